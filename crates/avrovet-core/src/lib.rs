@@ -41,12 +41,13 @@ pub use codec::{
 pub use compat::AliasPolicy;
 pub use diff::{Change, ChangeKind, Deployment, Diff, Impact};
 pub use error::{Error, ErrorKind};
-pub use finding::{Direction, Finding, Location, Outcome, Rule, Severity, Witness};
+pub use finding::{Direction, Finding, Location, Outcome, Patch, Rule, Safety, Severity, Witness};
 pub use history::{ArrayReading, History, RegistrySettings};
 pub use render::Format;
 pub use review::{
-    Accepted, Fix, Listing, LogicalPolicy, Mode, Policy, Report, Review, Subject, Witnesses,
+    Accepted, Fix, Listing, LogicalPolicy, Mode, Policy, Report, Review, Settings, Subject,
+    UnmatchedPattern, Witnesses,
 };
 pub use schema::{Fingerprints, Schema, SharedTypes, Target};
-pub use source::{Source, printable};
+pub use source::{Source, printable, without_workflow_commands};
 pub use value::JsonStyle;

@@ -73,6 +73,7 @@ impl Decode {
             "json": String::from_utf8_lossy(&shown.0),
             "isCut": is_cut,
             "framing": decoded.as_ref().ok().map(|decoded| decoded.framing),
+            "warnings": decoded.as_ref().map(|decoded| decoded.warnings.clone()).unwrap_or_default(),
             "fault": decoded.err().filter(|_| !is_cut).map(|error| error.to_string()),
             "pieces": decoder().layout(bytes).unwrap_or_default().iter().map(piece).collect::<Value>(),
             "containerSchema": Decoder::container_schema("container", bytes).ok().map(|source| source.text().to_owned()),

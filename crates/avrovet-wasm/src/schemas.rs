@@ -79,9 +79,14 @@ pub(crate) struct Check {
 impl Check {
     pub(crate) fn run(self) -> Result<Value, Problem> {
         let (shared, mut history) = (shared(&self.references), History::new());
+        let proposal = Source::new("proposal", self.proposal);
         if !self.history.trim().is_empty() {
             history
-                .read(&Source::new("history", self.history), &shared, self.arrays)
+                .read(
+                    &Source::new("history", self.history),
+                    &shared,
+                    self.arrays.for_proposal(&proposal),
+                )
                 .within("history")?;
         }
         let (mut policy, mut listing) = (Policy::default(), Listing::default());
@@ -90,8 +95,7 @@ impl Check {
         (listing.witnesses, listing.advisory, listing.request) =
             (Witnesses::All, self.advisory, true);
         listing.limit = Some(if self.export.is_some() { usize::MAX } else { self.limit.min(ROWS) });
-        let subject =
-            Subject::new(self.subject, Source::new("proposal", self.proposal)).with_shared(&shared);
+        let subject = Subject::new(self.subject, proposal).with_shared(&shared);
         let report =
             Report::new(vec![subject.check(&history, &policy).within("proposal")?], &listing);
         // A witness opens in the data view together with the two schemas that it was tried with.

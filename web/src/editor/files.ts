@@ -1,13 +1,14 @@
 const TEXT_BYTES = 32 << 20;
 
-/** Unlike `File.text`, this heeds a UTF-16 byte order mark. */
-function readText(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = (): void => resolve(String(reader.result));
-    reader.onerror = (): void => reject(new Error(`${file.name} cannot be read.`));
-    reader.readAsText(file);
-  });
+/** UTF-8, or UTF-16 behind a byte order mark. `null` for anything else. */
+async function readText(file: File): Promise<string | null> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()] ?? "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    return null;
+  }
 }
 
 /** The texts in the order of their names, as documents of one. Throws an error to show. */
@@ -15,12 +16,12 @@ export async function readTexts(files: File[]): Promise<string> {
   if (files.reduce((sum, file) => sum + file.size, 0) > TEXT_BYTES)
     throw new Error("That is past the page's limit of 32 MiB. The command takes more.");
   const texts = byName(files).map(async (file) => {
-    const text = await readText(file);
-    if (text.startsWith("Obj\u0001"))
+    if ((await file.slice(0, 4).text()) === "Obj\u0001")
       throw new Error(
         `${file.name} is a container file. Drop it on the data in the Data view, which shows its schema.`,
       );
-    if (text.includes("\u0000") || text.includes("\ufffd"))
+    const text = await readText(file);
+    if (text === null || text.includes("\u0000"))
       throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
     if (files.length > 1 && text.trim() === "") throw new Error(`${file.name} is empty.`);
     return text;

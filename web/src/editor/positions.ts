@@ -18,7 +18,9 @@ export function rangesIn(doc: Text): (location: Location) => Range {
   };
   const offset = (number: number | null, column: number | null): number => {
     const line = doc.line(Math.min(number ?? 1, doc.lines));
-    const before = (column ?? 1) - 1;
+    // The core counts no byte order mark.
+    const marks = line.number === 1 ? (/^\ufeff*/.exec(line.text)?.[0].length ?? 0) : 0;
+    const before = (column ?? 1) - 1 + marks;
     return Math.min(line.to, line.from + before + wideColumns(line).filter((wide) => wide < before).length);
   };
   return (location) => ({

@@ -18,6 +18,8 @@ export interface Location {
 
 export interface Fix {
   title: string;
+  safety: "safe" | "guess";
+  risk?: string;
   edits: { location: Location; text: string }[];
 }
 
@@ -66,6 +68,7 @@ export interface CheckedSubject {
 
 export interface Report<Subject> {
   verdict: "valid" | "invalid" | "compatible" | "blocked";
+  headline: string;
   counts: Record<Severity, number>;
   subjects: [Subject & { fingerprints: Fingerprints | null }];
   findings: Finding[];
@@ -87,6 +90,8 @@ export interface Change {
 export interface DiffReport extends Record<Direction, boolean> {
   old: { fingerprints: Fingerprints };
   new: { fingerprints: Fingerprints };
+  invalid: Finding[];
+  registry_note: string;
   deployment_note: string;
   fingerprint_note: string | null;
   summary: string;
@@ -141,6 +146,7 @@ export interface Answers {
     isCut: boolean;
     framing: string | null;
     fault: string | null;
+    warnings: string[];
     pieces: Piece[];
     containerSchema: string | null;
   };

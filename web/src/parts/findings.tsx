@@ -107,9 +107,14 @@ function Row({ finding, isFirst, editors, apply, openWitness }: RowProps): JSX.E
         <b>Action</b> <Prose text={finding.action} />
       </p>
       {fix && (
-        <button type="button" class="primary small" onClick={() => apply(fix)}>
-          Fix: <Prose text={fix.title} />
+        <button type="button" class={fix.risk ? "small" : "primary small"} onClick={() => apply(fix)}>
+          {fix.risk ? "Guess" : "Fix"}: <Prose text={fix.title} />
         </button>
+      )}
+      {fix?.risk && (
+        <p class="hint">
+          <Prose text={sentence(fix.risk)} />.
+        </p>
       )}
       {(witness || finding.no_witness) && (
         <details open={isFirst}>

@@ -111,7 +111,7 @@ function Decode(
         {!answer && <NoVerdict problem={problem} />}
         {answer && (
           <Answer
-            tone={answer.fault ? "bad" : "good"}
+            tone={answer.fault ? "bad" : answer.warnings.length > 0 ? "warn" : "good"}
             label="Data"
             title={answer.fault ? "Does not decode" : `Decoded ${answer.isCut ? "the first " : ""}${records}`}
           >
@@ -121,7 +121,7 @@ function Decode(
                   ? sentence(answer.fault)
                   : answer.isCut
                     ? "The page stops at 4 MiB of JSON; `avrovet decode` streams it all"
-                    : `Framing: ${FRAMINGS[answer.framing ?? ""]?.[0]}`
+                    : [...answer.warnings, `Framing: ${FRAMINGS[answer.framing ?? ""]?.[0]}`].join(". ")
               }
             />
             .

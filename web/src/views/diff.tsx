@@ -131,13 +131,19 @@ function Answers({ diff }: { diff: DiffReport }): JSX.Element {
       <Answer tone={toneOf(diff.changes[0]?.impact ?? "safe")} label="Changes" title={count}>
         {impacts}
       </Answer>
-      <Answer
+      {diff.invalid.length > 0 ? (
+        <Answer tone="bad" label="By the registry's rules" title="Invalid">
+          {sentence(diff.registry_note)}.
+        </Answer>
+      ) : (
+<Answer
         tone={diff.backward && diff.forward ? "good" : diff.backward || diff.forward ? "warn" : "bad"}
         label="By the registry's rules"
         title={`Backward ${word(diff.backward)}, forward ${word(diff.forward)}`}
       >
         Backward: new reads old. Forward: old reads new.
       </Answer>
+      )}
       <Answer
         tone={order === "either" ? "good" : order === "neither" ? "bad" : "warn"}
         label="Deployment order"

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::json_text;
-use super::plan::{Conversion, FieldOp, Op, OpId, Plan, Rearranged};
+use super::plan::{Conversion, FieldOp, Op, OpId, Plan, Rearranged, Scalar};
 use crate::limits;
 use crate::schema::{Kind, Logical};
 use crate::source::LimitPassed;
@@ -262,9 +262,7 @@ impl<'a> Run<'a> {
             Op::Rearranged(record) => self.nested(|run| run.rearranged(record))?,
             Op::Array(item) => self.nested(|run| run.collection(*item, *b"[]"))?,
             Op::Map(value) => self.nested(|run| run.collection(*value, *b"{}"))?,
-            &Op::Scalar { written, read, size, logical } => {
-                self.scalar(written, read, size, logical)?
-            }
+            Op::Scalar(scalar) => self.scalar(scalar)?,
             Op::Fail(reason) => {
                 return Err(self.input.fault(start, Problem::Unreadable(reason.clone())));
             }
@@ -340,6 +338,9 @@ impl<'a> Run<'a> {
             skipped -= value.len();
             self.out.extend_from_within(value);
         }
+        if !record.warnings.is_empty() {
+            self.plan.raised().extend(&record.warnings);
+        }
         self.close_record(record.read.len());
         self.out.drain(start..end);
         // What was skipped counts too, or a datum could make work without end.
@@ -383,10 +384,7 @@ impl<'a> Run<'a> {
     #[inline(never)]
     fn scalar(
         &mut self,
-        written: Kind,
-        read: Kind,
-        size: usize,
-        logical: Option<Logical>,
+        &Scalar { written, read, size, shown_as, conversion }: &Scalar,
     ) -> Read<()> {
         let start = self.input.offset();
         let (number, bytes) = match written {
@@ -401,25 +399,32 @@ impl<'a> Run<'a> {
             Kind::Fixed => (0, Some(self.input.take(size, start)?)),
             _ => (0, Some(self.input.sized()?)),
         };
-        let text = logical.and_then(|logical| match bytes {
+        let as_text = |logical| match bytes {
             Some(bytes) => logical_text::from_bytes(logical, read, bytes),
             None => calendar::from_number(logical, number),
-        });
-        let conversion = self.plan.look.logical;
-        match (text, logical, bytes) {
-            (Some(digits), Some(Logical::Decimal { .. } | Logical::BigDecimal), _)
-                if conversion == Conversion::ForPeople =>
-            {
-                self.out.extend(digits.bytes())
-            }
-            (Some(text), ..) => json_text::string(self.out, text.as_bytes()),
-            (None, Some(logical), _)
-                if conversion == Conversion::Strict && java_throws(logical, bytes) =>
-            {
+        };
+        if let Some((logical, warning)) = conversion {
+            // Java's decimals reach further than those that are shown as digits here.
+            let throws = match logical {
+                Logical::Decimal { .. } => bytes.is_some_and(<[u8]>::is_empty),
+                _ => as_text(logical).is_none(),
+            };
+            if throws && self.plan.look.logical == Conversion::Strict {
                 return Err(self
                     .input
                     .fault(start, Problem::Unreadable(format!("the value is no `{logical}`"))));
             }
+            if throws {
+                self.plan.raised().insert(warning);
+            }
+        }
+        match (shown_as.and_then(as_text), shown_as, bytes) {
+            (Some(digits), Some(Logical::Decimal { .. } | Logical::BigDecimal), _)
+                if self.plan.look.logical == Conversion::ForPeople =>
+            {
+                self.out.extend(digits.bytes())
+            }
+            (Some(text), ..) => json_text::string(self.out, text.as_bytes()),
             (.., Some(bytes)) if read == Kind::String => json_text::string(self.out, bytes),
             (.., Some(bytes)) => json_text::bytes(self.out, bytes),
             _ if read == Kind::Float => json_text::real(self.out, number as f32),
@@ -427,14 +432,6 @@ impl<'a> Run<'a> {
             _ => json_text::integer(self.out, number),
         }
         Ok(())
-    }
-}
-
-/// For a value that has no text here. Java's calendar and its decimals reach further than ours.
-fn java_throws(logical: Logical, bytes: Option<&[u8]>) -> bool {
-    match logical {
-        Logical::Decimal { .. } => bytes.is_some_and(<[u8]>::is_empty),
-        other => matches!(other, Logical::Time(_) | Logical::Uuid | Logical::BigDecimal),
     }
 }
 

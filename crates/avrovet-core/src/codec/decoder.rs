@@ -61,6 +61,8 @@ pub struct Decoded {
     pub framing: Framing,
     /// Of the last Confluent-framed message.
     pub schema_id: Option<SchemaId>,
+    /// What a consumer with the reader's schema would meet in this data, though it decodes.
+    pub warnings: Vec<String>,
 }
 
 impl<'a> Decoder<'a> {
@@ -149,7 +151,11 @@ impl<'a> Decoder<'a> {
             (offset, records) = (offset + length, records + 1);
             if offset == bytes.len() {
                 let schema_id = if let Frame::Confluent(id) = frame { Some(id) } else { None };
-                return Ok(Decoded { records, framing: frame.framing(), schema_id });
+                let mut warnings: Vec<String> =
+                    self.plans.values().flat_map(|prepared| prepared.plan.warnings()).collect();
+                warnings.sort();
+                warnings.dedup();
+                return Ok(Decoded { records, framing: frame.framing(), schema_id, warnings });
             }
             if !self.is_sequence || length == 0 {
                 let left = count(bytes.len() - offset, "trailing byte");
@@ -193,6 +199,7 @@ impl<'a> Decoder<'a> {
             records: job.run(&mut container, self.threads, out)?,
             framing: Framing::Container,
             schema_id: None,
+            warnings: plan.warnings(),
         })
     }
 

@@ -136,6 +136,14 @@ impl Encoder {
     }
 
     fn datum(&self, value: &Value, out: &mut Vec<u8>) -> Result<()> {
+        if let Some(escape) = value.json.unpaired_surrogates().next() {
+            let text = value.json.root().whole_text();
+            let message = format!(
+                "`{}` is half of a surrogate pair, which UTF-8 cannot hold; write both halves, or the character itself",
+                &text[escape.clone()]
+            );
+            return Err(Error::data(message).at(place(text, escape.start, value.first_line)));
+        }
         let root = self.schema.root();
         value::encode(root, value.json.root(), self.style, out).map_err(|misfit| {
             let text = value.json.root().whole_text();

@@ -24,7 +24,11 @@ pub struct Piece {
 
 /// Stops at a fault, and at a limit; what is left is one last piece.
 pub(super) fn pieces(writer: &Schema, frame: Frame, message: &[u8]) -> Result<Vec<Piece>> {
-    let look = Look { wraps_unions: false, logical: Conversion::ForPeople, bends_defaults: false };
+    let look = Look {
+        wraps_unions: false,
+        logical: Conversion::ForPeople,
+        annotation: crate::schema::Annotation::LogicalType,
+    };
     let mut walk =
         Walk { plan: Plan::new(writer, None, look)?, message, at: 0, steps: 0, pieces: Vec::new() };
     walk.add(frame.bytes().len(), "frame", frame.to_string());

@@ -1,5 +1,8 @@
 //! A reader's decisions, made once for a pair of schemas and then followed for each datum.
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use compact_str::CompactString;
 use foldhash::HashMap;
 
@@ -7,7 +10,7 @@ use super::datum;
 use super::json_text::{self, Literal};
 use crate::error::Result;
 use crate::read::{Failure, Resolver};
-use crate::schema::{Field, Kind, Logical, Schema, Type, TypeId};
+use crate::schema::{Annotation, Field, Kind, Logical, Schema, Type, TypeId};
 use crate::source::LimitPassed;
 use crate::value::{DefaultValue, JsonStyle, Misfit, default_value};
 
@@ -16,8 +19,8 @@ use crate::value::{DefaultValue, JsonStyle, Misfit, default_value};
 pub(crate) struct Look {
     pub(crate) wraps_unions: bool,
     pub(crate) logical: Conversion,
-    /// Whether a bad default is bent as in Java, rather than refused.
-    pub(crate) bends_defaults: bool,
+    /// The one that counts where a type has both.
+    pub(crate) annotation: Annotation,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,7 +38,11 @@ impl From<JsonStyle> for Look {
     fn from(style: JsonStyle) -> Self {
         let logical =
             if style == JsonStyle::Plain { Conversion::Readable } else { Conversion::Off };
-        Self { wraps_unions: style == JsonStyle::Avro, logical, bends_defaults: false }
+        Self {
+            wraps_unions: style == JsonStyle::Avro,
+            logical,
+            annotation: Annotation::LogicalType,
+        }
     }
 }
 
@@ -50,12 +57,7 @@ pub(super) enum Op {
     Double,
     String,
     /// Any other scalar: bytes, a promotion, or a logical type to convert.
-    Scalar {
-        written: Kind,
-        read: Kind,
-        size: usize,
-        logical: Option<Logical>,
-    },
+    Scalar(Scalar),
     /// For each of the writer's symbols, its JSON or why it has none.
     Enum(Vec<std::result::Result<Literal, String>>),
     Array(OpId),
@@ -71,6 +73,19 @@ pub(super) enum Op {
     Fail(String),
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Scalar {
+    pub(super) written: Kind,
+    pub(super) read: Kind,
+    pub(super) size: usize,
+    /// The logical type to print it as.
+    pub(super) shown_as: Option<Logical>,
+    /// A logical type whose conversion throws in Java on some values, and the warning for those.
+    pub(super) conversion: Option<(Logical, WarningId)>,
+}
+
+pub(super) type WarningId = usize;
+
 pub(super) struct FieldOp {
     pub(super) name: CompactString,
     /// `{"name":` or `,"name":`.
@@ -83,6 +98,8 @@ pub(super) struct Rearranged {
     pub(super) written: Vec<FieldOp>,
     /// In the reader's order: the key with any default, and otherwise which of `written` follows it.
     pub(super) read: Vec<(Vec<u8>, Option<usize>)>,
+    /// About the defaults that it needs.
+    pub(super) warnings: Vec<WarningId>,
 }
 
 pub(crate) struct Plan {
@@ -93,6 +110,11 @@ pub(crate) struct Plan {
     resolver: Resolver,
     known: HashMap<Request, OpId>,
     pending: Vec<(OpId, Request)>,
+    has_reader: bool,
+    /// What a consumer may meet in data that decodes.
+    warnings: Vec<String>,
+    /// Those that some datum has called for.
+    raised: Mutex<BTreeSet<WarningId>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -109,8 +131,12 @@ impl Plan {
     pub(crate) fn new(writer: &Schema, reader: Option<&Schema>, look: Look) -> Result<Self> {
         let resolver = reader
             .map_or_else(|| Ok(Resolver::plain(writer)), |reader| Resolver::new(writer, reader))?;
+        let has_reader = reader.is_some();
         let (writer, reader) = (writer.clone(), reader.unwrap_or(writer).clone());
         Ok(Self {
+            has_reader,
+            warnings: Vec::new(),
+            raised: Mutex::default(),
             ops: Vec::new(),
             look,
             writer,
@@ -136,6 +162,20 @@ impl Plan {
         let id = self.request(Request::Resolve(writer, reader));
         self.compile_pending()?;
         Ok(id)
+    }
+
+    pub(super) fn raised(&self) -> MutexGuard<'_, BTreeSet<WarningId>> {
+        self.raised.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// About the data that has been decoded so far.
+    pub(super) fn warnings(&self) -> Vec<String> {
+        self.raised().iter().map(|&id| self.warnings[id].clone()).collect()
+    }
+
+    fn warning(&mut self, text: String) -> WarningId {
+        self.warnings.push(text);
+        self.warnings.len() - 1
     }
 
     fn compile_pending(&mut self) -> std::result::Result<(), LimitPassed> {
@@ -250,9 +290,21 @@ impl Plan {
         })
     }
 
-    fn scalar(&self, writer: Type<'_>, reader: Type<'_>, converts: bool) -> Op {
-        let logical = reader.logical().filter(|_| converts && self.look.logical != Conversion::Off);
-        match (writer.kind(), reader.kind(), logical) {
+    fn scalar(&mut self, writer: Type<'_>, reader: Type<'_>, is_shown: bool) -> Op {
+        let converts = is_shown && self.look.logical != Conversion::Off;
+        let shown_as = if converts { reader.shown_as(self.look.annotation) } else { None };
+        let can_throw = |logical: &Logical| {
+            matches!(logical, Logical::Decimal { .. } | Logical::BigDecimal | Logical::Time(_))
+                || (*logical == Logical::Uuid && reader.is(Kind::String))
+        };
+        let conversion = reader.logical().filter(|_| is_shown && self.has_reader).filter(can_throw).map(|logical| {
+            let text = format!(
+                "`{}` holds a value that is no `{logical}`: Java throws on it when its logical conversions are on, and reads it when they are off",
+                reader.path()
+            );
+            (logical, self.warning(text))
+        });
+        match (writer.kind(), reader.kind(), shown_as.or(conversion.map(|(logical, _)| logical))) {
             (Kind::Null, ..) => Op::Null,
             (Kind::Boolean, ..) => Op::Boolean,
             (Kind::Int, Kind::Int | Kind::Long, None) => Op::Int,
@@ -260,7 +312,9 @@ impl Plan {
             (Kind::Float, Kind::Float, _) => Op::Float,
             (Kind::Double, ..) => Op::Double,
             (_, Kind::String, None) => Op::String,
-            (written, read, logical) => Op::Scalar { written, read, size: writer.size(), logical },
+            (written, read, _) => {
+                Op::Scalar(Scalar { written, read, size: writer.size(), shown_as, conversion })
+            }
         }
     }
 
@@ -281,12 +335,15 @@ impl Plan {
             if source.is_none()
                 && let Err(reason) = self.print_default(field, &mut text)?
             {
+                self.raised().clear();
                 return Ok(Op::Fail(reason));
             }
             read.push((text, source.map(Field::position)));
         }
+        // Printing the defaults raised these, but they hold only for data that needs this record.
+        let warnings = std::mem::take(&mut *self.raised()).into_iter().collect();
         let written = self.written_fields(writer, reader);
-        Ok(Op::Rearranged(Box::new(Rearranged { written, read })))
+        Ok(Op::Rearranged(Box::new(Rearranged { written, read, warnings })))
     }
 
     fn written_fields(&mut self, writer: Type<'_>, reader: Type<'_>) -> Vec<FieldOp> {
@@ -316,8 +373,13 @@ impl Plan {
                 )));
             }
             Some(Err(misfit)) => return Ok(Err(unfit(&misfit))),
-            Some(Ok(DefaultValue { bent: Some(misfit), .. })) if !self.look.bends_defaults => {
-                return Ok(Err(unfit(&misfit)));
+            Some(Ok(DefaultValue { bent: Some(misfit), bytes })) => {
+                let id = self.warning(format!(
+                    "{}. Java reads it as another value, which is the one shown",
+                    unfit(&misfit)
+                ));
+                self.raised().insert(id);
+                bytes
             }
             Some(Ok(value)) => value.bytes,
         };

@@ -15,6 +15,8 @@ use crate::source::LimitPassed;
 pub(crate) enum Refusal {
     /// This field of the reader has no source and no default.
     MissingDefault(FieldId),
+    /// This field of the reader has its source only under another name, which the policy forbids.
+    Renamed(FieldId),
     /// This field of the reader matches twice, and Java's checker throws.
     MatchesTwice(FieldId),
     TypeMismatch,
@@ -129,21 +131,30 @@ impl Walk {
 
     fn fields(&mut self, route: Route, writer: Type<'_>, reader: Type<'_>) {
         let writer_aliases: HashMap<&str, Field<'_>> = match self.matching.aliases {
-            AliasPolicy::Both => writer
+            AliasPolicy::Both | AliasPolicy::Exact => writer
                 .fields()
                 .flat_map(|field| field.aliases().iter().map(move |alias| (alias.as_str(), field)))
                 .collect(),
             _ => HashMap::default(),
         };
         for field in reader.fields() {
-            let counts = |source: &Field<'_>| {
-                self.matching.aliases != AliasPolicy::Exact || source.name() == field.name()
-            };
             let mut sources = matching_fields(writer, field);
-            let source =
-                sources.next().filter(counts).or_else(|| writer_aliases.get(field.name()).copied());
+            let source = sources.next().or_else(|| writer_aliases.get(field.name()).copied());
             self.refuse(route, Refusal::MatchesTwice(field.id), sources.next().is_some());
             match source {
+                Some(source)
+                    if self.matching.aliases == AliasPolicy::Exact
+                        && source.name() != field.name() =>
+                {
+                    // Where the rules refuse it too, the two causes are one.
+                    let has_own_alias = field.aliases().iter().any(|alias| alias == source.name());
+                    let why = if has_own_alias || field.has_default() {
+                        Refusal::Renamed(field.id)
+                    } else {
+                        Refusal::MissingDefault(field.id)
+                    };
+                    self.refuse(route, why, true);
+                }
                 Some(source) => self.found.routes.enter_field(route, source, field),
                 None => self.refuse(route, Refusal::MissingDefault(field.id), !field.has_default()),
             }

@@ -6,9 +6,9 @@ use compact_str::CompactString;
 
 use super::walk::{Anchor, Found};
 use super::{ChangeKind, Impact};
-use crate::schema::{Field, Logical, Properties, Type};
-use crate::source::Span;
-use crate::source::words::{list, names};
+use crate::schema::{Annotation, Field, Logical, MeaningChange, Properties, Type};
+use crate::source::words::{differing_excerpts, list, names};
+use crate::source::{Node, Span};
 use crate::value::default_value;
 
 /// Notes changes to one pair.
@@ -44,13 +44,19 @@ pub(super) fn of_type(old: Type<'_>, new: Type<'_>, found: &mut Found) {
         );
         notes.found.anchor(change, content);
     }
-    if old.logical() != new.logical() {
-        let shown = |ty: Type<'_>| ty.logical().map(|logical| logical.to_string());
-        let change = notes.add(
-            ChangeKind::LogicalTypeChanged,
-            "logicalType",
-            transition("the logical type", shown(old), shown(new)),
-        );
+    let annotation = MeaningChange::between(old, new).map(|change| change.annotation);
+    if let Some(annotation) = annotation {
+        let (key, message) = match annotation {
+            Annotation::LogicalType => {
+                let shown = |ty: Type<'_>| ty.logical().map(|logical| logical.to_string());
+                ("logicalType", transition("the logical type", shown(old), shown(new)))
+            }
+            Annotation::ConnectName => {
+                let shown = |ty: Type<'_>| Some(ty.with_connect_name());
+                ("connect.name", transition("the Connect type", shown(old), shown(new)))
+            }
+        };
+        let change = notes.add(ChangeKind::LogicalTypeChanged, key, message);
         notes.found.anchor(change, content);
     }
     if old.default_symbol() != new.default_symbol() {
@@ -73,6 +79,7 @@ pub(super) fn of_type(old: Type<'_>, new: Type<'_>, found: &mut Found) {
         let is_logical = |key: &str| match key {
             "logicalType" => old.logical().or(new.logical()).is_some(),
             "precision" | "scale" => is_decimal(old) || is_decimal(new),
+            "connect.name" | "connect.parameters" => annotation == Some(Annotation::ConnectName),
             _ => false,
         };
         notes.properties(&old.properties(), &new.properties(), is_logical);
@@ -107,8 +114,8 @@ pub(super) fn of_field(old: Field<'_>, new: Field<'_>, found: &mut Found) {
         notes.found.anchor(change, anchors);
     }
     if !same_default(old, new) {
-        let shown = |field: Field<'_>| field.default().map(|default| default.excerpt());
-        notes.default("the default", shown(old), shown(new));
+        let (from, to) = excerpts(old.default(), new.default());
+        notes.default("the default", from, to);
     }
     if old.order() != new.order() {
         notes.add(
@@ -131,6 +138,15 @@ fn same_default(old: Field<'_>, new: Field<'_>) -> bool {
     ours.equals(theirs)
         || (old.ty().to_string() == new.ty().to_string()
             && bytes(old).is_some_and(|same| Some(same) == bytes(new)))
+}
+
+/// Two long values are shown from where they differ.
+fn excerpts(old: Option<Node<'_>>, new: Option<Node<'_>>) -> (Option<String>, Option<String>) {
+    let (Some(old), Some(new)) = (old, new) else {
+        return (old.map(Node::excerpt), new.map(Node::excerpt));
+    };
+    let [old, new] = differing_excerpts(&old.on_one_line(), &new.on_one_line());
+    (Some(old), Some(new))
 }
 
 fn transition(what: &str, old: Option<String>, new: Option<String>) -> String {
@@ -212,15 +228,8 @@ impl Notes<'_> {
                 "the property `{key}`{}",
                 if ours.and(theirs).is_some() { "" } else { " =" }
             );
-            let change = self.add(
-                ChangeKind::PropertyChanged,
-                key,
-                transition(
-                    &what,
-                    ours.map(|node| node.excerpt()),
-                    theirs.map(|node| node.excerpt()),
-                ),
-            );
+            let (from, to) = excerpts(ours.copied(), theirs.copied());
+            let change = self.add(ChangeKind::PropertyChanged, key, transition(&what, from, to));
             // These choose the Java classes of generated fields.
             if key == "avro.java.string" || key.starts_with("java-") {
                 self.found.changes[change].impact = Impact::Code;

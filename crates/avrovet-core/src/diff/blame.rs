@@ -11,7 +11,7 @@ use crate::schema::{Field, Type};
 /// The effects that one change keeps. More would repeat them for other places.
 const EFFECTS: usize = 4;
 
-/// Returns whether consumers throw or misread in this direction, or the registry refuses it.
+/// Returns whether consumers throw, misread or lose values in this direction, or the registry refuses it.
 pub(super) fn assign(comparison: &Comparison, found: &mut Found) -> bool {
     let mut is_harmed = false;
     for cause in &comparison.causes {
@@ -34,7 +34,18 @@ pub(super) fn assign(comparison: &Comparison, found: &mut Found) -> bool {
         }
         let (rule, advice) = comparison.describe(cause);
         let is_refusal = !matches!(cause.what, What::Happens(_));
-        is_harmed |= rule.severity() >= Severity::High && rule != &rules::DECIMAL_WIDENED;
+        let is_restated =
+            comparison.view(cause).meaning_change().is_some_and(|change| change.is_restated());
+        let loses_values = matches!(
+            cause.what,
+            What::Happens(
+                Effect::LikelyRename { .. } | Effect::SymbolFallback | Effect::LossyPromotion
+            )
+        );
+        is_harmed |= loses_values
+            || (rule.severity() >= Severity::High
+                && rule != &rules::DECIMAL_WIDENED
+                && !is_restated);
         if culprits.is_empty() {
             let (path, span) = comparison.view(cause).locate();
             let kind = if is_refusal { ChangeKind::CheckerQuirk } else { ChangeKind::ReaderQuirk };

@@ -160,7 +160,9 @@ vocabulary! {
         CheckerQuirk = "checker-quirk",
         /// Java's reader goes wrong on the pair, though no edit explains why.
         ReaderQuirk = "reader-quirk",
-        /// Only the new folder has this schema.
+        /// The new schema has a fault for which a registry refuses it, and which the old one lacks.
+SchemaInvalid = "schema-invalid",
+/// Only the new folder has this schema.
         SchemaAdded = "schema-added",
         /// Only the old folder has this schema.
         SchemaRemoved = "schema-removed",
@@ -174,6 +176,7 @@ impl ChangeKind {
         match self {
             FieldRemoved | FieldRenamed | TypeChanged | TypePromoted | TypeRenamed
             | NamespaceMoved | SymbolRemoved | LogicalTypeChanged | SchemaRemoved => Impact::Code,
+            SchemaInvalid => Impact::Breaking,
             _ => Impact::Safe,
         }
     }

@@ -4,6 +4,7 @@
 mod attributes;
 mod blame;
 mod change;
+mod validity;
 mod walk;
 
 use std::cmp::Reverse;
@@ -13,9 +14,11 @@ use serde::Serialize;
 
 pub use change::{Change, ChangeKind, Deployment, Impact};
 
+use validity::Invalidity;
+
 use crate::compat::{AliasPolicy, Matching};
 use crate::error::Result;
-use crate::finding::{Direction, Location};
+use crate::finding::{Direction, Finding, KEY_EFFECT, Location};
 use crate::pair::{Comparison, limit_between};
 use crate::schema::{Dialect, Fingerprints, Schema};
 
@@ -38,7 +41,8 @@ pub struct Diff {
     pub(crate) new: Side,
     pub(crate) changes: Vec<Change>,
     pub(crate) listed: usize,
-    /// The directions in which consumers throw or misread, or that the registry refuses.
+    pub(crate) invalidity: Invalidity,
+    /// The directions in which consumers throw, misread or lose values, or that the registry refuses.
     harmed: Vec<Direction>,
 }
 
@@ -71,10 +75,18 @@ impl Diff {
             harmed.extend(blame::assign(&comparison, &mut found).then_some(direction));
         }
         let mut changes = found.changes;
+        if new.is_named_as_key() {
+            for change in &mut changes {
+                change.impact = change.impact.max(Impact::Unsafe);
+                change.effects.push(KEY_EFFECT.into());
+            }
+        }
+        let mut invalidity = Invalidity::default();
+        changes.extend(invalidity.add(Some(old), new)?);
         changes.sort_by_key(|change| {
             (Reverse(change.impact), change.location().map(|location| location.0.range.start))
         });
-        Ok(Self { old: side(old), new: side(new), changes, listed: usize::MAX, harmed })
+        Ok(Self { old: side(old), new: side(new), changes, listed: usize::MAX, invalidity, harmed })
     }
 
     /// An empty diff of two folders, for [`Self::add`] to fill.
@@ -85,6 +97,7 @@ impl Diff {
             new: side(new.into()),
             changes: Vec::new(),
             listed: usize::MAX,
+            invalidity: Invalidity::default(),
             harmed: Vec::new(),
         }
     }
@@ -115,10 +128,13 @@ impl Diff {
                 (Some(old), Some(new)) => {
                     let diff = Self::new(old, new)?;
                     self.harmed.extend(diff.harmed);
+                    self.invalidity.append(diff.invalidity);
                     diff.changes
                 }
                 (None, Some(new)) => {
-                    vec![whole(ChangeKind::SchemaAdded, new, "added", None, place(new))]
+                    let mut changes = self.invalidity.add(None, new)?;
+                    changes.push(whole(ChangeKind::SchemaAdded, new, "added", None, place(new)));
+                    changes
                 }
                 (Some(old), None) => {
                     vec![whole(ChangeKind::SchemaRemoved, old, "removed", place(old), None)]
@@ -158,7 +174,12 @@ impl Diff {
         !self.changes.iter().any(|change| change.breaks.contains(&direction))
     }
 
-    /// The order in which consumers neither throw nor misread.
+    /// The faults for which a registry refuses the new schema, whatever the two directions say.
+    pub fn invalid(&self) -> &[Finding] {
+        &self.invalidity.findings
+    }
+
+    /// The order in which no consumer throws, misreads or loses a value.
     pub fn deployment(&self) -> Deployment {
         match (
             self.harmed.contains(&Direction::Backward),

@@ -1,5 +1,7 @@
 //! The words in which all rules report.
 
+mod key;
+mod patch;
 pub(crate) mod rules;
 pub(crate) mod words;
 
@@ -7,16 +9,19 @@ use serde::Serialize;
 use serde::ser::SerializeStruct;
 use serde_json::value::RawValue;
 
+pub(crate) use key::Key;
+pub(crate) use patch::Doubt;
+pub use patch::{Patch, Safety};
 pub use rules::Rule;
 pub use words::{Direction, Outcome, Severity};
 
-use crate::source::edit::Edit;
-use crate::source::{Position, Source, Span};
+use crate::source::{Position, Span};
 
 /// One cause, where it is, and what to do about it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
     pub(crate) rule: &'static Rule,
+    pub(crate) key: Key,
     pub(crate) severity: Severity,
     pub(crate) direction: Option<Direction>,
     pub(crate) versions: Vec<String>,
@@ -34,12 +39,27 @@ pub struct Finding {
     pub(crate) fix: Option<Box<Patch>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) accepted: Option<Box<Acceptance>>,
+    /// For a blocker, the entry of `avrovet.toml` that would accept it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) accept: Option<String>,
+    /// Whether its rule is not about names, though its cause is a rename.
+    #[serde(skip)]
+    pub(crate) is_rename: bool,
 }
 
 impl Finding {
-    pub(crate) fn new(rule: &'static Rule, span: Span, path: String, advice: Advice) -> Self {
+    pub(crate) fn new(
+        rule: &'static Rule,
+        key: Key,
+        span: Span,
+        path: String,
+        advice: Advice,
+    ) -> Self {
         Self {
             rule,
+            key,
+            accept: None,
+            is_rename: false,
             severity: rule.severity(),
             direction: None,
             versions: Vec::new(),
@@ -58,6 +78,11 @@ impl Finding {
     /// The rule that was broken.
     pub fn rule(&self) -> &'static Rule {
         self.rule
+    }
+
+    /// A short text that stands for its cause, and stays the same when lines move or wording changes.
+    pub fn key(&self) -> String {
+        self.key.to_string()
     }
 
     /// How much it matters here. Target, policy and history can move it from the rule's own.
@@ -104,7 +129,15 @@ impl Finding {
     pub fn witness(&self) -> Option<&Witness> {
         self.witness.as_deref()
     }
+
+    /// Edits that clear it.
+    pub fn fix(&self) -> Option<&Patch> {
+        self.fix.as_deref()
+    }
 }
+
+/// What any change to the schema of a key does.
+pub(crate) const KEY_EFFECT: &str = "the registry gives this key's schema another id, which is part of every key's bytes: the same key goes to another partition, and compaction no longer matches it with its older records";
 
 /// What is wrong, and what to do.
 #[derive(Clone, Debug)]
@@ -127,12 +160,12 @@ impl Location {
         self.0.source.name()
     }
 
-    /// The line, from 1. `None` in a [generated](Source::generated) schema.
+    /// The line, from 1. `None` in a [generated](crate::Source::generated) schema.
     pub fn line(&self) -> Option<usize> {
         self.positions().map(|(start, _)| start.line)
     }
 
-    /// The column in characters, from 1. `None` in a [generated](Source::generated) schema.
+    /// The column in characters, from 1. `None` in a [generated](crate::Source::generated) schema.
     pub fn column(&self) -> Option<usize> {
         self.positions().map(|(start, _)| start.column)
     }
@@ -171,6 +204,9 @@ pub struct Witness {
     pub(crate) outcome: Outcome,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) read_as: Option<Box<RawValue>>,
+    /// Whether Java throws on it only with its logical conversions on.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) only_with_conversions: bool,
     /// The released version that it was tried with.
     pub(crate) version: String,
     pub(crate) summary: String,
@@ -200,32 +236,6 @@ impl Witness {
     /// One line, cut down to the path that matters.
     pub fn summary(&self) -> &str {
         &self.summary
-    }
-}
-
-/// Edits that should clear a finding. They become its `fix` once a second check agrees.
-#[derive(Clone, Debug)]
-pub(crate) struct Patch {
-    pub(crate) title: String,
-    pub(crate) source: Source,
-    pub(crate) edits: Vec<Edit>,
-}
-
-impl Serialize for Patch {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Replacement<'a> {
-            location: Location,
-            text: &'a str,
-        }
-        let edits = self.edits.iter().map(|edit| Replacement {
-            location: Location(self.source.span(edit.range.clone())),
-            text: &edit.text,
-        });
-        let mut object = serializer.serialize_struct("Patch", 2)?;
-        object.serialize_field("title", &self.title)?;
-        object.serialize_field("edits", &edits.collect::<Vec<_>>())?;
-        object.end()
     }
 }
 

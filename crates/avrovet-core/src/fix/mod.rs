@@ -1,10 +1,10 @@
 //! From a cause to an edit of the proposal that should clear it. No edit invents a value.
 
 use crate::compat::Refusal;
-use crate::finding::Patch;
+use crate::finding::{Doubt, Patch};
 use crate::pair::{Objector, View, What};
 use crate::read::{Effect, Failure};
-use crate::schema::pairing::Rename;
+use crate::schema::renames::{Likeness, Rename, likeness_of_types};
 use crate::schema::{Field, Kind, Type};
 use crate::source::edit::{self, Edit};
 use crate::source::words::names;
@@ -20,21 +20,14 @@ pub(crate) fn suggest(view: &View<'_>) -> Option<Patch> {
         What::Refused(_, Objector::PolicyAlone) => None,
         What::Refused(Refusal::MissingDefault(field), _) => {
             let field = view.reader_field(field);
-            let alias = |is_sure: fn(Rename<'_>) -> bool| {
-                field_alias(
-                    field,
-                    view.likely_source(field).filter(|rename| is_sure(*rename))?.removed,
-                )
-            };
-            alias(|rename| rename.is_convincing())
-                .or_else(|| null_default(field))
-                .or_else(|| alias(|rename| rename.is_substitution()))
+            view.likely_source(field).and_then(field_alias).or_else(|| {
+                let doubt =
+                    view.dropped_beside(field).map(|dropped| Doubt::HidesLoss(dropped.path()));
+                Some(Patch { doubt, ..null_default(field)? })
+            })
         }
-        What::Happens(Effect::LikelyRename { skipped, defaulted }) => {
-            let (field, old) = (view.reader_field(defaulted), view.writer_field(skipped));
-            view.likely_source(field)
-                .filter(|rename| rename.is_convincing())
-                .and_then(|_| field_alias(field, old))
+        What::Happens(Effect::LikelyRename { defaulted, .. }) => {
+            view.likely_source(view.reader_field(defaulted)).and_then(field_alias)
         }
         What::Refused(Refusal::NameMismatch, _)
         | What::Happens(Effect::WrongField { .. } | Effect::Fails(Failure::MissingField(_))) => {
@@ -60,7 +53,7 @@ pub(crate) fn suggest(view: &View<'_>) -> Option<Patch> {
 }
 
 fn patch(title: String, owner: Type<'_>, edits: Vec<Edit>) -> Patch {
-    Patch { title, source: owner.source().clone(), edits }
+    Patch::new(title, owner.source(), edits)
 }
 
 fn add_alias(object: Node<'_>, alias: &str) -> Option<Edit> {
@@ -70,10 +63,26 @@ fn add_alias(object: Node<'_>, alias: &str) -> Option<Edit> {
     }
 }
 
-fn field_alias(field: Field<'_>, old: Field<'_>) -> Option<Patch> {
-    let title =
-        format!("Take `{}` for `{}` renamed, and give it that alias", field.name(), old.name());
-    Some(patch(title, field.record(), vec![add_alias(field.node(), old.name())?]))
+/// `None` where nothing speaks for the alias, and a guess unless the evidence is strong.
+fn on_evidence(alias: Patch, likeness: Likeness, old: &str, new: &str) -> Option<Patch> {
+    match likeness {
+        Likeness::Slight => None,
+        Likeness::Likely => {
+            Some(Patch { doubt: Some(Doubt::MayBeAnother(old.into(), new.into())), ..alias })
+        }
+        Likeness::Certain => Some(alias),
+    }
+}
+
+fn field_alias(Rename { removed, added, likeness }: Rename<'_>) -> Option<Patch> {
+    let (old, new) = (removed.name(), added.name());
+    let title = format!("Take `{new}` for `{old}` renamed, and give it that alias");
+    on_evidence(
+        patch(title, added.record(), vec![add_alias(added.node(), old)?]),
+        likeness,
+        old,
+        new,
+    )
 }
 
 fn type_alias(new: Type<'_>, old: Type<'_>) -> Option<Patch> {
@@ -85,11 +94,9 @@ fn type_alias(new: Type<'_>, old: Type<'_>) -> Option<Patch> {
         "" => format!(".{}", old.short_name()),
         _ => old.full_name().to_owned(),
     };
-    Some(patch(
-        format!("Give `{}` the alias `{alias}`", new.short_name()),
-        new,
-        vec![add_alias(new.node(), &alias)?],
-    ))
+    let title = format!("Give `{}` the alias `{alias}`", new.short_name());
+    let patch = patch(title, new, vec![add_alias(new.node(), &alias)?]);
+    on_evidence(patch, likeness_of_types(old, new), old.short_name(), new.short_name())
 }
 
 fn null_default(field: Field<'_>) -> Option<Patch> {

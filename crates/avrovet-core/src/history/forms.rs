@@ -3,12 +3,13 @@
 use foldhash::HashSet;
 
 use super::ArrayReading;
+use super::entry::{Entry, is_schema_string, version_schema};
+use super::references::Referenced;
 use crate::error::{Error, Result};
 use crate::schema::{Schema, SharedTypes};
 use crate::source::words::{clipped, count, names};
 use crate::source::{JsonKind, Node, Source};
 
-#[derive(Default)]
 pub(super) struct Read {
     /// Each with the registry's number, if it has one.
     pub(super) versions: Vec<(Option<i64>, Schema)>,
@@ -16,147 +17,155 @@ pub(super) struct Read {
     pub(super) could_be_union: bool,
 }
 
-pub(super) fn read(source: &Source, shared: &SharedTypes, arrays: ArrayReading) -> Result<Read> {
-    let mut reader = Reader { shared, read: Read::default(), subjects: Vec::new() };
-    for document in source.documents() {
-        reader.document(&document, arrays)?;
+/// `referenced` are the released copies of the types that versions pin.
+pub(super) fn read(
+    source: &Source,
+    shared: &SharedTypes,
+    referenced: &[Source],
+    arrays: ArrayReading,
+) -> Result<Read> {
+    let mut own = Reader::new(shared);
+    own.text(source, arrays)?;
+    let Reader { entries, mut notes, could_be_union, .. } = own;
+    let mut given = Reader::new(shared);
+    for source in referenced {
+        given.text(source, ArrayReading::Union)?;
     }
-    let Reader { mut read, mut subjects, .. } = reader;
+    let mut references = Referenced::new(&given.entries, &entries);
+    let mut versions = Vec::new();
+    for entry in of_one_subject(&entries).map_err(|error| error.at(source.name()))? {
+        if entry.is_deleted {
+            let version =
+                entry.number.map_or("A version".into(), |number| format!("Version {number}"));
+            notes.push(format!(
+                "{version} is soft-deleted and left out, as the registry leaves it out."
+            ));
+            continue;
+        }
+        let types = if entry.references.is_empty() {
+            shared.clone()
+        } else {
+            references.types_of(entry)?
+        };
+        versions.push((entry.number, Schema::parse_with(&entry.source, &types)?));
+    }
+    if versions.is_empty() {
+        let message = "this holds no released version; validate a first version on its own";
+        return Err(Error::usage(message).at(source.name()));
+    }
+    if versions.iter().all(|(number, _)| number.is_some()) {
+        versions.sort_by_key(|(number, _)| *number);
+    }
+    Ok(Read { versions, notes, could_be_union })
+}
+
+/// Leaves out the subjects that are only there because another references them.
+fn of_one_subject(entries: &[Entry]) -> Result<Vec<&Entry>> {
+    let mut referenced = HashSet::default();
+    for entry in entries {
+        let subjects = entry.references.iter().map(|reference| &reference.subject);
+        referenced.extend(subjects.filter(|subject| Some(*subject) != entry.subject.as_ref()));
+    }
+    let is_own =
+        |entry: &&Entry| entry.subject.as_ref().is_none_or(|subject| !referenced.contains(subject));
+    let own: Vec<&Entry> = entries.iter().filter(is_own).collect();
+    let mut subjects: Vec<&String> =
+        own.iter().filter_map(|entry| entry.subject.as_ref()).collect();
     subjects.sort();
     subjects.dedup();
     if subjects.len() > 1 {
-        let message = format!(
-            "this holds versions of the subjects {}; give the history of one",
-            names(subjects)
-        );
-        return Err(Error::usage(message).at(source.name()));
+        let subjects = names(subjects);
+        return Err(Error::usage(format!(
+            "this holds versions of the subjects {subjects}; give the history of one"
+        )));
     }
-    if read.versions.is_empty() {
-        return Err(Error::usage(
-            "this holds no released version; validate a first version on its own",
-        )
-        .at(source.name()));
-    }
-    if read.versions.iter().all(|(number, _)| number.is_some()) {
-        read.versions.sort_by_key(|(number, _)| *number);
-    }
-    Ok(read)
+    Ok(own)
 }
 
 struct Reader<'a> {
     shared: &'a SharedTypes,
-    read: Read,
-    subjects: Vec<String>,
+    entries: Vec<Entry>,
+    notes: Vec<String>,
+    could_be_union: bool,
 }
 
-impl Reader<'_> {
-    fn document(&mut self, source: &Source, arrays: ArrayReading) -> Result<()> {
-        let Ok(root) = source.json().map(|json| json.root()) else {
-            return self.schema(None, source);
-        };
-        let listed = ["versions", "schemas", "history"]
-            .iter()
-            .find_map(|key| root.get(key).filter(|list| list.is(JsonKind::Array)));
-        match listed.filter(|_| root.get("type").is_none()) {
-            Some(list) => {
-                let level = root.get_str("compatibilityLevel");
-                self.read.notes.extend(level.map(|level| {
-                    format!("When this history was saved, its subject was under {}; only that mode predicts its registry.", clipped(&level, 30))
-                }));
-                self.list(source, list)
+impl<'a> Reader<'a> {
+    fn new(shared: &'a SharedTypes) -> Self {
+        Self { shared, entries: Vec::new(), notes: Vec::new(), could_be_union: false }
+    }
+
+    fn text(&mut self, source: &Source, arrays: ArrayReading) -> Result<()> {
+        for document in source.documents() {
+            let Ok(root) = document.json().map(|json| json.root()) else {
+                self.entries.push(Entry::bare(document));
+                continue;
+            };
+            let is_one_of_several = !document.is(source);
+            let listed = ["versions", "schemas", "history"]
+                .iter()
+                .find_map(|key| root.get(key).filter(|list| list.is(JsonKind::Array)));
+            match listed.filter(|_| root.get("type").is_none()) {
+                Some(list) => self.saved_subject(&document, root, list)?,
+                // Each of several documents is one version, so an array there is a union if it can be.
+                None if is_one_of_several && may_be_union(root) => {
+                    self.entries.push(Entry::bare(document.clone()))
+                }
+                None if root.is(JsonKind::Array) => self.array(&document, root, arrays)?,
+                None => self.entries.push(Entry::read(&document, root)?),
             }
-            None if root.is(JsonKind::Array) => self.array(source, root, arrays),
-            None => self.entry(source, root),
         }
+        Ok(())
+    }
+
+    /// An object with a list of versions, as `pull` writes it.
+    fn saved_subject(&mut self, source: &Source, object: Node<'_>, list: Node<'_>) -> Result<()> {
+        if let Some(level) = object.get_str("compatibilityLevel") {
+            self.notes.push(format!(
+                "When this history was saved, its subject was under {}; only that mode predicts its registry.",
+                clipped(&level, 30)
+            ));
+        }
+        for item in list.items() {
+            let mut entry = Entry::read(source, item)?;
+            entry.subject = entry.subject.or(object.get_str("subject").map(String::from));
+            self.entries.push(entry);
+        }
+        Ok(())
     }
 
     fn array(&mut self, source: &Source, array: Node<'_>, reading: ArrayReading) -> Result<()> {
-        let union = may_be_union(array).then(|| Schema::parse_with(source, self.shared));
-        let has_bare_name = array.items().any(|item| item.is(JsonKind::String));
-        let is_plain_union = has_bare_name && union.is_some();
-        if reading == ArrayReading::Versions
-            || !(is_plain_union || reading == ArrayReading::Union && union.is_some())
-        {
-            let known = self.read.versions.len();
-            let listed = self.list(source, array);
-            self.read.could_be_union = matches!(union, Some(Ok(_)));
+        let may_be_union = may_be_union(array);
+        let parses = |source: &Source| Schema::parse_with(source, self.shared).is_ok();
+        let is_sound_union = may_be_union && parses(source);
+        let is_union = match reading {
+            ArrayReading::Versions => false,
+            ArrayReading::Union => may_be_union,
             // Branches may use each other's types, which versions cannot.
-            if listed.is_ok() || reading == ArrayReading::Versions || !self.read.could_be_union {
-                let hint = if self.read.could_be_union {
-                    "; it could also be one union (`--arrays union`)"
-                } else {
-                    ""
-                };
-                let versions = count(self.read.versions.len() - known, "version");
-                self.read.notes.push(format!(
-                    "The array in `{}` was read as {versions}{hint}.",
-                    source.name()
-                ));
-                return listed;
+            ArrayReading::Auto => {
+                (may_be_union && array.items().any(|item| item.is(JsonKind::String)))
+                    || (is_sound_union
+                        && !array.items().all(|item| parses(&source.slice(item.range()))))
             }
-            self.read.versions.truncate(known);
-        }
-        self.read.could_be_union = true;
-        self.read
-            .notes
-            .push(format!("The array in `{}` was read as one schema, a union.", source.name()));
-        self.schema(None, source)
-    }
-
-    fn list(&mut self, source: &Source, list: Node<'_>) -> Result<()> {
-        list.items().try_for_each(|item| self.entry(source, item))
-    }
-
-    fn entry(&mut self, source: &Source, node: Node<'_>) -> Result<()> {
-        let refuse = |message: &str| Err(Error::usage(message).at(source.span(node.range())));
-        if node.is_number() {
-            return refuse(
-                "this is a version number, not a schema; `avrovet pull` saves the versions themselves",
-            );
-        }
-        let Some(schema) = version_schema(node) else {
-            return self.schema(None, &text_of(source, node));
         };
-        if let Some(other) = node.get_str("schemaType").filter(|schema_type| schema_type != "AVRO")
-        {
-            return refuse(&format!(
-                "this version has the schema type `{other}`; avrovet reads only Avro"
-            ));
-        }
-        self.subjects.extend(node.get_str("subject").map(String::from));
-        let number = node
-            .get("version")
-            .and_then(|version| version.as_i64().or_else(|| version.as_str()?.parse().ok()));
-        if node.get("deleted").is_some_and(|deleted| deleted.raw() == "true") {
-            let version = number.map_or("A version".into(), |number| format!("Version {number}"));
-            self.read.notes.push(format!(
-                "{version} is soft-deleted and left out, as the registry leaves it out."
-            ));
+        self.could_be_union |= is_union || is_sound_union;
+        if is_union {
+            self.notes
+                .push(format!("The array in `{}` was read as one schema, a union.", source.name()));
+            self.entries.push(Entry::bare(source.clone()));
             return Ok(());
         }
-        self.schema(number, &text_of(source, schema))
-    }
-
-    fn schema(&mut self, number: Option<i64>, source: &Source) -> Result<()> {
-        self.read.versions.push((number, Schema::parse_with(source, self.shared)?));
+        let known = self.entries.len();
+        for item in array.items() {
+            self.entries.push(Entry::read(source, item)?);
+        }
+        let hint =
+            if is_sound_union { "; it could also be one union (`--arrays union`)" } else { "" };
+        let versions = count(
+            self.entries[known..].iter().filter(|entry| !entry.is_deleted).count(),
+            "version",
+        );
+        self.notes.push(format!("The array in `{}` was read as {versions}{hint}.", source.name()));
         Ok(())
-    }
-}
-
-/// The schema inside a registry's version object.
-fn version_schema(node: Node<'_>) -> Option<Node<'_>> {
-    node.get("schema").filter(|_| node.get("type").is_none())
-}
-
-fn is_schema_string(node: Node<'_>) -> bool {
-    node.as_str().is_some_and(|text| text.trim_start().starts_with(['{', '[', '"', '/']))
-}
-
-fn text_of(source: &Source, node: Node<'_>) -> Source {
-    match node.index {
-        _ if is_schema_string(node) => source.unquote(node),
-        0 => source.clone(),
-        _ => source.slice(node.range()),
     }
 }
 

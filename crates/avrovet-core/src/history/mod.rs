@@ -1,6 +1,8 @@
 //! Released versions.
 
+mod entry;
 mod forms;
+mod references;
 mod version;
 
 pub(crate) use version::Version;
@@ -8,7 +10,7 @@ pub(crate) use version::Version;
 use crate::error::Result;
 use crate::finding::words::vocabulary;
 use crate::schema::{Schema, SharedTypes};
-use crate::source::Source;
+use crate::source::{JsonKind, Source};
 
 /// The released versions of one subject, oldest first.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +20,7 @@ pub struct History {
     pub(crate) registry: RegistrySettings,
     pub(crate) notes: Vec<String>,
     could_be_union: bool,
+    referenced: Vec<Source>,
 }
 
 /// What a live registry is known to do beyond its default settings.
@@ -46,6 +49,15 @@ vocabulary! {
     }
 }
 
+impl ArrayReading {
+    /// Settles [`Self::Auto`] for the history of this proposal: the versions of a union are unions.
+    #[must_use]
+    pub fn for_proposal(self, proposal: &Source) -> Self {
+        let is_union = proposal.json().is_ok_and(|json| json.root().is(JsonKind::Array));
+        if self == Self::Auto && is_union { Self::Union } else { self }
+    }
+}
+
 impl History {
     /// A history without versions.
     pub fn new() -> Self {
@@ -69,19 +81,28 @@ impl History {
         self.versions.push(Version::deferred(label.into(), file.into(), load));
     }
 
+    /// Gives [`Self::read`] the released copies of the types that versions reference: a registry's
+    /// version objects in any form that it takes, or plain schemas.
+    pub fn add_references(&mut self, sources: impl IntoIterator<Item = Source>) {
+        self.referenced.extend(sources);
+    }
+
     /// Adds the versions in a text: one schema; an array of schemas, of schema strings or of a
     /// registry's version objects; an object with such an array under `versions`, `schemas` or
-    /// `history`; or documents separated by lines of three dashes.
+    /// `history`; or several [documents](Source::documents), each one version.
+    ///
+    /// A version that lists `references` takes no type from `shared`. Those versions of other
+    /// subjects must be in the same text, or come from [`Self::add_references`].
     ///
     /// # Errors
-    /// If the text holds no version, or one that cannot be parsed.
+    /// If the text holds no version, one that cannot be parsed, or a reference that was not given.
     pub fn read(
         &mut self,
         source: &Source,
         shared: &SharedTypes,
         arrays: ArrayReading,
     ) -> Result<()> {
-        let read = forms::read(source, shared, arrays)?;
+        let read = forms::read(source, shared, &self.referenced, arrays)?;
         for (number, schema) in read.versions {
             self.push(number.unwrap_or(self.versions.len() as i64 + 1).to_string(), schema);
         }

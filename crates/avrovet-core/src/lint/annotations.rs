@@ -1,7 +1,7 @@
 //! Attributes that Java keeps as mere properties, against what their author meant.
 
 use super::java_defaults::JavaDefaults;
-use crate::finding::{advice, rules};
+use crate::finding::{Doubt, advice, rules};
 use crate::schema::{Dialect, Fault, Field, Kind, Logical, Place, Type};
 use crate::source::edit::{self, Edit};
 use crate::source::{JsonKind, quote};
@@ -94,7 +94,7 @@ pub(super) fn logical_type_on_field(field: Field<'_>) -> Option<Fault> {
         advice,
     );
     if let Some(edits) = move_logical_type(field) {
-        fault.mend("Move `logicalType` into the type", edits);
+        fault.mend("Move `logicalType` into the type", edits).doubt = Some(Doubt::ChangesMeaning);
     }
     Some(fault)
 }

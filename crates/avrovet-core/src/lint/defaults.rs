@@ -1,7 +1,7 @@
 //! Field defaults: who refuses one, and why.
 
 use super::java_defaults::JavaDefaults;
-use crate::finding::{Advice, advice, rules};
+use crate::finding::{Advice, Doubt, advice, rules};
 use crate::schema::{Dialect, Fault, Field, Kind, Logical, Parsers, Place, Type, java_double};
 use crate::source::edit::{self, Edit};
 use crate::source::{JsonKind, LimitPassed, Node};
@@ -37,15 +37,16 @@ impl Checker {
         if refused_by != Parsers::NONE
             && let Some(position @ 1..) = self.fitting_branch(field, default)?
         {
-            let mut fault = fault(
-                &rules::UNION_DEFAULT,
-                union_advice(field, default, field.ty().child(position)),
-            );
-            let title =
-                format!("Put `{}` first in the union", field.ty().child(position).short_name());
-            fault
-                .refused_by(refused_by)
-                .mend(title, edit::move_to_front(field.ty().node(), position));
+            return Ok(Some(default_of_later_branch(field, default, position, refused_by)));
+        }
+        if refused_by == Parsers::NONE
+            && first.is_some_and(|first| first.is(Kind::String))
+            && is_quoted_null(field, default)
+        {
+            let message =
+                format!("the default of `{}` is the text \"null\", not `null`", field.name());
+            let mut fault = fault(&rules::QUOTED_NULL, advice(message, NULL_WITHOUT_QUOTES));
+            unquote_null(&mut fault, field, default);
             return Ok(Some(fault));
         }
         if let (Kind::Float | Kind::Double, Some(text)) = (field.ty().kind(), default.as_str()) {
@@ -109,6 +110,56 @@ impl Checker {
     }
 }
 
+const NULL_WITHOUT_QUOTES: &str =
+    "For no value, write `null` without quotes, with `\"null\"` first in a union.";
+
+/// The default is a value of the branch at `position`, which is not the first.
+fn default_of_later_branch(
+    field: Field<'_>,
+    default: Node<'_>,
+    position: usize,
+    refused_by: Parsers,
+) -> Fault {
+    let (union, fitting) = (field.ty(), field.ty().child(position));
+    let advice = union_advice(field, default, fitting);
+    let mut fault =
+        Fault::new(&rules::UNION_DEFAULT, field.span_at("default"), Place::Field(field.id), advice);
+    fault.refused_by(refused_by);
+    if is_quoted_null(field, default) {
+        fault.advice.action = NULL_WITHOUT_QUOTES.into();
+        unquote_null(&mut fault, field, default);
+        return fault;
+    }
+    // A reader takes the first branch that can hold a value, among numbers and among named types.
+    let is_number = |ty: Type<'_>| matches!(ty.kind(), Kind::Long | Kind::Float | Kind::Double);
+    let passes_a_rival = union
+        .branches()
+        .take(position)
+        .any(|passed| passed.kind() == fitting.kind() || (is_number(passed) && is_number(fitting)));
+    let title = format!("Put `{}` first in the union", fitting.short_name());
+    let patch = fault.mend(title, edit::move_to_front(union.node(), position));
+    if default.as_str().is_some_and(|text| is_quoted_value(union.child(0), &text)) {
+        patch.doubt = Some(Doubt::QuotedDefault);
+    } else if passes_a_rival {
+        patch.doubt = Some(Doubt::ChangesBranch);
+    }
+    fault
+}
+
+fn is_quoted_null(field: Field<'_>, default: Node<'_>) -> bool {
+    field.ty().null_position().is_some()
+        && default.as_str().is_some_and(|text| text.eq_ignore_ascii_case("null"))
+}
+
+fn unquote_null(fault: &mut Fault, field: Field<'_>, default: Node<'_>) {
+    let mut edits = vec![Edit::replace(default, "null")];
+    if let Some(position @ 1..) = field.ty().null_position() {
+        edits.extend(edit::move_to_front(field.ty().node(), position));
+    }
+    fault.mend("Write `\"default\": null`, without quotes", edits).doubt =
+        Some(Doubt::QuotedDefault);
+}
+
 fn union_advice(field: Field<'_>, default: Node<'_>, fitting: Type<'_>) -> Advice {
     let (first, default) = (field.ty().child(0), default.excerpt());
     let message = format!(
@@ -142,9 +193,7 @@ fn misfit_advice(field: Field<'_>, default: Node<'_>, misfit: Option<&Misfit<'_>
         true => {
             "Make the type a union with `\"null\"` first, or give a default of the field's type."
         }
-        false if default.as_str().is_some_and(|text| text == "null") => {
-            "For no value, write `null` without quotes, with `\"null\"` first in a union."
-        }
+        false if default.as_str().is_some_and(|text| text == "null") => NULL_WITHOUT_QUOTES,
         false => "Give a default of the field's type, or remove it.",
     };
     advice(format!("the default of `{name}` does not fit its type{place}: {misfit}"), action)
@@ -195,7 +244,7 @@ pub(crate) fn logical_default(
         text.filter(|text| matches!(logical, Logical::Decimal { .. }) && is_digits(text))?;
     let escaped =
         |bytes: Vec<u8>| bytes.iter().map(|byte| format!("\\u{byte:04x}")).collect::<String>();
-    let action = match logical_text::to_bytes(ty, &digits) {
+    let action = match logical_text::to_bytes(ty, logical, &digits) {
         Some(bytes) => {
             format!("Write the bytes of the unscaled number: `\"{}\"` is {digits}.", escaped(bytes))
         }

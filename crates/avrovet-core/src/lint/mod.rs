@@ -4,14 +4,14 @@ mod annotations;
 mod defaults;
 pub(crate) mod java_defaults;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 pub(crate) use defaults::logical_default;
 
 use crate::error::{Error, Result};
 use crate::finding::{advice, rules};
 use crate::limits;
-use crate::schema::{Fault, Kind, Place, Schema, Type};
+use crate::schema::{Fault, Field, Kind, Place, Schema, Type, TypeId};
 use crate::source::LimitPassed;
 use crate::source::words::{count, names};
 use crate::value::smallest::Inhabited;
@@ -28,6 +28,7 @@ pub(crate) fn faults(schema: &Schema) -> Result<Vec<Fault>> {
         faults.extend(enum_without_default(ty));
         for field in ty.fields() {
             faults.extend(annotations::logical_type_on_field(field));
+            faults.extend(nullable_without_default(field));
             faults.extend(
                 defaults
                     .check(field)
@@ -37,6 +38,7 @@ pub(crate) fn faults(schema: &Schema) -> Result<Vec<Fault>> {
         LimitPassed::check(faults.len(), limits::FINDINGS, "findings for one schema")
             .map_err(at_file)?;
     }
+    faults.extend(unpaired_surrogates(schema));
     faults.extend(endless_records(schema));
     faults.extend(required_fields(schema));
     Ok(faults)
@@ -56,37 +58,84 @@ fn enum_without_default(ty: Type<'_>) -> Option<Fault> {
     Some(Fault::new(&rules::ENUM_WITHOUT_DEFAULT, ty.span(), Place::Type(ty.id), advice))
 }
 
-/// One fault for each circle, not for every record that holds one.
-fn endless_records(schema: &Schema) -> Vec<Fault> {
-    let (inhabited, mut seen, mut faults) =
-        (Inhabited::new(schema), HashSet::default(), Vec::new());
-    for start in schema.types().filter(|ty| ty.is(Kind::Record) && !inhabited.has(*ty)) {
-        let (mut chain, mut next) = (Vec::new(), Some(start));
-        while let Some(ty) = next.filter(|ty| seen.insert(ty.id)) {
-            chain.push(ty);
-            next = ty.inner().find(|inner| !inhabited.has(*inner));
-        }
-        let circle = chain.iter().skip_while(|ty| next.is_none_or(|again| again.id != ty.id));
-        let Some(field) =
-            circle.flat_map(|ty| ty.fields()).find(|field| !inhabited.has(field.ty()))
-        else {
-            continue;
-        };
-        let (record, name) = (field.record().short_name(), field.name());
+fn nullable_without_default(field: Field<'_>) -> Option<Fault> {
+    if field.has_default() || field.ty().null_position().is_none() {
+        return None;
+    }
+    let advice = advice(
+        format!(
+            "`{}` may be null but has no default, so consumers cannot read data that lacks it",
+            field.name()
+        ),
+        "If it is optional, give it `\"default\": null`, with `\"null\"` first in its union.",
+    );
+    Some(Fault::new(&rules::NULLABLE_WITHOUT_DEFAULT, field.span(), Place::Field(field.id), advice))
+}
+
+fn unpaired_surrogates(schema: &Schema) -> Vec<Fault> {
+    let source = schema.source();
+    let Ok(json) = source.json() else { return Vec::new() };
+    let mut faults = Vec::new();
+    for escape in json.unpaired_surrogates().take(limits::FINDINGS) {
         let advice = advice(
             format!(
-                "every `{record}` must hold another through `{name}`, so no producer can ever write one"
+                "`{}` is half of a surrogate pair, which Java turns into `?` when it writes UTF-8",
+                &source.text()[escape.clone()]
             ),
-            format!("Let the chain end: make `{name}` a union with `null`, or an array."),
+            "Write both halves, or the character itself.",
         );
         faults.push(Fault::new(
-            &rules::NO_FINITE_VALUE,
-            field.span_at("type"),
-            Place::Field(field.id),
+            &rules::UNPAIRED_SURROGATE,
+            source.span(escape),
+            Place::Root,
             advice,
         ));
     }
     faults
+}
+
+/// One fault for each record at which a circle starts, not for every record that holds one.
+fn endless_records(schema: &Schema) -> Vec<Fault> {
+    let inhabited = Inhabited::new(schema);
+    let mut seen = HashSet::default();
+    let mut reported = HashSet::default();
+    let mut faults = Vec::new();
+    for start in schema.types().filter(|ty| ty.is(Kind::Record) && !inhabited.has(*ty)) {
+        if !seen.insert(start.id) {
+            continue;
+        }
+        let mut way = vec![(start, start.inner().enumerate())];
+        // For each type on the way, the position of the member that leads on.
+        let mut exits: HashMap<TypeId, usize> = HashMap::default();
+        while let Some((outer, members)) = way.last_mut() {
+            let Some((position, inner)) = members.find(|(_, inner)| !inhabited.has(*inner)) else {
+                exits.remove(&outer.id);
+                way.pop();
+                continue;
+            };
+            exits.insert(outer.id, position);
+            if seen.insert(inner.id) {
+                way.push((inner, inner.inner().enumerate()));
+            } else if let Some(&exit) = exits.get(&inner.id)
+                && inner.is(Kind::Record)
+                && reported.insert(inner.id)
+            {
+                faults.push(endless_field(inner.field_at(exit)));
+            }
+        }
+    }
+    faults
+}
+
+fn endless_field(field: Field<'_>) -> Fault {
+    let (record, name) = (field.record().short_name(), field.name());
+    let advice = advice(
+        format!(
+            "every `{record}` must hold another through `{name}`, so no producer can ever write one"
+        ),
+        format!("Let the chain end: make `{name}` a union with `null`, or an array."),
+    );
+    Fault::new(&rules::NO_FINITE_VALUE, field.span_at("type"), Place::Field(field.id), advice)
 }
 
 fn required_fields(schema: &Schema) -> Option<Fault> {

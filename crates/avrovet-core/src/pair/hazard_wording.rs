@@ -1,11 +1,11 @@
 //! What a real reader does, in words.
 
-use super::{View, refusal_wording};
+use super::{View, meaning_wording, refusal_wording};
 use crate::finding::{Advice, Rule, advice, rules};
 use crate::lint;
 use crate::read::{Clash, Effect, Failure};
-use crate::schema::{Field, Kind, Logical};
-use crate::source::words::{grouped, names};
+use crate::schema::{Field, Kind};
+use crate::source::words::names;
 use crate::value::default_value;
 
 const NO_ACTION: &str = "None needed.";
@@ -66,7 +66,7 @@ pub(super) fn describe(view: &View<'_>, effect: Effect) -> (&'static Rule, Advic
                 ),
             )
         }
-        Effect::LogicalChange => logical_change(view),
+        Effect::LogicalChange => meaning_wording::describe(view),
         Effect::LossyPromotion => {
             let loss = match (writer.kind(), reader.kind()) {
                 (Kind::Bytes, _) => "replaces bytes that are not UTF-8",
@@ -322,93 +322,4 @@ fn unfit_default(view: &View<'_>, field: Field<'_>, outcome: &str) -> Advice {
         ),
         action,
     )
-}
-
-fn logical_change(view: &View<'_>) -> (&'static Rule, Advice) {
-    let (old, new) = view.by_age(view.writer, view.reader);
-    let (consumers, data) = (view.consumers(), view.data());
-    let (rule, effect) = match (view.writer.logical(), view.reader.logical()) {
-        (
-            Some(Logical::Decimal { scale: written, .. }),
-            Some(Logical::Decimal { scale: read, .. }),
-        ) if written != read => (
-            &rules::DECIMAL_CHANGED,
-            format!(
-                "{consumers} get values from {data} that are {} times too {}",
-                power_of_ten(written.abs_diff(read)),
-                if read > written { "small" } else { "large" }
-            ),
-        ),
-        (
-            Some(Logical::Decimal { precision: written, .. }),
-            Some(Logical::Decimal { precision: read, .. }),
-        ) => match read < written {
-            true => (
-                &rules::DECIMAL_CHANGED,
-                format!("{data} may have more digits than {consumers} allow for"),
-            ),
-            false => (
-                &rules::DECIMAL_WIDENED,
-                format!(
-                    "{consumers} read {data} well in Java, but the specification calls it a mismatch"
-                ),
-            ),
-        },
-        (Some(Logical::Time(written)), Some(Logical::Time(read)))
-        | (Some(Logical::Timestamp(written)), Some(Logical::Timestamp(read)))
-        | (Some(Logical::LocalTimestamp(written)), Some(Logical::LocalTimestamp(read))) => (
-            &rules::LOGICAL_TYPE_CHANGED,
-            format!("{consumers} take the {} in {data} for {}", written.plural(), read.plural()),
-        ),
-        (Some(Logical::Timestamp(written)), Some(Logical::LocalTimestamp(read)))
-            if written == read =>
-        {
-            (
-                &rules::LOGICAL_TYPE_CHANGED,
-                format!("{consumers} take instants in {data} for local times"),
-            )
-        }
-        (Some(Logical::LocalTimestamp(written)), Some(Logical::Timestamp(read)))
-            if written == read =>
-        {
-            (
-                &rules::LOGICAL_TYPE_CHANGED,
-                format!("{consumers} take local times in {data} for UTC"),
-            )
-        }
-        (None, _)
-            if view
-                .site
-                .is_some_and(|(written, _)| written.properties().contains_key("logicalType")) =>
-        {
-            (
-                &rules::LOGICAL_TYPE_CHANGED,
-                format!(
-                    "{consumers} get converted values from {data}, whose `logicalType` was ignored on the field"
-                ),
-            )
-        }
-        (None, _) => (
-            &rules::LOGICAL_TYPE_CHANGED,
-            format!("{consumers} give {data} a meaning that it was not written with"),
-        ),
-        (_, None) => (
-            &rules::LOGICAL_TYPE_CHANGED,
-            format!("{consumers} get only the bare value from {data}"),
-        ),
-        _ => (
-            &rules::LOGICAL_TYPE_CHANGED,
-            format!("{consumers} take values in {data} for something else"),
-        ),
-    };
-    let mut action = view.new_beside_old();
-    if rule == &rules::DECIMAL_WIDENED || old.logical().is_none() || new.logical().is_none() {
-        action +=
-            " If the values already mean the same, the logical-type policy `warn` lets it pass.";
-    }
-    (rule, advice(format!("{} changes from `{old}` to `{new}`: {effect}", view.holder()), action))
-}
-
-fn power_of_ten(exponent: u32) -> String {
-    if exponent <= 9 { grouped(10_u64.pow(exponent)) } else { format!("10^{exponent}") }
 }

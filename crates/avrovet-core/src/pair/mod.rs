@@ -1,6 +1,8 @@
 //! One direction of one change: the checker's causes and the reader's, as a single list.
 
+mod facts;
 mod hazard_wording;
+mod meaning_wording;
 mod place;
 mod refusal_wording;
 
@@ -14,6 +16,7 @@ use crate::compat::{self, AliasPolicy, Kinds, Matching, Refusal, Refusals, Refus
 use crate::error::{Error, Result};
 use crate::finding::{Advice, Direction, Rule};
 use crate::read::{self, Clash, Effect, Failure, Hazard, Hazards};
+use crate::schema::renames::Likeness;
 use crate::schema::route::{Route, Routes, Step};
 use crate::schema::{FieldId, Schema, TypeId};
 use crate::source::LimitPassed;
@@ -28,9 +31,14 @@ pub(crate) struct Comparison {
     by_rules: Refusals,
     by_policy: Refusals,
     hazards: Hazards,
-    /// For pairs of records that have been asked about: from the reader's fields to the writer's.
-    likely_sources: Mutex<HashMap<(TypeId, TypeId), HashMap<FieldId, FieldId>>>,
+    /// Under the alias policy `both`, those of a reader that follows the writer's aliases.
+    hazards_by_policy: Option<Hazards>,
+    /// For each pair of records that has been asked about.
+    likely_sources: Mutex<HashMap<(TypeId, TypeId), LikelySources>>,
 }
+
+/// From the reader's fields to the writer's that they seem to be renamed from.
+type LikelySources = HashMap<FieldId, (FieldId, Likeness)>;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cause {
@@ -38,6 +46,8 @@ pub(crate) struct Cause {
     pub(crate) route: Route,
     /// What a real reader makes of a refused change.
     pub(crate) consequence: Option<Hazard>,
+    /// Whether only the alias policy leads here, and neither the registry nor Java's reader.
+    pub(crate) is_by_policy: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,10 +101,14 @@ impl Comparison {
             by_rules: explain(!kinds.is_compatible(), AliasPolicy::Reader)?,
             by_policy: explain(has_own_policy, matching.aliases)?,
             hazards: read::hazards(writer, reader)?,
+            hazards_by_policy: None,
             likely_sources: Mutex::default(),
         };
         comparison.add_refusals(matching.aliases);
         comparison.add_hazards();
+        if matching.aliases == AliasPolicy::Both && writer.has_aliases() {
+            comparison.add_hazards_by_policy(read::hazards_by_both_aliases(writer, reader)?);
+        }
         Ok(comparison)
     }
 
@@ -115,6 +129,7 @@ impl Comparison {
             what: What::Refused(refused.why, objector),
             route: refused.route,
             consequence: None,
+            is_by_policy: objector == Objector::PolicyAlone,
         };
         for refused in &self.by_rules.causes {
             let is_excused = policy == AliasPolicy::Both
@@ -131,7 +146,12 @@ impl Comparison {
             .filter(|refused| !by_rules.contains(&identity(&self.by_policy, refused)));
         self.causes.extend(extra.map(|refused| cause(refused, Objector::PolicyAlone)));
         if !self.kinds.is_compatible() && self.by_rules.causes.is_empty() {
-            self.causes.push(Cause { what: What::Quirk, route: Routes::ROOT, consequence: None });
+            self.causes.push(Cause {
+                what: What::Quirk,
+                route: Routes::ROOT,
+                consequence: None,
+                is_by_policy: false,
+            });
         }
     }
 
@@ -200,17 +220,49 @@ impl Comparison {
         }
     }
 
-    fn routes(&self, what: What) -> &Routes {
-        match what {
-            What::Refused(_, Objector::PolicyAlone) => &self.by_policy.routes,
-            What::Refused(..) | What::Quirk => &self.by_rules.routes,
-            What::Happens(_) => &self.hazards.routes,
+    /// The policy pairs what Java does not, and so must also answer for what those values become.
+    fn add_hazards_by_policy(&mut self, by_policy: Hazards) {
+        let identity = |hazards: &Hazards, hazard: &Hazard| {
+            let step = hazards.routes.step(hazard.route);
+            (step.writer, step.reader, hazard.effect)
+        };
+        let known: HashSet<_> =
+            self.hazards.found.iter().map(|hazard| identity(&self.hazards, hazard)).collect();
+        for hazard in &by_policy.found {
+            // The policy's own refusals cover the reads that fail.
+            let changes_a_value = matches!(
+                hazard.effect,
+                Effect::LogicalChange
+                    | Effect::LossyPromotion
+                    | Effect::SymbolFallback
+                    | Effect::LikelyRename { .. }
+                    | Effect::BentDefault(_)
+                    | Effect::LogicalDefault(_)
+                    | Effect::Fails(Failure::BadDefault(_))
+            );
+            if changes_a_value && !known.contains(&identity(&by_policy, hazard)) {
+                self.causes.push(Cause { is_by_policy: true, ..Cause::from(*hazard) });
+            }
         }
+        self.hazards_by_policy = Some(by_policy);
+    }
+
+    fn routes(&self, cause: &Cause) -> &Routes {
+        match (cause.what, &self.hazards_by_policy) {
+            (What::Happens(_), Some(hazards)) if cause.is_by_policy => &hazards.routes,
+            (What::Happens(_), _) => &self.hazards.routes,
+            _ if cause.is_by_policy => &self.by_policy.routes,
+            _ => &self.by_rules.routes,
+        }
+    }
+
+    pub(crate) fn follows_both_aliases(&self) -> bool {
+        self.hazards_by_policy.is_some()
     }
 
     /// From the cause up to the roots.
     pub(crate) fn ascend(&self, cause: &Cause) -> impl Iterator<Item = Step> {
-        self.routes(cause.what).ascend(cause.route)
+        self.routes(cause).ascend(cause.route)
     }
 
     pub(crate) fn describe(&self, cause: &Cause) -> (&'static Rule, Advice) {
@@ -225,7 +277,12 @@ impl Comparison {
 
 impl From<Hazard> for Cause {
     fn from(hazard: Hazard) -> Self {
-        Self { what: What::Happens(hazard.effect), route: hazard.route, consequence: None }
+        Self {
+            what: What::Happens(hazard.effect),
+            route: hazard.route,
+            consequence: None,
+            is_by_policy: false,
+        }
     }
 }
 

@@ -4,9 +4,10 @@ use super::{Cause, Comparison, What};
 use crate::compat::Refusal;
 use crate::finding::Direction;
 use crate::read::{Clash, Effect, Failure};
-use crate::schema::pairing::{Rename, likely_renames, source_field};
+use crate::schema::pairing::source_field;
+use crate::schema::renames::{Rename, likely_renames};
 use crate::schema::route::Via;
-use crate::schema::{Field, FieldId, Place, Type};
+use crate::schema::{Annotation, Field, FieldId, MeaningChange, Place, Type};
 use crate::source::Span;
 
 #[derive(Clone, Copy)]
@@ -23,7 +24,7 @@ pub(crate) struct View<'a> {
 
 impl Comparison {
     pub(crate) fn view(&self, cause: &Cause) -> View<'_> {
-        let step = self.routes(cause.what).step(cause.route);
+        let step = self.routes(cause).step(cause.route);
         View {
             comparison: self,
             what: cause.what,
@@ -74,19 +75,55 @@ impl<'a> View<'a> {
         let sources = known.entry((self.writer.id, self.reader.id)).or_insert_with(|| {
             Comparison::likely_sources(self.writer, self.reader)
                 .iter()
-                .map(|rename| (rename.added.id, rename.removed.id))
+                .map(|rename| (rename.added.id, (rename.removed.id, rename.likeness)))
                 .collect()
         });
+        let &(removed, likeness) = sources.get(&field.id)?;
         Some(Rename {
-            removed: self.writer_field(*sources.get(&field.id)?),
+            removed: self.writer_field(removed),
             added: self.reader_field(field.id),
+            likeness,
         })
+    }
+
+    /// A field of the writer's whose values are lost while the reader fills this one from a default.
+    pub(crate) fn dropped_beside(&self, field: Field<'_>) -> Option<Field<'a>> {
+        let anywhere = || self.comparison.hazards.dropped.map(|id| self.writer_field(id));
+        self.likely_source(field).map(|rename| rename.removed).or_else(anywhere)
+    }
+
+    /// Whether the cause is a missing field that seems to be there under another name.
+    pub(crate) fn is_rename(&self) -> bool {
+        match self.what {
+            What::Refused(Refusal::MissingDefault(field), _) => {
+                self.likely_source(self.reader_field(field)).is_some()
+            }
+            _ => false,
+        }
+    }
+
+    /// For a change of logical type, what each side means by the value.
+    pub(crate) fn meaning_change(&self) -> Option<MeaningChange<'a>> {
+        if self.what != What::Happens(Effect::LogicalChange) {
+            return None;
+        }
+        MeaningChange::between(self.writer, self.reader)
+    }
+
+    /// The annotation by which the values of this cause are best shown.
+    pub(crate) fn annotation(&self) -> Annotation {
+        self.meaning_change().map_or(Annotation::LogicalType, |change| change.annotation)
     }
 
     /// The fields that the cause is about, if it is about fields: the writer's and the reader's.
     pub(crate) fn members(&self) -> (Option<Field<'a>>, Option<Field<'a>>) {
         let (written, read) = match self.what {
-            What::Refused(Refusal::MissingDefault(field) | Refusal::MatchesTwice(field), _)
+            What::Refused(
+                Refusal::MissingDefault(field)
+                | Refusal::Renamed(field)
+                | Refusal::MatchesTwice(field),
+                _,
+            )
             | What::Happens(
                 Effect::Fails(Failure::MissingField(field) | Failure::BadDefault(field))
                 | Effect::BentDefault(field)

@@ -3,6 +3,7 @@
 use super::{Objector, View};
 use crate::compat::Refusal;
 use crate::finding::{Advice, Rule, advice, rules};
+use crate::schema::renames::Likeness;
 use crate::schema::{Field, Kind};
 use crate::source::words::names;
 
@@ -11,10 +12,8 @@ pub(super) fn describe(
     refusal: Refusal,
     objector: Objector,
 ) -> (&'static Rule, Advice) {
-    if objector == Objector::PolicyAlone {
-        return (&rules::ALIAS_POLICY, by_policy(view, refusal));
-    }
     let (rule, mut advice) = match refusal {
+        Refusal::Renamed(_) => return (&rules::ALIAS_POLICY, by_policy(view, refusal)),
         Refusal::MissingDefault(field) => {
             (&rules::MISSING_DEFAULT, missing_default(view, view.reader_field(field)))
         }
@@ -27,6 +26,15 @@ pub(super) fn describe(
         Refusal::UnknownSymbols => (&rules::UNKNOWN_SYMBOL, unknown_symbols(view)),
         Refusal::MissingBranch => (&rules::MISSING_BRANCH, missing_branch(view)),
     };
+    if objector == Objector::PolicyAlone {
+        let mut by_policy = by_policy(view, refusal);
+        // Under `both`, the policy objects to what it finds behind the writer's alias.
+        if view.comparison.follows_both_aliases() {
+            by_policy.message += &format!(": behind the rename, {}", advice.message);
+            by_policy.action = advice.action;
+        }
+        return (&rules::ALIAS_POLICY, by_policy);
+    }
     if objector == Objector::RegistryAlone {
         advice.message += ". The alias policy `both` lets it pass, but the registry and Java's reader never use a writer's aliases";
     }
@@ -47,7 +55,7 @@ pub(super) fn quirk() -> (&'static Rule, Advice) {
 fn by_policy(view: &View<'_>, refusal: Refusal) -> Advice {
     let (old, new) = view.by_age(view.writer, view.reader);
     let message = match refusal {
-        Refusal::MissingDefault(field) => {
+        Refusal::MissingDefault(field) | Refusal::Renamed(field) => {
             format!("`{}` is matched only through an alias", view.reader_field(field).name())
         }
         Refusal::NameMismatch => {
@@ -63,16 +71,25 @@ fn by_policy(view: &View<'_>, refusal: Refusal) -> Advice {
 
 fn missing_default(view: &View<'_>, field: Field<'_>) -> Advice {
     let (name, consumers, data) = (field.name(), view.consumers(), view.data());
-    let renamed = view.likely_source(field).map(|rename| rename.removed.name());
+    let rename = view.likely_source(field);
     if view.is_backward() {
-        let action = match renamed {
-            Some(old) => format!(
-                "If it is `{old}` renamed, add `\"aliases\": [\"{old}\"]`. Otherwise give it a default."
+        let likely = rename.filter(|rename| rename.likeness > Likeness::Slight);
+        let is_nullable = field.ty().null_position().is_some();
+        let action = match (likely, view.dropped_beside(field)) {
+            (Some(rename), _) => format!(
+                "If it is `{0}` renamed, add `\"aliases\": [\"{0}\"]`. Otherwise give it a default.",
+                rename.removed.name()
             ),
-            None if field.ty().null_position().is_some() => {
+            (None, Some(dropped)) if is_nullable && dropped.record().id == view.writer.id => {
+                format!(
+                    "`{0}` goes in the same change, so choose. If `{name}` is `{0}` renamed, add `\"aliases\": [\"{0}\"]`, which keeps its values. If it is new, give it `\"default\": null`, and consumers drop those of `{0}`.",
+                    dropped.name()
+                )
+            }
+            _ if is_nullable => {
                 "Give it `\"default\": null`, with `\"null\"` first in its union.".into()
             }
-            None => format!(
+            _ => format!(
                 "Decide what `{name}` should be in old data and make that its default, or make it nullable with the default `null`."
             ),
         };
@@ -84,8 +101,10 @@ fn missing_default(view: &View<'_>, field: Field<'_>) -> Advice {
     let staged = "To remove it, first release a version that gives it a default, and wait until every consumer has that.";
     let by_alias =
         || view.writer.fields().find(|written| written.aliases().iter().any(|alias| alias == name));
+    let renamed = rename.filter(|rename| rename.keeps_type()).map(|rename| rename.removed);
     match renamed
-        .or_else(|| view.comparison.writer.has_field_aliases().then(by_alias)?.map(Field::name))
+        .or_else(|| view.comparison.writer.has_field_aliases().then(by_alias)?)
+        .map(Field::name)
     {
         Some(new) => advice(
             format!(

@@ -3,9 +3,10 @@
 use super::resolver::is_undecodable;
 use super::{Clash, Resolver};
 use crate::schema::equality::Renames;
-use crate::schema::pairing::{likely_renames, source_field};
+use crate::schema::pairing::source_field;
+use crate::schema::renames::{Likeness, likely_renames};
 use crate::schema::route::{Route, Routes, Via};
-use crate::schema::{Field, FieldId, Kind, Schema, Type, TypeId};
+use crate::schema::{Field, FieldId, Kind, MeaningChange, Schema, Type, TypeId};
 use crate::source::{JsonKind, LimitPassed};
 use crate::value::smallest::Inhabited;
 use crate::value::{DefaultValue, default_value};
@@ -67,12 +68,35 @@ pub(crate) struct Hazards {
     pub(crate) found: Vec<Hazard>,
     /// What the reader's aliases make of the writer's names.
     pub(crate) renames: Renames,
+    /// The first field of the writer's that the reader skips, and that is not plainly renamed.
+    pub(crate) dropped: Option<FieldId>,
 }
 
 /// Only for data that the writer can produce.
 pub(crate) fn hazards(writer: &Schema, reader: &Schema) -> Result<Hazards, LimitPassed> {
+    hazards_by(Resolver::new(writer, reader)?, writer, reader)
+}
+
+/// The same for a reader that also follows the writer's aliases, which Java's does not.
+pub(crate) fn hazards_by_both_aliases(
+    writer: &Schema,
+    reader: &Schema,
+) -> Result<Hazards, LimitPassed> {
+    hazards_by(
+        Resolver::new(writer, reader)?.following_writers_aliases(writer, reader),
+        writer,
+        reader,
+    )
+}
+
+fn hazards_by(
+    resolver: Resolver,
+    writer: &Schema,
+    reader: &Schema,
+) -> Result<Hazards, LimitPassed> {
     let mut walk = Walk {
-        resolver: Resolver::new(writer, reader)?,
+        resolver,
+        dropped: None,
         inhabited: Inhabited::new(writer),
         routes: Routes::from_roots(writer.root(), reader.root()),
         found: Vec::new(),
@@ -87,12 +111,18 @@ pub(crate) fn hazards(writer: &Schema, reader: &Schema) -> Result<Hazards, Limit
             LimitPassed::check(walk.found.len(), limits::FINDINGS, "findings for one schema")?;
         }
     }
-    Ok(Hazards { routes: walk.routes, found: walk.found, renames: walk.resolver.renames })
+    Ok(Hazards {
+        routes: walk.routes,
+        found: walk.found,
+        renames: walk.resolver.renames,
+        dropped: walk.dropped,
+    })
 }
 
 struct Walk {
     resolver: Resolver,
     inhabited: Inhabited,
+    dropped: Option<FieldId>,
     routes: Routes,
     found: Vec<Hazard>,
 }
@@ -150,7 +180,7 @@ impl Walk {
     }
 
     fn scalar(&mut self, route: Route, writer: Type<'_>, reader: Type<'_>) {
-        if writer.logical() != reader.logical() {
+        if MeaningChange::between(writer, reader).is_some() {
             self.note(route, Effect::LogicalChange);
         }
         match (writer.kind(), reader.kind()) {
@@ -235,14 +265,17 @@ impl Walk {
         }
         let skipped: Vec<Field<'_>> =
             writer.fields().filter(|field| !is_read[field.position()]).collect();
-        for rename in
-            likely_renames(&skipped, &unfed).into_iter().filter(|rename| rename.added.has_default())
-        {
-            self.note(
-                route,
-                Effect::LikelyRename { skipped: rename.removed.id, defaulted: rename.added.id },
-            );
+        for rename in likely_renames(&skipped, &unfed) {
+            if rename.added.has_default() {
+                self.note(
+                    route,
+                    Effect::LikelyRename { skipped: rename.removed.id, defaulted: rename.added.id },
+                );
+            }
+            is_read[rename.removed.position()] = rename.likeness == Likeness::Certain;
         }
+        let dropped = skipped.iter().find(|field| !is_read[field.position()]);
+        self.dropped = self.dropped.or(dropped.map(|field| field.id));
         unfed
             .iter()
             .filter(|field| field.has_default())

@@ -5,5 +5,5 @@ mod hazards;
 mod resolver;
 
 pub(crate) use aliases::Clash;
-pub(crate) use hazards::{Effect, Failure, Hazard, Hazards, hazards};
+pub(crate) use hazards::{Effect, Failure, Hazard, Hazards, hazards, hazards_by_both_aliases};
 pub(crate) use resolver::Resolver;

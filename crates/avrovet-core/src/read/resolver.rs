@@ -19,6 +19,7 @@ pub(crate) struct Resolver {
     alike: HashSet<(TypeId, TypeId)>,
     /// Whether a union of the reader has, among several records, one with a default that cannot be decoded.
     mined: HashMap<TypeId, bool>,
+    follows_writers_aliases: bool,
 }
 
 impl Resolver {
@@ -31,6 +32,7 @@ impl Resolver {
             fits: HashMap::default(),
             alike: HashSet::default(),
             mined: HashMap::default(),
+            follows_writers_aliases: false,
         })
     }
 
@@ -43,7 +45,21 @@ impl Resolver {
             fits: HashMap::default(),
             alike: HashSet::default(),
             mined: HashMap::default(),
+            follows_writers_aliases: false,
         }
+    }
+
+    /// A type of the writer's that the reader lacks then goes by an alias that the reader has.
+    pub(super) fn following_writers_aliases(mut self, writer: &Schema, reader: &Schema) -> Self {
+        for ty in writer.types().filter(|ty| ty.is_named()) {
+            if reader.named(self.renames.full_name(ty)).is_none()
+                && let Some(alias) = ty.aliases().iter().find(|alias| reader.named(alias).is_some())
+            {
+                self.renames.types.insert(ty.id, alias.clone());
+            }
+        }
+        self.follows_writers_aliases = true;
+        self
     }
 
     fn short_name<'a>(&'a self, writer: Type<'a>) -> &'a str {
@@ -66,6 +82,13 @@ impl Resolver {
             if let Some(target) = reader.field_near(self.renames.field_name(field), next) {
                 sources[target.position()] = Some(field);
                 next = target.position() + 1;
+            }
+        }
+        if self.follows_writers_aliases {
+            for field in writer.fields() {
+                for target in field.aliases().iter().filter_map(|alias| reader.field(alias)) {
+                    sources[target.position()].get_or_insert(field);
+                }
             }
         }
         sources

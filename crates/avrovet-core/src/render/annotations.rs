@@ -5,7 +5,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::{json, phrases};
-use crate::finding::{Finding, Severity};
+use crate::finding::{Finding, Key, Severity, rules};
 use crate::review::Report;
 use crate::source::printable;
 
@@ -36,14 +36,16 @@ pub(super) fn github(report: &Report) -> String {
             data(&phrases::plain(finding, report.reviews.len() > 1))
         );
     }
+    for refusal in report.reviews.iter().filter_map(phrases::refusal) {
+        out += &format!("::warning title=avrovet::{}\n", data(&printable(&refusal)));
+    }
     let summary = format!(
         "avrovet: {}: {}; {}",
-        phrases::verdict(report.is_check(), report.is_blocked()),
+        phrases::headline(report),
         phrases::scope(report),
         phrases::counts(report)
     );
-    // The runner also obeys its older form of command, anywhere in a line.
-    out + &printable(&summary).replace("##[", "## [") + "\n"
+    out + &printable(&summary) + "\n"
 }
 
 pub(super) fn gitlab(report: &Report) -> String {
@@ -64,7 +66,17 @@ pub(super) fn gitlab(report: &Report) -> String {
             "location": {"path": repository_path(finding), "lines": {"begin": finding.location.line().unwrap_or(1)}},
         })
     });
-    json::pretty(&issues.collect::<Vec<_>>())
+    // The format has no headline, so a warning that belongs there is an issue of its own.
+    let refusals = report.reviews.iter().filter_map(|review| {
+    Some(json!({
+        "description": printable(&phrases::refusal(review)?),
+        "check_name": rules::REGISTRY_REFUSES.id(),
+        "fingerprint": Key::new(&rules::REGISTRY_REFUSES, None, &[review.subject.name()]),
+        "severity": "major",
+        "location": {"path": review.subject.source().name().trim_start_matches("./"), "lines": {"begin": 1}},
+    }))
+});
+    json::pretty(&refusals.chain(issues).collect::<Vec<_>>())
 }
 
 pub(super) fn repository_path(finding: &Finding) -> &str {

@@ -2,7 +2,7 @@
 
 use super::phrases;
 use crate::diff::Diff;
-use crate::finding::Location;
+use crate::finding::{Location, Severity, rules};
 use crate::review::Report;
 use crate::source::printable;
 
@@ -40,7 +40,19 @@ pub(super) fn report(report: &Report) -> String {
             finding.accepted.as_ref().map(|accepted| accepted.reason.clone()).unwrap_or_default(),
         ]
     });
-    table(header, rows)
+    // The format has no headline, so a warning that belongs there is the first row.
+    let refusals = report.reviews.iter().filter_map(|review| {
+        let refusal = phrases::refusal(review)?;
+        Some(header.map(|column| match column {
+            "severity" => Severity::Info.to_string(),
+            "rule" => rules::REGISTRY_REFUSES.id().into(),
+            "subjects" => review.subject.name().into(),
+            "file" => review.subject.source().name().into(),
+            "message" => refusal.clone(),
+            _ => String::new(),
+        }))
+    });
+    table(header, refusals.chain(rows))
 }
 
 pub(super) fn diff(diff: &Diff) -> String {

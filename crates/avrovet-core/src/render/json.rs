@@ -19,6 +19,7 @@ pub(super) fn pretty(value: &impl Serialize) -> String {
 struct ReportJson<'a> {
     format_version: u32,
     verdict: &'static str,
+    headline: String,
     counts: Counts,
     subjects: Vec<SubjectJson<'a>>,
     findings: &'a [Finding],
@@ -45,6 +46,7 @@ struct SubjectJson<'a> {
     fingerprints: Option<Fingerprints>,
     #[serde(flatten)]
     check: Option<CheckJson<'a>>,
+    notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -57,7 +59,6 @@ struct CheckJson<'a> {
     passing_modes: &'a [Mode],
     areas: Vec<Area>,
     history: Vec<VersionJson<'a>>,
-    notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -83,6 +84,7 @@ pub(super) fn report(report: &Report) -> String {
     pretty(&ReportJson {
         format_version: FORMAT_VERSION,
         verdict: phrases::verdict(report.is_check(), report.is_blocked()),
+        headline: phrases::headline(report),
         counts: Counts { critical, high, medium, low, info },
         subjects: report
             .reviews
@@ -103,6 +105,7 @@ fn subject(review: &Review, wants_request: bool) -> SubjectJson<'_> {
         target: review.policy.target,
         fingerprints: review.schema().map(|schema| schema.fingerprints()),
         check: review.checked.as_ref().map(|checked| check(review, checked, wants_request)),
+        notes: phrases::notes(review),
     }
 }
 
@@ -126,7 +129,6 @@ fn check<'a>(review: &'a Review, checked: &'a Checked, wants_request: bool) -> C
         passing_modes: &checked.answer.passing_modes,
         areas: review.areas(checked),
         history: history.collect(),
-        notes: phrases::notes(review),
     }
 }
 
@@ -137,6 +139,8 @@ struct DiffJson<'a> {
     new: &'a Side,
     backward: bool,
     forward: bool,
+    invalid: &'a [Finding],
+    registry_note: String,
     deployment: Deployment,
     deployment_note: &'static str,
     fingerprint_note: Option<&'static str>,
@@ -152,6 +156,8 @@ pub(super) fn diff(diff: &Diff) -> String {
         new: &diff.new,
         backward: diff.is_compatible(Direction::Backward),
         forward: diff.is_compatible(Direction::Forward),
+        invalid: diff.invalid(),
+        registry_note: phrases::directions(diff),
         deployment: diff.deployment(),
         deployment_note: phrases::deployment(diff),
         fingerprint_note: diff.fingerprint_note(),

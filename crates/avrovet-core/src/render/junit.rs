@@ -44,7 +44,10 @@ fn case(review: &Review, findings: &[&Finding]) -> String {
             phrases::plain(finding, false)
         )
     };
-    let text = escape(findings.iter().map(entry).collect::<Vec<_>>().join("\n"));
+    let refusal = phrases::refusal(review).map(|refusal| format!("{}\n", printable(&refusal)));
+    let text = escape(
+        refusal.into_iter().chain(findings.iter().map(entry)).collect::<Vec<_>>().join("\n"),
+    );
     let worst = review
         .findings()
         .filter(|finding| review.is_blocker(finding))

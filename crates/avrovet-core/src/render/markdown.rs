@@ -15,7 +15,7 @@ pub(super) fn report(report: &Report) -> String {
     let room = if report.listing.limit.is_some() { usize::MAX } else { PART_BYTES };
     let mut out = format!(
         "### avrovet: {}\n\n{}\n\n",
-        phrases::verdict(report.is_check(), report.is_blocked()),
+        inline(&phrases::headline(report)),
         inline(&format!("{}; {}.", phrases::scope(report), phrases::counts(report)))
     );
     if let ([only], true) = (&report.reviews[..], report.is_check()) {
@@ -88,16 +88,17 @@ fn finding(finding: &Finding, names_subjects: bool) -> String {
         inline(&finding.message),
         whereabouts.trim_end_matches("; ")
     );
-    let fix = finding
-        .fix
-        .as_ref()
-        .map(|patch| ("checked fix", format!("{} (`avrovet fix`)", patch.title)));
-    out.extend(
-        phrases::details(finding, names_subjects)
-            .into_iter()
-            .chain(fix)
-            .map(|(label, text)| format!("  - {label}: {}\n", inline(&text))),
-    );
+    let fix = finding.fix.as_ref().map(|patch| ("fix", phrases::fix(patch)));
+    for (label, text) in phrases::details(finding, names_subjects).into_iter().chain(fix) {
+        out += &format!("  - {label}: {}\n", inline(&text));
+    }
+    if let Some(entry) = &finding.accept {
+        // Each line starts with a key of ours, so none can close the fence.
+        let indented = entry.replace('\n', "\n    ");
+        out += &format!(
+            "  - if this is intended, add to `avrovet.toml`:\n    ```toml\n    {indented}\n    ```\n"
+        );
+    }
     out
 }
 

@@ -10,10 +10,13 @@ mod sarif;
 mod snippet;
 mod text;
 
+use std::borrow::Cow;
+
 use crate::diff::Diff;
 use crate::error::{Error, Result};
 use crate::finding::words::vocabulary;
 use crate::review::Report;
+use crate::source::words::{without_bracket_commands, without_workflow_commands};
 use snippet::Palette;
 
 vocabulary! {
@@ -40,24 +43,32 @@ vocabulary! {
     }
 }
 
+/// Any format may end up in the log of a CI job.
+fn inert(text: String) -> String {
+    match without_workflow_commands(&text) {
+        Cow::Borrowed(_) => text,
+        Cow::Owned(escaped) => escaped,
+    }
+}
+
 impl Report {
     /// The whole report in this format.
     pub fn render(&self, format: Format) -> String {
-        match format {
+        inert(match format {
             Format::Text => text::report(self, Palette::PLAIN),
             Format::Json => json::report(self),
             Format::Markdown => markdown::report(self),
             Format::Csv => csv::report(self),
             Format::Sarif => sarif::report(self),
             Format::Junit => junit::report(self),
-            Format::Github => annotations::github(self),
+            Format::Github => return without_bracket_commands(&annotations::github(self)).into(),
             Format::Gitlab => annotations::gitlab(self),
-        }
+        })
     }
 
     /// [`Format::Text`], with ANSI colours.
     pub fn render_colored(&self) -> String {
-        text::report(self, Palette::COLORED)
+        inert(text::report(self, Palette::COLORED))
     }
 }
 
@@ -75,12 +86,12 @@ impl Diff {
             _ => Err(Error::usage(format!(
                 "`{format}` is a format for findings, which `check` has; a diff is text, json, markdown or csv"
             ))),
-        }
+        }.map(inert)
     }
 
     /// [`Format::Text`], with ANSI colours.
     pub fn render_colored(&self) -> String {
-        text::diff(self, Palette::COLORED)
+        inert(text::diff(self, Palette::COLORED))
     }
 
     fn listed(&self) -> &[crate::Change] {

@@ -1,7 +1,7 @@
 //! What several formats say in the same words. Names stand in backticks.
 
 use crate::diff::{Change, Deployment, Diff, Impact};
-use crate::finding::{Direction, Finding, Severity};
+use crate::finding::{Direction, Finding, Patch, Severity};
 use crate::review::{Mode, Report, Review, Standing};
 use crate::source::words::{count, grouped, list, names};
 
@@ -14,6 +14,35 @@ pub(super) fn verdict(is_check: bool, is_blocked: bool) -> &'static str {
         (true, false) => "compatible",
         (false, true) => "invalid",
         (false, false) => "valid",
+    }
+}
+
+/// For a check that passes although registering would fail, as after an accepted break.
+pub(super) fn refusal(review: &Review) -> Option<String> {
+    let is_refused = matches!(review.standing, Standing::New | Standing::Changed)
+        && review.registry_accepts() == Some(false);
+    (is_refused && !review.is_blocked()).then(|| {
+        format!("the registry will still refuse `{}`. {}", review.subject.name(), registry(review))
+    })
+}
+
+/// The verdict, and the warning of [`refusal`] where that applies.
+pub(super) fn headline(report: &Report) -> String {
+    let verdict = verdict(report.is_check(), report.is_blocked());
+    let refused = report.reviews.iter().filter(|review| refusal(review).is_some());
+    match names(refused.map(|review| review.subject.name())) {
+        refused if refused.is_empty() || report.is_blocked() => verdict.into(),
+        refused => format!("{verdict}, but the registry will still refuse {refused}"),
+    }
+}
+
+/// The title of a fix, and how to apply it.
+pub(super) fn fix(patch: &Patch) -> String {
+    match patch.risk() {
+        None => format!("{} (checked; `avrovet fix` applies it)", patch.title),
+        Some(risk) => {
+            format!("{} (a guess: {risk}. `avrovet fix --guesses` applies it)", patch.title)
+        }
     }
 }
 
@@ -102,7 +131,7 @@ pub(super) fn plain(finding: &Finding, names_subjects: bool) -> String {
         .filter(|reach| !reach.is_empty())
         .map_or(String::new(), |reach| format!(" ({reach})"));
     let path = if finding.path.is_empty() { String::new() } else { format!("{}: ", finding.path) };
-    let fix = finding.fix.as_ref().map(|patch| ("fix", format!("{} (`avrovet fix`)", patch.title)));
+    let fix = finding.fix.as_ref().map(|patch| ("fix", fix(patch)));
     let details = details(finding, names_subjects)
         .into_iter()
         .chain(fix)
@@ -127,11 +156,12 @@ pub(super) fn passing_modes(review: &Review) -> String {
         [] => "none".into(),
         all if all.len() == Mode::ALL.len() => "all seven".into(),
         modes => {
-            let undecided = if checked.history.is_partial {
-                " (older versions were not read, so transitive modes are undecided)"
-            } else {
-                ""
-            };
+            let undecided =
+                if checked.history.is_partial && !modes.iter().any(|mode| mode.is_transitive()) {
+                    " (older versions were not read, so transitive modes are undecided)"
+                } else {
+                    ""
+                };
             format!(
                 "{}{undecided}",
                 modes.iter().map(|mode| mode.as_str()).collect::<Vec<_>>().join(", ")
@@ -159,10 +189,10 @@ pub(super) fn is_news(review: &Review) -> bool {
 }
 
 pub(super) fn notes(review: &Review) -> Vec<String> {
-    let Some(checked) = &review.checked else { return Vec::new() };
+    let Some(checked) = &review.checked else { return review.notes.clone() };
     let unchecked = (review.policy.mode == Mode::None && review.standing == Standing::Changed)
         .then(|| "NONE checks the structure only, and establishes no compatibility.".into());
-    checked.history.notes.iter().cloned().chain(unchecked).collect()
+    review.notes.iter().chain(&checked.history.notes).cloned().chain(unchecked).collect()
 }
 
 pub(super) fn all_notes(report: &Report) -> Vec<String> {
@@ -205,6 +235,18 @@ pub(super) fn change_counts(diff: &Diff) -> String {
 }
 
 pub(super) fn directions(diff: &Diff) -> String {
+    if let Some(first) = diff.invalid().first() {
+        let refusing = list(diff.invalidity.refusing().map(|registry| registry.title()), "and");
+        let more = match diff.invalid().len() - 1 {
+            0 => String::new(),
+            others => format!(", and {}", count(others, "more fault")),
+        };
+        return format!(
+            "the new schema is invalid, and refused by {refusing} under any mode ({} at {}{more})",
+            first.rule.id(),
+            first.location
+        );
+    }
     let word = |direction| if diff.is_compatible(direction) { "passes" } else { "fails" };
     format!(
         "backward (new reads old) {}; forward (old reads new) {}",
@@ -217,13 +259,13 @@ pub(super) fn deployment(diff: &Diff) -> &'static str {
     match diff.deployment() {
         Deployment::Either => "either: producers and consumers can upgrade in any order",
         Deployment::ConsumersFirst => {
-            "consumers first: old consumers throw on new data or misread it"
+            "consumers first: old consumers throw on new data, misread it or lose values of it"
         }
         Deployment::ProducersFirst => {
-            "producers first: new consumers throw on old data or misread it, so drain that before they upgrade"
+            "producers first: new consumers throw on old data, misread it or lose values of it, so drain that before they upgrade"
         }
         Deployment::Neither => {
-            "neither: each side throws on the other's data or misreads it; add new fields beside the old ones, or use a new topic"
+            "neither: each side throws on the other's data, misreads it or loses values of it; add new fields beside the old ones, or use a new topic"
         }
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn report(report: &Report) -> String {
             "message": {"text": message(&phrases::plain(finding, report.reviews.len() > 1))},
             "locations": [location(finding)],
             "partialFingerprints": {"avrovet/v1": fingerprint},
-            "properties": {"severity": finding.severity, "direction": finding.direction, "versions": finding.versions, "subjects": finding.subjects},
+            "properties": {"key": finding.key, "severity": finding.severity, "direction": finding.direction, "versions": finding.versions, "subjects": finding.subjects},
         });
         if let Some(accepted) = &finding.accepted {
             result["suppressions"] = json!([{"kind": "external", "status": "accepted", "justification": accepted.reason}]);
@@ -30,15 +30,24 @@ pub(super) fn report(report: &Report) -> String {
         if let Some(patch) = &finding.fix {
             let replacements = patch.edits.iter().map(|edit| json!({"deletedRegion": region(&Location(patch.source.span(edit.range.clone()))), "insertedContent": {"text": edit.text}}));
             let change = json!({"artifactLocation": artifact(finding), "replacements": replacements.collect::<Vec<_>>()});
-            result["fixes"] = json!([{"description": {"text": message(&patch.title)}, "artifactChanges": [change]}]);
+            result["fixes"] = json!([{"description": {"text": message(&phrases::fix(patch))}, "artifactChanges": [change], "properties": {"safety": patch.safety()}}]);
         }
         result
     });
     let driver = json!({"name": "avrovet", "version": env!("CARGO_PKG_VERSION"), "rules": rules.iter().map(|found| rule(found)).collect::<Vec<_>>()});
+    let refusals = report.reviews.iter().filter_map(phrases::refusal);
+    let notifications: Vec<Value> = refusals
+        .map(|text| json!({"level": "warning", "message": {"text": message(&text)}}))
+        .collect();
+    let mut run = json!({"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results.collect::<Vec<_>>()});
+    if !notifications.is_empty() {
+        run["invocations"] =
+            json!([{"executionSuccessful": true, "toolExecutionNotifications": notifications}]);
+    }
     json::pretty(&json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results.collect::<Vec<_>>()}],
+        "runs": [run],
     }))
 }
 

@@ -65,8 +65,15 @@ pub(super) fn finding(finding: &Finding, names_subjects: bool, palette: Palette)
         .into_iter()
         .map(|(label, text)| (label, printable(&text).into_owned()));
     let fix = finding.fix.as_deref().map(|patch| ("fix", patch_lines(patch)));
+    let accept = finding
+        .accept
+        .as_ref()
+        .map(|entry| ("accept", format!("if this is intended, add to avrovet.toml:\n{entry}")));
     group = group.elements(
-        details.chain(fix).map(|(label, text)| Level::NOTE.with_name(label).message(text)),
+        details
+            .chain(fix)
+            .chain(accept)
+            .map(|(label, text)| Level::NOTE.with_name(label).message(text)),
     );
     let renderer = if palette.0 { Renderer::styled() } else { Renderer::plain() };
     let rendered = renderer.term_width(4 * CONTEXT).render(&[group]) + "\n\n";
@@ -126,7 +133,7 @@ fn window(Span { source, range }: &Span) -> (String, Range<usize>) {
 
 /// The title, then the lines that change.
 fn patch_lines(patch: &Patch) -> String {
-    let title = format!("{} (checked; `avrovet fix` applies it)", printable(&patch.title));
+    let title = printable(&phrases::fix(patch)).into_owned();
     let (text, ranges) = (patch.source.text(), patch.edits.iter().map(|edit| &edit.range));
     let touched = ranges.clone().map(|range| range.start).min().unwrap_or(0)
         ..ranges.map(|range| range.end).max().unwrap_or(0);

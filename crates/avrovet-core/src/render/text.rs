@@ -63,7 +63,7 @@ pub(super) fn report(report: &Report, palette: Palette) -> String {
     }
     lines.gap();
     phrases::all_notes(report).iter().for_each(|note| lines.labelled(None, "note:", 0, note));
-    let verdict = format!("{}:", phrases::verdict(report.is_check(), report.is_blocked()));
+    let verdict = format!("{}:", printable(&phrases::headline(report)));
     lines.labelled(
         verdict_color(report.is_blocked()),
         &verdict,

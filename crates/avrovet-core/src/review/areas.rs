@@ -143,7 +143,7 @@ impl Review {
             self.history_area(checked),
             compared(
                 "names and aliases",
-                &|finding| NAME_RULES.contains(&finding.rule),
+                &|finding| NAME_RULES.contains(&finding.rule) || finding.is_rename,
                 format!("Names match under the alias policy `{}`.", policy.aliases),
             ),
             logical_types,

@@ -2,29 +2,33 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::{Evidence, LogicalPolicy, Review};
-use crate::finding::{Direction, Finding, Rule, Severity, rules};
+use crate::finding::{Direction, Finding, Key, Rule, Severity, rules};
 use crate::history::Version;
-use crate::pair::{Cause, Comparison, Objector, What};
+use crate::pair::{Cause, Comparison, Objector, View, What};
 use crate::read::Effect;
-use crate::schema::Place;
+use crate::schema::{Field, Place};
 use crate::source::LimitPassed;
 use crate::{fix, limits, witness};
 
-type Key = (Option<Direction>, &'static Rule, Place, String);
+/// The direction, the rule, the place and the facts.
+type Identity = (Option<Direction>, &'static Rule, Place, String);
 
 /// The newest version comes first, so that it is the one that words, witness and fix speak of.
 #[derive(Default)]
-pub(super) struct Causes(IndexMap<Key, Found, RandomState>);
+pub(super) struct Causes(IndexMap<Identity, Found, RandomState>);
 
 struct Found {
     finding: Finding,
     floor: Severity,
     evidence: Option<Evidence>,
+    /// For a field that lacks a usable default, the path of one whose values are dropped beside it.
+    dropped: Option<String>,
 }
 
 impl Causes {
@@ -37,12 +41,12 @@ impl Causes {
         let (direction, comparison) = (comparison.direction, Arc::new(comparison));
         for (index, cause) in comparison.causes.iter().enumerate() {
             let (view, (rule, advice)) = (comparison.view(cause), comparison.describe(cause));
-            let Some(severity) = severity(cause, rule, logical_types) else { continue };
+            let Some(severity) = severity(&view, rule, logical_types) else { continue };
             let (key_direction, place) = match cause.what {
                 What::Happens(Effect::NamespaceMove) => (None, Place::Root),
                 _ => (Some(direction), view.place()),
             };
-            let slot = match self.0.entry((key_direction, rule, place, advice.message.clone())) {
+            let slot = match self.0.entry((key_direction, rule, place, view.facts())) {
                 Entry::Vacant(slot) => slot,
                 Entry::Occupied(found) => {
                     let versions = &mut found.into_mut().finding.versions;
@@ -53,7 +57,17 @@ impl Causes {
                 }
             };
             let (path, span) = view.locate();
-            let mut finding = Finding::new(rule, span, path, advice);
+            let new = view.by_age(&comparison.writer, &comparison.reader).1;
+            let key = Key::new(rule, key_direction, &[&place.identity(new), &slot.key().3]);
+            let mut finding = Finding::new(rule, key, span, path, advice);
+            finding.is_rename = view.is_rename();
+            let needs_default = view.is_backward()
+                && [&rules::MISSING_DEFAULT, &rules::UNFIT_DEFAULT].contains(&rule);
+            let dropped = view
+                .members()
+                .1
+                .filter(|_| needs_default)
+                .and_then(|field| view.dropped_beside(field));
             (finding.severity, finding.direction, finding.versions) =
                 (severity, Some(direction), vec![version.label.clone()]);
             finding.fix =
@@ -64,7 +78,12 @@ impl Causes {
                 cause: index,
                 comparison: (!version.is_deferred()).then(|| Arc::clone(&comparison)),
             });
-            slot.insert(Found { finding, floor: floor(cause), evidence });
+            slot.insert(Found {
+                finding,
+                floor: floor(cause),
+                evidence,
+                dropped: dropped.map(Field::path),
+            });
         }
     }
 
@@ -80,13 +99,23 @@ impl Causes {
         }
     }
 
+    /// By path, each field that new consumers find no usable default for, and any field that they drop beside it.
+    pub(super) fn unfilled_fields(&self) -> HashMap<&str, Option<&str>> {
+        let is_unfilled = |found: &&Found| {
+            found.finding.direction == Some(Direction::Backward)
+                && [&rules::MISSING_DEFAULT, &rules::UNFIT_DEFAULT].contains(&found.finding.rule)
+        };
+        let unfilled = self.0.values().filter(is_unfilled);
+        unfilled.map(|found| (found.finding.path.as_str(), found.dropped.as_deref())).collect()
+    }
+
     pub(super) fn check_count(&self) -> Result<(), LimitPassed> {
         LimitPassed::check(self.0.len(), limits::FINDINGS, "findings for one schema")
     }
 
     pub(super) fn report_in(self, review: &mut Review) {
         review.drafts.reserve(self.0.len());
-        for Found { mut finding, floor, evidence } in self.0.into_values() {
+        for Found { mut finding, floor, evidence, .. } in self.0.into_values() {
             finding.versions.dedup();
             finding.versions.reverse();
             review.add(finding, floor, evidence);
@@ -95,8 +124,12 @@ impl Causes {
 }
 
 /// `None` if the policy wants no finding.
-fn severity(cause: &Cause, rule: &'static Rule, logical_types: LogicalPolicy) -> Option<Severity> {
-    match (cause.what, logical_types) {
+fn severity(
+    view: &View<'_>,
+    rule: &'static Rule,
+    logical_types: LogicalPolicy,
+) -> Option<Severity> {
+    match (view.what, logical_types) {
         (What::Refused(_, Objector::RegistryAlone), _) => Some(Severity::Medium),
         (
             What::Happens(Effect::LogicalChange | Effect::LogicalDefault(_)),
@@ -105,6 +138,9 @@ fn severity(cause: &Cause, rule: &'static Rule, logical_types: LogicalPolicy) ->
         (What::Happens(Effect::LogicalChange | Effect::LogicalDefault(_)), LogicalPolicy::Warn)
             if rule != &rules::DECIMAL_CHANGED =>
         {
+            Some(Severity::Medium)
+        }
+        _ if view.meaning_change().is_some_and(|change| change.is_restated()) => {
             Some(Severity::Medium)
         }
         _ => Some(rule.severity()),

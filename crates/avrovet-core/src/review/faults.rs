@@ -2,12 +2,13 @@
 
 use foldhash::HashSet;
 
+use super::causes::Causes;
 use super::registry::Prediction;
 use super::{Draft, Review, Standing};
 use crate::error::Result;
-use crate::finding::Severity;
+use crate::finding::{Doubt, Severity, rules};
 use crate::history::History;
-use crate::schema::{Fault, Parsers, Schema};
+use crate::schema::{Fault, Field, Parsers, Place, Schema};
 
 /// The least severity that a team can give a fault.
 pub(super) fn floor(fault: &Fault, is_refused_by_registry: bool) -> Severity {
@@ -25,21 +26,38 @@ pub(super) fn add(
     faults: &[Fault],
     history: &History,
     prediction: &Prediction<'_>,
+    causes: &Causes,
 ) -> Result<()> {
-    let identity = |fault: &Fault, schema: &Schema| {
-        (fault.rule, fault.place.identity(schema), fault.advice.message.clone())
-    };
     let mut released = HashSet::default();
-    if let Some(newest) = history
-        .versions
-        .last()
-        .filter(|_| faults.iter().any(|fault| fault.rule.severity() > Severity::Info))
+    let mut released_names = HashSet::default();
+    if let Some(newest) = history.versions.last()
+        && faults.iter().any(|fault| fault.rule.severity() > Severity::Info)
     {
         let newest = newest.schema()?;
-        released.extend(crate::lint::faults(&newest)?.iter().map(|fault| identity(fault, &newest)));
+        released.extend(crate::lint::faults(&newest)?.iter().map(|fault| fault.key(&newest)));
+        if faults.iter().any(|fault| fault.rule == &rules::MISPLACED_LOGICAL_TYPE) {
+            released_names.extend(newest.fields().map(|field| field.name().to_owned()));
+        }
     }
+    let unfilled = causes.unfilled_fields();
     for fault in faults {
         let mut finding = fault.finding(schema, review.policy.target);
+        let need = unfilled.get(finding.path.as_str());
+        // The finding about the change already says so.
+        if fault.rule == &rules::NULLABLE_WITHOUT_DEFAULT && need.is_some() {
+            continue;
+        }
+        if let Some(patch) = &mut finding.fix {
+            if fault.rule != &rules::MISPLACED_LOGICAL_TYPE {
+                // These patches give a field a default that works.
+                let loss = need.copied().flatten().map(|dropped| Doubt::HidesLoss(dropped.into()));
+                patch.doubt = patch.doubt.take().or(loss);
+            } else if let Place::Field(field) = fault.place
+                && is_unreleased(schema.field(field), &released_names)
+            {
+                patch.doubt = None;
+            }
+        }
         let is_refused = prediction.refuses(fault);
         if prediction.is_set_otherwise(fault) {
             let (effect, severity) = match is_refused {
@@ -51,15 +69,19 @@ pub(super) fn add(
                 finding.severity = severity;
             }
         }
-        let is_old =
-            review.standing == Standing::Unchanged || released.contains(&identity(fault, schema));
+        let is_old = review.standing == Standing::Unchanged || released.contains(&finding.key);
         if is_old && !is_refused && finding.severity > Severity::Info {
             finding.message += ". The newest released version has this too";
             (finding.severity, finding.fix) = (Severity::Info, None);
-            review.drafts.push(Draft { finding, evidence: None });
+            review.drafts.push(Draft { finding, evidence: None, is_acceptable: true });
         } else {
             review.add(finding, floor(fault, is_refused), None);
         }
     }
     Ok(())
+}
+
+/// Whether no data can have been written for this field, so that its meaning is still free.
+fn is_unreleased(field: Field<'_>, released_names: &HashSet<String>) -> bool {
+    field.aliases().is_empty() && !released_names.contains(field.name())
 }

@@ -4,9 +4,9 @@ use foldhash::HashMap;
 
 use super::{Review, Subject};
 use crate::error::Result;
-use crate::finding::{Direction, Finding, Patch, Rule, Severity};
+use crate::finding::{Direction, Finding, Patch, Rule, Safety, Severity};
 use crate::source::Source;
-use crate::source::edit::{self, Edit};
+use crate::source::edit::Edit;
 
 /// Clearing one finding can make another clearable.
 const ROUNDS: usize = 5;
@@ -27,7 +27,8 @@ impl Fix {
         &self.steps
     }
 
-    /// The mended file, with its layout, comments and line ends kept.
+    /// The mended file, with its layout, comments and line ends kept. [`Source::whole_text`] also
+    /// has its byte order mark.
     pub fn source(&self) -> &Source {
         &self.review.subject.source
     }
@@ -35,13 +36,21 @@ impl Fix {
     /// The edits as a unified diff.
     pub fn patch(&self) -> String {
         let name = crate::source::printable(self.before.name());
-        let diff = similar::TextDiff::from_lines(self.before.text(), self.source().text());
+        let (before, after) = (self.before.whole_text(), self.source().whole_text());
+        let diff = similar::TextDiff::from_lines(&before, &after);
         diff.unified_diff().header(&name, &name).to_string()
     }
 
     /// The review of the mended file: what a person must still decide.
     pub fn into_review(self) -> Review {
         self.review
+    }
+}
+
+fn step(patch: &Patch) -> String {
+    match patch.risk() {
+        Some(risk) => format!("{} (a guess: {risk})", patch.title),
+        None => patch.title.clone(),
     }
 }
 
@@ -56,15 +65,30 @@ fn tally<'a>(findings: impl Iterator<Item = &'a Finding>) -> Tally<'a> {
 }
 
 impl Review {
-    /// Makes every edit that clears a finding without adding a blocker. None invents a value.
+    /// Makes every [safe](Safety::Safe) edit that clears a finding without adding a blocker. None
+    /// invents a value.
     ///
     /// # Errors
     /// Only at a limit.
-    pub fn fix(mut self) -> Result<Fix> {
+    pub fn fix(self) -> Result<Fix> {
+        self.fix_in_rounds(&[Safety::Safe])
+    }
+
+    /// Like [`Self::fix`], and then makes the [guesses](Safety::Guess) too.
+    ///
+    /// # Errors
+    /// Only at a limit.
+    pub fn fix_with_guesses(self) -> Result<Fix> {
+        self.fix_in_rounds(Safety::ALL)
+    }
+
+    /// A guess is made only in a round that has no safe edit, which might make it needless.
+    fn fix_in_rounds(mut self, safeties: &[Safety]) -> Result<Fix> {
         let (before, mut steps) = (self.subject.source.clone(), Vec::new());
         let mut allowance = 8 * RECHECK_BYTES;
-        for _ in 0..ROUNDS {
-            let Some((mended, titles)) = self.mend(&mut allowance) else { break };
+        for _ in 0..ROUNDS * safeties.len() {
+            let round = safeties.iter().find_map(|&safety| self.mend(safety, &mut allowance));
+            let Some((mended, titles)) = round else { break };
             steps.extend(titles);
             self = mended;
         }
@@ -72,9 +96,11 @@ impl Review {
     }
 
     /// Tries all patches at once, and halves any batch that fails.
-    fn mend(&self, allowance: &mut usize) -> Option<(Self, Vec<String>)> {
-        let mut mendable: Vec<&Finding> =
-            self.findings().filter(|finding| self.own_patch(finding).is_some()).collect();
+    fn mend(&self, safety: Safety, allowance: &mut usize) -> Option<(Self, Vec<String>)> {
+        let mut mendable: Vec<&Finding> = self
+            .findings()
+            .filter(|finding| self.own_patch(finding).is_some_and(|patch| patch.safety() == safety))
+            .collect();
         mendable.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         let mendable = self.without_overlaps(mendable);
         let (mut kept, mut best, mut batches) = (Vec::new(), None, vec![&mendable[..]]);
@@ -91,10 +117,7 @@ impl Review {
                 None => {}
             }
         }
-        Some((
-            best?,
-            kept.iter().filter_map(|finding| Some(finding.fix.as_ref()?.title.clone())).collect(),
-        ))
+        Some((best?, kept.iter().filter_map(|finding| finding.fix().map(step)).collect()))
     }
 
     /// Of patches that touch the same text, the first. The others get their turn in the next round.
@@ -140,14 +163,16 @@ impl Review {
             .iter()
             .filter_map(|finding| self.own_patch(finding))
             .flat_map(|patch| &patch.edits);
-        let source =
-            Source::new(self.subject.source.name(), edit::apply(self.subject.source.text(), edits));
-        let subject = Subject { source, ..self.subject.clone() };
+        let subject = Subject { source: self.subject.source.edited(edits), ..self.subject.clone() };
         let mut mended = match &self.checked {
             Some(checked) => subject.check(&checked.history, &self.policy).ok()?,
             None => subject.validate(&self.policy).ok()?,
         };
         mended.moved_from.clone_from(&self.moved_from);
+        mended.notes.clone_from(&self.notes);
+        if let Some((subject, released)) = &self.namesake {
+            mended.compare_with_namesake(subject, released).ok()?;
+        }
         let is_notable = |finding: &&Finding| finding.severity > Severity::Info;
         let (before, after) = (
             tally(self.findings().filter(is_notable)),

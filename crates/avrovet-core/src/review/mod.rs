@@ -1,5 +1,6 @@
 //! From a schema, its history and a policy to one report.
 
+mod acceptance;
 mod areas;
 mod causes;
 mod evidence;
@@ -9,17 +10,21 @@ mod policy;
 mod registry;
 mod report;
 mod request;
+mod settings;
+mod subject_findings;
 mod survey;
 
+pub use acceptance::Accepted;
 pub(crate) use areas::{Area, Status};
 pub use mending::Fix;
-pub use policy::{Accepted, Listing, LogicalPolicy, Mode, Policy, Witnesses};
+pub use policy::{Listing, LogicalPolicy, Mode, Policy, Witnesses};
 pub(crate) use registry::Answer;
 pub use report::Report;
 pub(crate) use request::Request;
+pub use settings::{Settings, UnmatchedPattern};
 
 use crate::error::Result;
-use crate::finding::{Acceptance, Finding, Severity, advice, rules};
+use crate::finding::{Acceptance, Finding, Key, Severity, advice, rules};
 use crate::history::History;
 use crate::schema::{Dialect, Schema, SharedTypes};
 use crate::source::Source;
@@ -62,6 +67,9 @@ pub struct Review {
     /// `None` if it cannot be parsed, or was not worth keeping.
     schema: Option<Schema>,
     drafts: Vec<Draft>,
+    pub(crate) notes: Vec<String>,
+    /// Another subject with a released type of the same full name.
+    namesake: Option<(String, Schema)>,
 }
 
 /// How a subject stands to its history.
@@ -83,6 +91,8 @@ pub(crate) struct Checked {
 struct Draft {
     finding: Finding,
     evidence: Option<Evidence>,
+    /// No team can accept a schema that cannot be parsed.
+    is_acceptable: bool,
 }
 
 impl Subject {
@@ -147,19 +157,20 @@ impl Subject {
         let survey = Surveyor { history, policy, prediction: &prediction, is_change }.run()?;
         prediction.learn(&survey);
         let mut review = self.review(policy, standing, None, Some(&schema));
-        faults::add(&mut review, &schema, &own_faults, history, &prediction)?;
+        faults::add(&mut review, &schema, &own_faults, history, &prediction, &survey.causes)?;
+        if is_change {
+            review.add_key_change(&schema);
+        }
         survey.causes.report_in(&mut review);
         if let Some((message, action)) = prediction.refusal() {
-            let finding = Finding::new(
-                &rules::REGISTRY_REFUSES,
-                schema.root().span(),
-                schema.root().path(),
-                advice(message, action),
-            );
+            let finding =
+                review.about_whole_schema(&rules::REGISTRY_REFUSES, advice(message, action));
             review.add(finding, Severity::Medium, None);
         }
-        review.checked =
-            Some(Checked { answer: prediction.answer(policy.mode)?, history: history.clone() });
+        review.checked = Some(Checked {
+            answer: prediction.answer(policy.mode, standing)?,
+            history: history.clone(),
+        });
         Ok(review)
     }
 
@@ -182,8 +193,10 @@ impl Subject {
             }
         };
         is_unchanged.then(|| {
+            let mut history = History::new();
+            history.mark_partial();
             let checked = Checked {
-                history: History::new(),
+                history,
                 answer: Answer::unchanged(policy.target.registry(), new.is_usable()),
             };
             self.review(policy, Standing::Unchanged, Some(checked), None)
@@ -192,10 +205,11 @@ impl Subject {
 
     /// The review of a released subject that is no longer there.
     pub fn removed(&self, policy: &Policy) -> Review {
-        let checked = Checked {
-            history: History::new(),
-            answer: Answer::unchanged(policy.target.registry(), true),
+        let answer = Answer {
+            passing_modes: Vec::new(),
+            ..Answer::unchanged(policy.target.registry(), true)
         };
+        let checked = Checked { history: History::new(), answer };
         let mut review = self.review(policy, Standing::Removed, Some(checked), None);
         let advice = advice(
             format!(
@@ -208,6 +222,7 @@ impl Subject {
         review.add(
             Finding::new(
                 &rules::SCHEMA_REMOVED,
+                Key::new(&rules::SCHEMA_REMOVED, None, &[&self.name]),
                 Source::generated(self.source.name(), "").span(0..0),
                 path,
                 advice,
@@ -238,6 +253,8 @@ impl Subject {
             moved_from: None,
             schema,
             drafts: Vec::new(),
+            notes: Vec::new(),
+            namesake: None,
         }
     }
 }
@@ -251,6 +268,11 @@ impl Review {
     /// Whether a finding reaches the policy's `fail_on`.
     pub fn is_blocked(&self) -> bool {
         self.findings().any(|finding| self.is_blocker(finding))
+    }
+
+    /// Whether it is the review of a subject that is no longer there.
+    pub fn is_removed(&self) -> bool {
+        self.standing == Standing::Removed
     }
 
     /// How many findings it holds, of any severity.
@@ -268,36 +290,9 @@ impl Review {
         self.moved_from = Some(file.into());
     }
 
-    /// Puts a live registry's own answer beside the prediction. A disagreement is a finding.
-    pub fn confirm(&mut self, server_accepts: bool, server_messages: Vec<String>) {
-        let Some(Checked { answer, .. }) = &mut self.checked else { return };
-        let said = server_messages.first().map_or(String::new(), |message| {
-            format!(": {}", crate::source::words::clipped(message, 400))
-        });
-        answer.server =
-            Some(registry::ServerAnswer { accepts: server_accepts, messages: server_messages });
-        let message = match (answer.accepts, server_accepts) {
-            (true, false) => format!(
-                "the registry refuses this schema, though {} would accept it{said}",
-                answer.release
-            ),
-            (false, true) => format!(
-                "the registry accepts this schema, though {} would refuse it",
-                answer.release
-            ),
-            _ => return,
-        };
-        let action = "Trust the server on what can be registered, and the other findings on what consumers can read. Check that `--target` and `--mode` match it.";
-        let (span, path) = self.schema.as_ref().map_or_else(
-            || (self.subject.source.span(0..0), String::new()),
-            |schema| (schema.root().span(), schema.root().path()),
-        );
-        let mut finding =
-            Finding::new(&rules::REGISTRY_DISAGREES, span, path, advice(message, action));
-        if !server_accepts {
-            finding.severity = Severity::Critical;
-        }
-        self.add(finding, Severity::Info, None);
+    /// Adds a remark about where the schema or its types came from, for the report.
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
     }
 
     pub(crate) fn schema(&self) -> Option<Schema> {
@@ -317,24 +312,23 @@ impl Review {
 
     /// Applies the team's own severities, down to `floor`, and its accepted breaks.
     fn add(&mut self, mut finding: Finding, floor: Severity, evidence: Option<Evidence>) {
-        if let Some((_, chosen)) =
-            self.policy.severities.iter().rfind(|(rule, _)| *rule == finding.rule)
-        {
-            finding.severity = (*chosen).max(floor.min(finding.severity));
+        let is_acceptable = floor < Severity::Critical;
+        if let Some(chosen) = self.policy.severity_of(finding.rule) {
+            finding.severity = chosen.max(floor.min(finding.severity));
         }
         let accepted = self
             .policy
             .accepted
             .iter()
             .find(|accepted| accepted.covers(&self.subject.name, &finding));
-        if let Some(accepted) = accepted.filter(|_| floor < Severity::Critical) {
+        if let Some(accepted) = accepted.filter(|_| is_acceptable) {
             finding.accepted = Some(Box::new(Acceptance {
                 reason: accepted.reason.clone(),
                 severity: finding.severity,
             }));
             (finding.severity, finding.fix) = (Severity::Info, None);
         }
-        self.drafts.push(Draft { finding, evidence });
+        self.drafts.push(Draft { finding, evidence, is_acceptable });
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use super::Accepted;
 use crate::compat::{AliasPolicy, Matching};
 use crate::finding::words::vocabulary;
-use crate::finding::{Direction, Finding, Rule, Severity};
+use crate::finding::{Direction, Rule, Severity};
 use crate::schema::Target;
-use crate::source::{Source, Span};
 
 /// How a schema is judged. Start from [`Policy::default`] and set fields.
 #[derive(Clone, Debug)]
@@ -43,75 +43,11 @@ impl Default for Policy {
 }
 
 impl Policy {
+    pub(super) fn severity_of(&self, rule: &Rule) -> Option<Severity> {
+        self.severities.iter().rfind(|(own, _)| *own == rule).map(|(_, severity)| *severity)
+    }
     pub(super) fn matching(&self) -> Matching {
         Matching { aliases: self.aliases, dialect: self.target.registry().dialect() }
-    }
-}
-
-/// A decision to let one finding on one subject pass.
-#[derive(Clone, Debug)]
-pub struct Accepted {
-    pub(super) subject: String,
-    pub(super) rule: &'static Rule,
-    pub(super) path: String,
-    direction: Option<Direction>,
-    saying: String,
-    pub(super) reason: String,
-    pub(super) span: Span,
-}
-
-impl Accepted {
-    /// Covers the finding of this rule at this path, as a report names them.
-    pub fn new(
-        subject: impl Into<String>,
-        rule: &'static Rule,
-        path: impl Into<String>,
-        reason: impl Into<String>,
-    ) -> Self {
-        let span = Source::generated("accepted breaks", "").span(0..0);
-        Self {
-            subject: subject.into(),
-            rule,
-            path: path.into(),
-            direction: None,
-            saying: String::new(),
-            reason: reason.into(),
-            span,
-        }
-    }
-
-    /// Covers only one direction.
-    #[must_use]
-    pub fn only(self, direction: Direction) -> Self {
-        Self { direction: Some(direction), ..self }
-    }
-
-    /// Covers only a finding whose message has this text, so that no later change at the path passes with it.
-    #[must_use]
-    pub fn saying(self, text: impl Into<String>) -> Self {
-        Self { saying: text.into(), ..self }
-    }
-
-    /// The bytes of a file in which it is written, for the finding that flags it as stale.
-    #[must_use]
-    pub fn written_at(self, file: &Source, bytes: Range<usize>) -> Self {
-        Self {
-            span: file.span(if file.text().get(bytes.clone()).is_some() { bytes } else { 0..0 }),
-            ..self
-        }
-    }
-
-    /// The subject that it is about.
-    pub fn subject(&self) -> &str {
-        &self.subject
-    }
-
-    pub(super) fn covers(&self, subject: &str, finding: &Finding) -> bool {
-        self.rule == finding.rule
-            && self.subject == subject
-            && self.path == finding.path
-            && finding.message.contains(&self.saying)
-            && self.direction.is_none_or(|direction| finding.direction == Some(direction))
     }
 }
 

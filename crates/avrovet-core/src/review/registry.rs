@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::Mode;
 use super::survey::Survey;
+use super::{Mode, Standing};
 use crate::compat::{AliasPolicy, Kinds, Matching};
 use crate::error::Result;
 use crate::finding::{Direction, rules};
@@ -32,10 +32,11 @@ pub(crate) struct ServerAnswer {
 }
 
 impl Answer {
-    /// For a subject that has nothing new to register.
+    /// For a subject that has nothing new to register, and whose older versions were not read.
     pub(super) fn unchanged(registry: Target, is_usable: bool) -> Self {
         let reason = if is_usable { "nothing new is registered" } else { "it cannot be parsed" };
-        let passing_modes = if is_usable { Mode::ALL.to_vec() } else { Vec::new() };
+        let passing_modes =
+            Mode::ALL.iter().copied().filter(|mode| is_usable && !mode.is_transitive()).collect();
         Self {
             accepts: is_usable,
             kinds: Vec::new(),
@@ -129,13 +130,21 @@ impl<'a> Prediction<'a> {
         self.history.registry.refusal.clone().filter(|_| self.recognised.is_none())
     }
 
-    pub(super) fn answer(mut self, mode: Mode) -> Result<Answer> {
+    pub(super) fn answer(mut self, mode: Mode, standing: Standing) -> Result<Answer> {
         let release = self.registry.title();
         if let Some(label) = self.recognised {
-            return Ok(Answer {
-                reason: format!("it is identical to version {label}, which needs no check"),
-                ..Answer::unchanged(self.registry, true)
-            });
+            let mut answer = Answer::unchanged(self.registry, true);
+            answer.reason = format!("it is identical to version {label}, which needs no check");
+            // Going back to an older version is a registration that every mode takes. With no
+            // change there is nothing to register, and the question is whether the history holds.
+            let is_partial = self.history.is_partial;
+            let mut passes = |mode: &Mode| {
+                standing != Standing::Unchanged
+                    || !mode.is_transitive()
+                    || (!is_partial && matches!(self.newest_failure(*mode), Ok(None)))
+            };
+            answer.passing_modes = Mode::ALL.iter().copied().filter(&mut passes).collect();
+            return Ok(answer);
         }
         let failure = self.newest_failure(mode)?;
         let is_invalid = self.faults.iter().any(|fault| self.refuses(fault));

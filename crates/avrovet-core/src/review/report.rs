@@ -7,8 +7,8 @@ use foldhash::HashMap;
 
 use super::evidence::Provers;
 use super::mending::RECHECK_BYTES;
-use super::{Accepted, Evidence, Listing, Review, Witnesses};
-use crate::finding::{Finding, Severity, advice, rules};
+use super::{Accepted, Evidence, Listing, Review, Settings, Witnesses, acceptance};
+use crate::finding::{Finding, Severity, rules};
 
 /// The findings of one or more subjects, worst first, with witnesses and checked fixes.
 #[derive(Debug)]
@@ -27,6 +27,7 @@ struct Row<'a> {
     review: &'a Review,
     finding: &'a Finding,
     evidence: Option<&'a Evidence>,
+    is_acceptable: bool,
     others: Vec<(&'a Review, &'a Finding)>,
 }
 
@@ -38,14 +39,23 @@ impl Report {
 
     /// Like [`Self::new`], and flags each of these accepted breaks that matched no finding.
     pub fn accounting_for(reviews: Vec<Review>, listing: &Listing, accepted: &[Accepted]) -> Self {
-        let stale: Vec<Finding> =
-            accepted.iter().filter_map(|accepted| stale(accepted, &reviews)).collect();
+        Self::with_settings(
+            reviews,
+            listing,
+            &Settings { accepted: accepted.to_vec(), ..Settings::default() },
+        )
+    }
+
+    /// Like [`Self::new`], and flags each of these settings that matches nothing.
+    pub fn with_settings(reviews: Vec<Review>, listing: &Listing, settings: &Settings) -> Self {
+        let stale = settings.findings(&reviews);
         let mut rows = merge(&reviews);
         rows.extend(reviews.first().into_iter().flat_map(|review| {
             stale.iter().map(move |finding| Row {
                 review,
                 finding,
                 evidence: None,
+                is_acceptable: false,
                 others: Vec::new(),
             })
         }));
@@ -109,46 +119,26 @@ impl Report {
     }
 }
 
-fn stale(accepted: &Accepted, reviews: &[Review]) -> Option<Finding> {
-    let mut own = reviews.iter().filter(|review| review.subject.name == accepted.subject);
-    if own.any(|review| {
-        review.findings().any(|finding| accepted.covers(&review.subject.name, finding))
-    }) {
-        return None;
-    }
-    let message = format!(
-        "the accepted break `{}` on the subject `{}` matches no finding",
-        accepted.rule.id(),
-        accepted.subject
-    );
-    let advice = advice(message, "Remove the entry, so that it cannot excuse a later change.");
-    let mut finding = Finding::new(
-        &rules::STALE_ACCEPTANCE,
-        accepted.span.clone(),
-        accepted.path.clone(),
-        advice,
-    );
-    let chosen = reviews.first()?.policy.severities.iter().rfind(|(rule, _)| *rule == finding.rule);
-    finding.severity = chosen.map_or(finding.severity, |(_, severity)| *severity);
-    finding.subjects = vec![accepted.subject.clone()];
-    Some(finding)
-}
-
 fn merge(reviews: &[Review]) -> Vec<Row<'_>> {
     let (mut rows, mut known): (Vec<Row<'_>>, HashMap<_, usize>) = (Vec::new(), HashMap::default());
     for (review, draft) in
         reviews.iter().flat_map(|review| review.drafts.iter().map(move |draft| (review, draft)))
     {
         let finding = &draft.finding;
-        let mut row =
-            Row { review, finding, evidence: draft.evidence.as_ref(), others: Vec::new() };
+        let mut row = Row {
+            review,
+            finding,
+            evidence: draft.evidence.as_ref(),
+            is_acceptable: draft.is_acceptable,
+            others: Vec::new(),
+        };
         if reviews.len() == 1 {
             rows.push(row);
             continue;
         }
         let span = &finding.location.0;
         // Types that an IDL file shares have no one place in the text that is generated for each subject.
-        let place = if span.source.is_editable() {
+        let place = if span.source.is_file() {
             (Some(span.range.start), "")
         } else {
             (None, finding.path.as_str())
@@ -181,6 +171,10 @@ fn merge(reviews: &[Review]) -> Vec<Row<'_>> {
     rows
 }
 
+fn is_about_settings(finding: &Finding) -> bool {
+    [&rules::STALE_ACCEPTANCE, &rules::UNMATCHED_PATTERN].contains(&finding.rule)
+}
+
 /// Does the work that is spent only on listed findings.
 struct Finisher {
     witnesses: Witnesses,
@@ -191,7 +185,7 @@ struct Finisher {
 impl Finisher {
     fn finish(&mut self, row: &Row<'_>) -> Finding {
         let mut finding = row.finding.clone();
-        if finding.subjects.is_empty() {
+        if finding.subjects.is_empty() && !is_about_settings(&finding) {
             let mut others: Vec<&str> = row
                 .others
                 .iter()
@@ -208,6 +202,9 @@ impl Finisher {
         }
         for version in row.others.iter().flat_map(|(_, other)| &other.versions) {
             finding.versions.extend((!finding.versions.contains(version)).then(|| version.clone()));
+        }
+        if row.is_acceptable && row.review.checked.is_some() && row.review.is_blocker(&finding) {
+            finding.accept = Some(acceptance::entry_for(&finding));
         }
         let least = match self.witnesses {
             Witnesses::Blockers => Some(Severity::High.min(row.review.policy.fail_on)),

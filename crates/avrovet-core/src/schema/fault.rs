@@ -1,8 +1,8 @@
 //! What is wrong with one schema, and whose parser minds.
 
-use super::{Place, Schema};
+use super::{Place, Schema, Type};
 use crate::finding::words::vocabulary;
-use crate::finding::{Advice, Finding, Patch, Rule, Severity};
+use crate::finding::{Advice, Finding, Key, Patch, Rule, Severity, rules};
 use crate::source::Span;
 use crate::source::edit::Edit;
 use crate::source::words::list;
@@ -115,9 +115,35 @@ impl Fault {
         self
     }
 
-    pub(crate) fn mend(&mut self, title: impl Into<String>, edits: Vec<Edit>) {
-        self.patch =
-            Some(Box::new(Patch { title: title.into(), source: self.span.source.clone(), edits }));
+    pub(crate) fn mend(&mut self, title: impl Into<String>, edits: Vec<Edit>) -> &mut Patch {
+        self.patch.insert(Box::new(Patch::new(title, &self.span.source, edits)))
+    }
+
+    /// From the rule, the place and the text at fault, and for a default the type that it must fit.
+    pub(crate) fn key(&self, schema: &Schema) -> Key {
+        const TEXT_CHARACTERS: usize = 200;
+        // Such a fault marks a whole type, which can change in ways that do not matter.
+        let range =
+            if self.rule == &rules::NO_FINITE_VALUE { 0..0 } else { self.span.range.clone() };
+        let text = self.span.source.text().get(range).unwrap_or_default();
+        let text: String =
+            text.split_whitespace().flat_map(str::chars).take(TEXT_CHARACTERS).collect();
+        let place =
+            if self.is_of_unreadable_file() { String::new() } else { self.place.identity(schema) };
+        let signature = match self.place {
+            Place::Field(id)
+                if [&rules::INVALID_DEFAULT, &rules::UNION_DEFAULT].contains(&self.rule) =>
+            {
+                schema.field(id).ty().alternatives().next().map(Type::signature)
+            }
+            _ => None,
+        };
+        Key::new(self.rule, None, &[&place, &signature.unwrap_or_default(), &text])
+    }
+
+    /// Such a fault is the same for each schema that wants a type from the file.
+    fn is_of_unreadable_file(&self) -> bool {
+        self.span.source.json().is_err()
     }
 
     pub(crate) fn refuses(&self, target: Target) -> bool {
@@ -125,12 +151,10 @@ impl Fault {
     }
 
     pub(crate) fn finding(&self, schema: &Schema, target: Target) -> Finding {
-        let mut finding = Finding::new(
-            self.rule,
-            self.span.clone(),
-            self.place.path(schema),
-            self.advice.clone(),
-        );
+        let path =
+            if self.is_of_unreadable_file() { String::new() } else { self.place.path(schema) };
+        let mut finding =
+            Finding::new(self.rule, self.key(schema), self.span.clone(), path, self.advice.clone());
         finding.fix.clone_from(&self.patch);
         if self.refused_by == Parsers::NONE {
             return finding;

@@ -51,6 +51,7 @@ pub(super) struct TypeData {
     pub(super) kind: Kind,
     /// Whether its JSON has keys that Avro gives no meaning to.
     pub(super) has_properties: bool,
+    pub(super) has_connect_name: bool,
     /// Whether it is defined in a union beside another record, so that a path must name it.
     pub(super) has_rivals: bool,
     pub(super) logical: Option<Logical>,

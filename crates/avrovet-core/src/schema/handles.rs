@@ -213,6 +213,10 @@ impl<'a> Type<'a> {
         self.node().get_str("doc").filter(|_| self.is_named())
     }
 
+    pub(super) fn has_connect_name(self) -> bool {
+        self.data.has_connect_name
+    }
+
     pub(crate) fn has_properties(self) -> bool {
         self.data.has_properties
     }

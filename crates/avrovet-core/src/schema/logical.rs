@@ -8,7 +8,11 @@ use crate::source::words::nearest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Logical {
-    Decimal { precision: u32, scale: u32 },
+    /// Only a decimal of Kafka Connect's can have a negative scale.
+    Decimal {
+        precision: u32,
+        scale: i32,
+    },
     BigDecimal,
     Uuid,
     Date,
@@ -83,7 +87,7 @@ impl Logical {
         Some(if name == "decimal" { decimal(holder, kind, size) } else { Ok(logical) })
     }
 
-    fn suits(self, kind: Kind, size: usize) -> bool {
+    pub(super) fn suits(self, kind: Kind, size: usize) -> bool {
         match self {
             Self::Decimal { .. } => matches!(kind, Kind::Bytes | Kind::Fixed),
             Self::BigDecimal => kind == Kind::Bytes,
@@ -112,7 +116,7 @@ fn decimal(holder: Node<'_>, kind: Kind, size: usize) -> Result<Logical, String>
     } else if kind == Kind::Fixed && f64::from(precision) > room {
         Err(format!("a fixed of size {size} holds {room} digits, not {precision}"))
     } else {
-        Ok(Logical::Decimal { precision, scale })
+        Ok(Logical::Decimal { precision, scale: scale.cast_signed() })
     }
 }
 
@@ -120,6 +124,10 @@ impl fmt::Display for Logical {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Self::Decimal { precision, scale } = self {
             return write!(formatter, "decimal({precision}, {scale})");
+        }
+        if *self == Self::Time(Unit::Nanos) {
+            // Debezium has it, and Avro does not.
+            return formatter.write_str("time-nanos");
         }
         let known = LOGICAL_NAMES.iter().find(|(_, logical, _)| logical == self);
         formatter.write_str(known.map_or("", |(name, ..)| name))

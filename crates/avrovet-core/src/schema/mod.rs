@@ -7,11 +7,14 @@ pub(crate) mod fault;
 mod graph;
 mod handles;
 mod logical;
+mod meaning;
 pub(crate) mod name;
 pub(crate) mod pairing;
 mod parse;
+pub(crate) mod renames;
 pub(crate) mod route;
 mod shared;
+mod signature;
 
 use std::fmt;
 use std::sync::Arc;
@@ -22,6 +25,7 @@ pub(crate) use fault::{Dialect, Fault, Parsers};
 pub(crate) use graph::{FieldId, Kind, TypeId};
 pub(crate) use handles::{Field, Place, Properties, Type};
 pub(crate) use logical::{LOGICAL_NAMES, Logical, Unit};
+pub(crate) use meaning::{Annotation, Meaning, MeaningChange};
 pub(crate) use parse::java_double;
 pub use shared::SharedTypes;
 
@@ -139,6 +143,12 @@ impl Schema {
         self.0.reachable.len() == other.0.reachable.len()
             && (same_texts()
                 || equality::same(self.root(), other.root(), equality::Sameness::Registry))
+    }
+
+    /// Whether its file, or the registry subject that it came from, is named as a key's is.
+    pub(crate) fn is_named_as_key(&self) -> bool {
+        let file = self.source().name().rsplit('/').next().unwrap_or_default();
+        file.rsplit_once(['.', '@']).map_or(file, |(stem, _)| stem).ends_with("-key")
     }
 
     pub(crate) fn is_usable(&self) -> bool {

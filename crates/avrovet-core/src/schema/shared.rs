@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 
 use super::{Kind, name};
-use crate::source::{Node, Source};
+use crate::source::{JsonError, Node, Source, SyntaxError};
 
 /// Files whose named types a schema may use without defining them, in any order.
 ///
@@ -19,6 +19,7 @@ pub struct SharedTypes(Arc<Files>);
 struct Files {
     sources: Vec<Source>,
     index: OnceLock<HashMap<CompactString, Vec<Definition>>>,
+    unreadable: OnceLock<Vec<Source>>,
 }
 
 #[derive(Clone)]
@@ -32,7 +33,7 @@ pub(super) struct Definition {
 impl SharedTypes {
     /// The types that these files define, at any depth.
     pub fn new(sources: impl IntoIterator<Item = Source>) -> Self {
-        Self(Arc::new(Files { sources: sources.into_iter().collect(), index: OnceLock::new() }))
+        Self(Arc::new(Files { sources: sources.into_iter().collect(), ..Files::default() }))
     }
 
     /// Those that have a file to themselves come first.
@@ -40,16 +41,25 @@ impl SharedTypes {
         self.index().get(full_name).map_or(&[], Vec::as_slice)
     }
 
+    pub(crate) fn defines(&self, full_name: &str) -> bool {
+        !self.definitions(full_name).is_empty()
+    }
+
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         self.index().keys().map(CompactString::as_str)
     }
 
-    /// A file that may well define a missing name, had it been JSON.
-    pub(super) fn unreadable_mentioning(&self, short_name: &str) -> Option<&Source> {
-        self.0
-            .sources
-            .iter()
-            .find(|source| source.json().is_err() && source.text().contains(short_name))
+    /// A file that is no JSON, but seems to define this name, and what is wrong with it.
+    pub(super) fn unreadable_defining(&self, short_name: &str) -> Option<(&Source, &SyntaxError)> {
+        let unreadable = self.0.unreadable.get_or_init(|| {
+            self.0.sources.iter().filter(|source| source.json().is_err()).cloned().collect()
+        });
+        unreadable.iter().find_map(|source| match source.json() {
+            Err(JsonError::Syntax(error)) if seems_to_define(source, short_name) => {
+                Some((source, error))
+            }
+            _ => None,
+        })
     }
 
     fn index(&self) -> &HashMap<CompactString, Vec<Definition>> {
@@ -78,6 +88,21 @@ impl std::fmt::Debug for SharedTypes {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_list().entries(&self.0.sources).finish()
     }
+}
+
+/// Whether the file is named after the type, or has its name behind `name` or a keyword of IDL.
+fn seems_to_define(source: &Source, short_name: &str) -> bool {
+    let file = source.name().rsplit(['/', ':']).next().unwrap_or_default();
+    let stem = file.split('.').next().unwrap_or_default().replace(['-', '_'], "");
+    let words = source
+        .text()
+        .split(|character: char| !(character.is_alphanumeric() || "_.".contains(character)))
+        .filter(|word| !word.is_empty());
+    stem.eq_ignore_ascii_case(short_name)
+        || words.clone().zip(words.skip(1)).any(|(before, word)| {
+            matches!(before, "name" | "record" | "error" | "enum" | "fixed")
+                && name::split(word).1 == short_name
+        })
 }
 
 /// Calls `visit` with the full name, the JSON and the surrounding namespace of each definition.

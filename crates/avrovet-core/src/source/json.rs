@@ -51,6 +51,23 @@ impl Json {
         self.values.len()
     }
 
+    /// The bytes of each `\u` escape that is half of a surrogate pair, without the other half.
+    pub(crate) fn unpaired_surrogates(&self) -> impl Iterator<Item = Range<usize>> {
+        let escaped = self.values.iter().filter(|value| value.has_escapes);
+        escaped.filter_map(|value| {
+            let (mut at, end) = (value.start as usize + 1, value.end as usize - 1);
+            while let Some((character, length)) = first_character(&self.text[at..end]) {
+                let spelling = &self.text[at..at + length];
+                let is_real = spelling == "\u{fffd}" || spelling.eq_ignore_ascii_case("\\ufffd");
+                if character == char::REPLACEMENT_CHARACTER && !is_real {
+                    return Some(at..at + length);
+                }
+                at += length;
+            }
+            None
+        })
+    }
+
     pub(crate) fn root(&self) -> Node<'_> {
         self.node(0)
     }
@@ -199,9 +216,13 @@ impl<'a> Node<'a> {
 
     /// The value on one line, cut to a length that suits a message.
     pub(crate) fn excerpt(self) -> String {
+        words::clipped(&self.on_one_line(), words::EXCERPT_CHARACTERS)
+    }
+
+    pub(crate) fn on_one_line(self) -> String {
         let mut text = String::new();
         self.write(&mut text, [", ", ": "]);
-        words::clipped(&text, 60)
+        text
     }
 
     fn write(self, out: &mut String, separators @ [comma, colon]: [&str; 2]) {

@@ -1,5 +1,6 @@
 //! Texts, places in them, JSON that keeps its positions, and edits.
 
+mod documents;
 pub(crate) mod edit;
 mod json;
 mod lines;
@@ -13,7 +14,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 pub(crate) use json::{Json, JsonKind, Node, quote};
 pub(crate) use lines::Position;
 pub(crate) use syntax::{JsonError, SyntaxError};
-pub use words::printable;
+pub use words::{printable, without_workflow_commands};
 
 use lines::LineIndex;
 
@@ -24,10 +25,20 @@ pub struct Source(Arc<Text>);
 struct Text {
     name: String,
     text: Arc<String>,
+    /// The byte order marks that stood before `text`.
+    marks: usize,
     origin: Origin,
     json: OnceLock<Result<Json, JsonError>>,
     lines: OnceLock<LineIndex>,
 }
+
+impl Text {
+    fn new(name: String, text: Arc<String>, origin: Origin) -> Self {
+        Self { name, text, marks: 0, origin, json: OnceLock::new(), lines: OnceLock::new() }
+    }
+}
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 #[derive(Clone)]
 enum Origin {
@@ -42,19 +53,16 @@ enum Origin {
 }
 
 impl Source {
-    /// The text of the file `name`. A leading byte order mark is dropped.
+    /// The text of the file `name`. A leading byte order mark is no part of [`Self::text`], and
+    /// counts for no column.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let mut text = text.into();
-        if text.starts_with('\u{feff}') {
-            text.remove(0);
-        }
-        Self::with_origin(name.into(), text, Origin::File)
+        Self::unmarked(name.into(), text.into(), Origin::File)
     }
 
     /// A schema that was derived from the file `name`, as from IDL. Findings give no line for it,
     /// and no fix edits it.
     pub fn generated(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::with_origin(name.into(), text.into(), Origin::Generated)
+        Self::unmarked(name.into(), text.into(), Origin::Generated)
     }
 
     /// A file that yields no schema, such as IDL that does not compile. Reviewing it gives one
@@ -80,9 +88,14 @@ impl Source {
         )
     }
 
+    fn unmarked(name: String, mut text: String, origin: Origin) -> Self {
+        let marks = text.chars().take_while(|character| *character == BYTE_ORDER_MARK).count();
+        text.drain(..marks * BYTE_ORDER_MARK.len_utf8());
+        Self(Arc::new(Text { marks, ..Text::new(name, Arc::new(text), origin) }))
+    }
+
     fn with_origin(name: String, text: String, origin: Origin) -> Self {
-        let (json, lines) = (OnceLock::new(), OnceLock::new());
-        Self(Arc::new(Text { name, text: Arc::new(text), origin, json, lines }))
+        Self(Arc::new(Text::new(name, Arc::new(text), origin)))
     }
 
     /// The file's name.
@@ -95,34 +108,23 @@ impl Source {
         &self.0.text
     }
 
-    /// The stretches between lines of three dashes, or else the whole text. Findings in them still
-    /// point into this one.
-    pub fn documents(&self) -> Vec<Self> {
-        let (text, mut ranges, mut start) = (self.text(), Vec::new(), 0);
-        let is_blank = |character| matches!(character, ' ' | '\t');
-        for (at, dashes) in text.match_indices("---") {
-            let (before, after) = (
-                text[..at].trim_end_matches(is_blank),
-                text[at + dashes.len()..].trim_start_matches(is_blank),
-            );
-            if (before.is_empty() || before.ends_with(['\n', '\r']))
-                && (after.is_empty() || after.starts_with(['\n', '\r']))
-            {
-                ranges.push(std::mem::replace(&mut start, at + dashes.len())..at);
-            }
-        }
-        // In JSON, such a line can only be part of a comment.
-        if ranges.is_empty() || self.is_unreadable() || self.json().is_ok() {
-            return vec![self.clone()];
-        }
-        ranges.push(start..text.len());
-        let has_content = |range: &Range<usize>| {
-            text[range.clone()]
-                .lines()
-                .map(str::trim)
-                .any(|line| !line.is_empty() && !line.starts_with("//"))
-        };
-        ranges.into_iter().filter(has_content).map(|range| self.slice(range)).collect()
+    /// Whether the text is JSON, as Avro's parser reads it.
+    pub fn is_json(&self) -> bool {
+        self.unparsed().json().is_ok()
+    }
+
+    /// The text as it was given, with its byte order mark if it had one.
+    pub fn whole_text(&self) -> String {
+        String::from(BYTE_ORDER_MARK).repeat(self.0.marks) + self.text()
+    }
+
+    /// The same file after these edits, which must not overlap.
+    pub(crate) fn edited<'a>(&self, edits: impl IntoIterator<Item = &'a edit::Edit>) -> Self {
+        let text = Arc::new(edit::apply(self.text(), edits));
+        Self(Arc::new(Text {
+            marks: self.0.marks,
+            ..Text::new(self.name().into(), text, Origin::File)
+        }))
     }
 
     /// A part of this text as a text of its own, whose findings still point into this one.
@@ -149,17 +151,17 @@ impl Source {
     }
 
     fn on_text_of(&self, twin: &Self) -> Self {
-        Self(Arc::new(Text {
-            name: self.0.name.clone(),
-            text: Arc::clone(&twin.0.text),
-            origin: self.0.origin.clone(),
-            json: OnceLock::new(),
-            lines: OnceLock::new(),
-        }))
+        let text = Text::new(self.0.name.clone(), Arc::clone(&twin.0.text), self.0.origin.clone());
+        Self(Arc::new(Text { marks: self.0.marks, ..text }))
     }
 
     pub(crate) fn is_editable(&self) -> bool {
         matches!(self.0.origin, Origin::File)
+    }
+
+    /// Whether its text is that of a file, so that a place in it means the same for each subject.
+    pub(crate) fn is_file(&self) -> bool {
+        self.is_editable() || self.is_unreadable()
     }
 
     pub(crate) fn is_unreadable(&self) -> bool {
@@ -186,6 +188,11 @@ impl Source {
 
     pub(crate) fn span(&self, range: Range<usize>) -> Span {
         Span { source: self.clone(), range }
+    }
+
+    /// For a range that a caller gives, which may lie outside the text.
+    pub(crate) fn checked_span(&self, range: Range<usize>) -> Span {
+        self.span(if self.text().get(range.clone()).is_some() { range } else { 0..0 })
     }
 
     pub(crate) fn position(&self, offset: usize) -> Position {

@@ -47,6 +47,21 @@ pub(crate) fn clipped(text: &str, characters: usize) -> String {
     }
 }
 
+/// As much of a value as suits a message.
+pub(crate) const EXCERPT_CHARACTERS: usize = 60;
+
+/// Excerpts of two texts. Long ones start shortly before their first difference.
+pub(crate) fn differing_excerpts(old: &str, new: &str) -> [String; 2] {
+    const LEAD: usize = 15;
+    let shared = old.chars().zip(new.chars()).take_while(|(ours, theirs)| ours == theirs).count();
+    let is_cut = old.chars().count().max(new.chars().count()) > EXCERPT_CHARACTERS;
+    let skipped = if is_cut && shared + LEAD > EXCERPT_CHARACTERS { shared - LEAD } else { 0 };
+    [old, new].map(|text| {
+        let rest: String = text.chars().skip(skipped).collect();
+        format!("{}{}", if skipped > 0 { "…" } else { "" }, clipped(&rest, EXCERPT_CHARACTERS))
+    })
+}
+
 /// The candidate that `word` is most likely a misspelling of.
 pub(crate) fn nearest<'a>(
     word: &str,
@@ -76,6 +91,33 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         }
     };
     text.chars().map(escaped).collect::<String>().into()
+}
+
+/// `text` with nothing in it that a CI runner would obey: `::error` at the start of a line, or
+/// `##[error]` or `##vso[…]` anywhere. One character of each becomes a `\u` escape, so JSON keeps its value.
+pub fn without_workflow_commands(text: &str) -> Cow<'_, str> {
+    let starts_command = |line: &str| line.trim_start().starts_with("::");
+    let text = without_bracket_commands(text);
+    if !text.contains("::") || !text.split(['\n', '\r']).any(starts_command) {
+        return text;
+    }
+    let mut inert = String::with_capacity(text.len());
+    for line in text.split_inclusive(['\n', '\r']) {
+        if starts_command(line) {
+            inert += &line.replacen("::", "\\u003a:", 1);
+        } else {
+            inert += line;
+        }
+    }
+    inert.into()
+}
+
+/// The half of [`without_workflow_commands`] that leaves GitHub's own annotations alone.
+pub(crate) fn without_bracket_commands(text: &str) -> Cow<'_, str> {
+    if memchr::memmem::find(text.as_bytes(), b"##").is_none() {
+        return text.into();
+    }
+    text.replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[").into()
 }
 
 /// Controls, the marks that reorder text or break a line, and what XML cannot hold.

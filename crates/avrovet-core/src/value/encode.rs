@@ -4,7 +4,7 @@ use super::binary::{write_bytes, write_count, write_long};
 use super::misfit::{Misfit, Problem, Segment};
 use super::{JsonStyle, calendar, logical_text};
 use crate::limits;
-use crate::schema::{Field, Kind, Logical, Type, java_double};
+use crate::schema::{Annotation, Field, Kind, Logical, Type, java_double};
 use crate::source::{JsonKind, LimitPassed, Node};
 
 type Fit<'a> = Result<(), Box<Misfit<'a>>>;
@@ -107,7 +107,9 @@ impl<'a, 'o> Encoder<'a, 'o> {
 
     #[inline(never)]
     fn scalar(&mut self, ty: Type<'a>, node: Node<'a>) -> Result<(), Problem<'a>> {
-        if let Some(logical) = ty.logical().filter(|_| self.form == Form::Plain) {
+        if self.form == Form::Plain
+            && let Some(logical) = ty.shown_as(Annotation::LogicalType)
+        {
             return self.logical(ty, logical, node);
         }
         match (ty.kind(), node.kind()) {
@@ -222,7 +224,7 @@ impl<'a, 'o> Encoder<'a, 'o> {
         let is_decimal = matches!(logical, Logical::Decimal { .. } | Logical::BigDecimal);
         let text = node.as_str().or((is_decimal && node.is_number()).then(|| node.raw().into()));
         self.liberties += usize::from(node.is_number());
-        let bytes = text.and_then(|text| logical_text::to_bytes(ty, &text));
+        let bytes = text.and_then(|text| logical_text::to_bytes(ty, logical, &text));
         self.content(ty, &bytes.ok_or(Problem::NotLogical)?);
         Ok(())
     }

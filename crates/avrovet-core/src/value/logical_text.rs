@@ -54,8 +54,8 @@ fn decimal(bytes: &[u8], scale: i64) -> Option<String> {
 }
 
 /// The content of a value of `ty`, without a length in front. `None` rather than round.
-pub(crate) fn to_bytes(ty: Type<'_>, text: &str) -> Option<Vec<u8>> {
-    match ty.logical()? {
+pub(crate) fn to_bytes(ty: Type<'_>, logical: Logical, text: &str) -> Option<Vec<u8>> {
+    match logical {
         // No bytes are no number, and are printed as they are.
         Logical::Decimal { .. } | Logical::BigDecimal if text.is_empty() && ty.is(Kind::Bytes) => {
             Some(Vec::new())
@@ -134,7 +134,7 @@ pub(crate) fn example(logical: Logical) -> String {
             let digits = &"1999"[..precision.min(4) as usize];
             let unscaled: BigInt = digits.parse().unwrap_or_default();
             decimal(&unscaled.to_signed_bytes_be(), scale.into())
-                .unwrap_or_else(|| format!("{digits}E-{scale}"))
+                .unwrap_or_else(|| format!("{digits}E{}", -i64::from(scale)))
         }
         Logical::BigDecimal => "19.99".into(),
         Logical::Uuid => "00000000-0000-4000-8000-000000000001".into(),

@@ -79,8 +79,9 @@ impl fmt::Display for Misfit<'_> {
             }
             Problem::WrongKind => format!("expected `{ty}`, found {found}"),
             Problem::NotLogical => {
-                let example = ty.logical().map(logical_text::example).unwrap_or_default();
-                let digits = match ty.logical() {
+                let logical = ty.shown_as(crate::schema::Annotation::LogicalType);
+                let example = logical.map(logical_text::example).unwrap_or_default();
+                let digits = match logical {
                     Some(Logical::Date | Logical::Uuid) => "",
                     _ => " and with no more digits than the type holds",
                 };

@@ -8,7 +8,7 @@ use crate::limits;
 use crate::pair::{View, What};
 use crate::read::{Effect, Failure};
 use crate::schema::route::{Step, Via};
-use crate::schema::{Field, Kind, Logical, Type};
+use crate::schema::{Field, Kind, Logical, Meaning, Type};
 use crate::value::binary::{write_bytes, write_count, write_long};
 use crate::value::calendar;
 use crate::value::logical_text;
@@ -139,7 +139,12 @@ impl Builder<'_> {
                 _ => write_long(&mut self.bytes, (1 << 53) + 1),
             },
             (What::Happens(Effect::LogicalChange), _) => {
-                return self.typical(writer, reader.logical());
+                let annotation = view.annotation();
+                return self.typical(
+                    writer,
+                    writer.meaning(annotation),
+                    reader.shown_as(annotation),
+                );
             }
             _ => return self.least(writer),
         }
@@ -160,7 +165,9 @@ impl Builder<'_> {
         let number = self.variant as u8 + 1;
         match ty.kind() {
             _ if depth > DEEPEST => return self.least(ty),
-            _ if ty.logical().is_some() => return self.typical(ty, None),
+            _ if let Some(logical) = ty.logical() => {
+                return self.typical(ty, Some(Meaning::Logical(logical)), None);
+            }
             Kind::Union => {
                 let Some(position) =
                     ty.branches().position(|branch| !branch.is(Kind::Null) && is_writable(&branch))
@@ -196,16 +203,27 @@ impl Builder<'_> {
     }
 
     /// A value such as a producer would write, chosen to show what `read_as` makes of it.
-    fn typical(&mut self, ty: Type<'_>, read_as: Option<Logical>) -> Built {
+    fn typical(
+        &mut self,
+        ty: Type<'_>,
+        meaning: Option<Meaning<'_>>,
+        read_as: Option<Logical>,
+    ) -> Built {
+        if !matches!(ty.kind(), Kind::Int | Kind::Long | Kind::String | Kind::Bytes | Kind::Fixed) {
+            return self.notable(ty, 0);
+        }
         self.reserve(ty)?;
-        let text = match (ty.logical(), read_as) {
+        let logical = meaning.as_ref().and_then(Meaning::logical);
+        let text = match (&meaning, read_as) {
             (
-                Some(Logical::Decimal { scale, .. }),
+                Some(Meaning::Logical(Logical::Decimal { scale, .. })),
                 Some(Logical::Decimal { precision, scale: same }),
-            ) if scale == same => (precision as usize <= limits::DECIMAL_DIGITS)
-                .then(|| format!("1{}E-{scale}", "0".repeat(precision as usize)))
+            ) if *scale == same => (precision as usize <= limits::DECIMAL_DIGITS)
+                .then(|| format!("1{}E{}", "0".repeat(precision as usize), -i64::from(same)))
                 .ok_or(TOO_LARGE)?,
-            (Some(logical), _) => logical_text::example(logical),
+            (Some(Meaning::Logical(logical)), _) => logical_text::example(*logical),
+            (Some(Meaning::Debezium(name)), _) => debezium_example(name).into(),
+            (Some(Meaning::Elapsed(unit)), _) => (90 * unit.per_second()).to_string(),
             (None, _) => "19.99".into(),
         };
         if matches!(ty.kind(), Kind::Int | Kind::Long) {
@@ -214,18 +232,15 @@ impl Builder<'_> {
                 _ if ty.is(Kind::Int) => 1_700_000_000,
                 _ => 1_700_000_000_000,
             };
-            write_long(
-                &mut self.bytes,
-                ty.logical()
-                    .and_then(|logical| calendar::to_number(logical, &text))
-                    .unwrap_or(bare),
-            );
+            let number =
+                logical.map_or(text.parse().ok(), |logical| calendar::to_number(logical, &text));
+            let fits = |number: &i64| ty.is(Kind::Long) || i32::try_from(*number).is_ok();
+            write_long(&mut self.bytes, number.filter(fits).unwrap_or(bare));
             return Ok(());
         }
-        let mut content = if ty.logical().is_some() {
-            logical_text::to_bytes(ty, &text).ok_or(TOO_LARGE)?
-        } else {
-            text.into_bytes()
+        let mut content = match logical {
+            Some(logical) => logical_text::to_bytes(ty, logical, &text).ok_or(TOO_LARGE)?,
+            None => text.into_bytes(),
         };
         if ty.is(Kind::Fixed) {
             content.resize(ty.size(), b'0');
@@ -234,5 +249,19 @@ impl Builder<'_> {
             write_bytes(&mut self.bytes, &content);
         }
         Ok(())
+    }
+}
+
+fn debezium_example(name: &str) -> &'static str {
+    match name.rsplit('.').next().unwrap_or_default() {
+        "ZonedTimestamp" | "IsoTimestamp" => "2023-11-14T22:13:20Z",
+        "ZonedTime" | "IsoTime" => "22:13:20Z",
+        "IsoDate" => "2023-11-14Z",
+        "Interval" => "P0Y1M2DT0H0M3S",
+        "Year" => "2023",
+        "Uuid" => "00000000-0000-4000-8000-000000000001",
+        "Json" => "{}",
+        "Xml" => "<a/>",
+        _ => "a",
     }
 }

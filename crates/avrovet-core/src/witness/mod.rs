@@ -13,7 +13,7 @@ use crate::codec::plan::{Conversion, Look, Plan};
 use crate::compat::Refusal;
 use crate::finding::{Outcome, Witness};
 use crate::limits;
-use crate::pair::{Cause, Comparison, Objector, What};
+use crate::pair::{Cause, Comparison, What};
 use crate::read::{Effect, Failure};
 use crate::schema::route::Step;
 use crate::schema::{Kind, Logical, TypeId};
@@ -24,6 +24,8 @@ pub(crate) type Absence = &'static str;
 
 const TOLERATED: Absence = "Java's reader tolerates this change; only the rules object";
 const POLICY: Absence = "the data reads well; only a policy objects";
+const BEHIND_ALIAS: Absence =
+    "only a reader that follows the writer's aliases gets this far, and Java's does not";
 const TOO_LARGE: Absence = "the smallest datum that shows it is over 64 KiB, or too large as JSON";
 const UNWRITABLE: Absence = "no producer can write a datum that reaches this";
 const REPORT_FULL: Absence =
@@ -90,8 +92,13 @@ impl Prover {
         let view = comparison.view(cause);
         let is_throwing =
             cause.consequence.is_some_and(|hazard| matches!(hazard.effect, Effect::Fails(_)));
-        match (cause.what, view.writer.logical(), view.reader.logical()) {
-            (What::Refused(_, Objector::PolicyAlone), ..) => return Err(POLICY),
+        let (written, read) =
+            view.meaning_change().map(|change| change.logical_types()).unwrap_or_default();
+        match (cause.what, written, read) {
+            _ if cause.is_by_policy && comparison.follows_both_aliases() => {
+                return Err(BEHIND_ALIAS);
+            }
+            _ if cause.is_by_policy => return Err(POLICY),
             (What::Quirk, ..) => return Err(TOLERATED),
             (What::Refused(Refusal::MatchesTwice(_), _), ..) if !is_throwing => {
                 return Err(TOLERATED);
@@ -148,7 +155,8 @@ impl Prover {
     ) -> Result<Witness, Absence> {
         let converts =
             matches!(cause.what, What::Happens(Effect::LogicalChange | Effect::LogicalDefault(_)));
-        let look = |logical| Look { wraps_unions: true, logical, bends_defaults: true };
+        let annotation = self.comparison.view(cause).annotation();
+        let look = |logical| Look { wraps_unions: true, logical, annotation };
         let value =
             self.decode(look(Conversion::Off), None, None, &datum.bytes)?.map_err(|_| TOO_LARGE)?;
         let reader = Some(self.comparison.reader.root().id);
@@ -158,14 +166,22 @@ impl Prover {
             reader,
             &datum.bytes,
         )?;
-        let summary =
+        let mut summary =
             self.summarise(cause, steps, &datum.bytes[datum.leaf.clone()], read.as_ref().err())?;
+        let only_with_conversions = converts
+            && read.is_err()
+            && self.decode(look(Conversion::Off), None, reader, &datum.bytes)?.is_ok();
+        if only_with_conversions {
+            summary +=
+                ". Java throws when its logical conversions are on, and reads it when they are off";
+        }
         let raw = |json: String| RawValue::from_string(json).map_err(|_| TOO_LARGE);
         Ok(Witness {
             value: raw(value)?,
             hex: hex::encode(&datum.bytes),
             outcome: if read.is_ok() { Outcome::Misread } else { Outcome::Fails },
             read_as: read.ok().map(raw).transpose()?,
+            only_with_conversions,
             version: version.into(),
             summary,
         })

@@ -8,12 +8,10 @@ use crate::compat::Refusal;
 use crate::pair::{Cause, View, What};
 use crate::read::Effect;
 use crate::schema::route::{Step, Via};
-use crate::schema::{Field, Kind, Logical};
+use crate::schema::{Annotation, Field, Kind, Logical, MeaningChange};
 use crate::source::words::clipped;
 use crate::source::{Json, Node, quote};
 
-const FOR_PEOPLE: Look =
-    Look { wraps_unions: false, logical: Conversion::ForPeople, bends_defaults: true };
 /// Levels around the value that are shown.
 const LEVELS: usize = 6;
 
@@ -30,8 +28,13 @@ impl Prover {
         let view = comparison.view(cause);
         let (writer, reader) = (Some(view.writer.id), Some(view.reader.id));
         let (written_field, read_field) = view.members();
+        let for_people = Look {
+            wraps_unions: false,
+            logical: Conversion::ForPeople,
+            annotation: view.annotation(),
+        };
         let written = Shown::new(
-            self.decode(FOR_PEOPLE, writer, None, leaf)?.unwrap_or_default(),
+            self.decode(for_people, writer, None, leaf)?.unwrap_or_default(),
             written_field,
         );
         let around = |shown: &Shown, side| surround(&view, steps, side, shown.text());
@@ -41,7 +44,7 @@ impl Prover {
             matches!(cause.what, What::Happens(Effect::LogicalChange | Effect::LogicalDefault(_)));
         let strictly = Look {
             logical: if converts { Conversion::Strict } else { Conversion::Off },
-            ..FOR_PEOPLE
+            ..for_people
         };
         let thrown_here = self.decode(strictly, writer, reader, leaf)?.err();
         match thrown {
@@ -67,10 +70,14 @@ impl Prover {
             _ => {}
         }
         let read = Shown::new(
-            self.decode(FOR_PEOPLE, writer, reader, leaf)?.unwrap_or_default(),
+            self.decode(for_people, writer, reader, leaf)?.unwrap_or_default(),
             read_field,
         );
-        let remark = match (cause.what, view.writer.logical(), view.reader.logical()) {
+        let change = view.meaning_change();
+        let (written_as, read_as) =
+            change.as_ref().map(MeaningChange::logical_types).unwrap_or_default();
+        let remark = match (cause.what, written_as, read_as) {
+            _ if change.as_ref().is_some_and(MeaningChange::is_restated) => return Err(POLICY),
             (What::Happens(Effect::WrongBranch(branch)), ..) => {
                 format!(
                     ": a `{}` becomes a `{}`",
@@ -88,6 +95,15 @@ impl Prover {
             ) => {
                 format!(
                     ", which has more than the {precision} digits that the reader's schema promises"
+                )
+            }
+            (What::Happens(Effect::LogicalChange), ..)
+                if view.annotation() == Annotation::ConnectName =>
+            {
+                format!(
+                    ": a `{}` is taken for a `{}`",
+                    view.writer.with_connect_name(),
+                    view.reader.with_connect_name()
                 )
             }
             (What::Happens(Effect::LogicalChange), ..) => return Err(POLICY),

@@ -160,3 +160,15 @@ fn the_deployment_order_heeds_misreads_too() {
         ]
     );
 }
+
+#[test]
+fn two_long_defaults_are_shown_from_where_they_differ() {
+    let field = |end| {
+        schema(&format!("{{'name': 'a', 'type': 'string', 'default': '{}{end}'}}", "x".repeat(200)))
+    };
+    let diff = avrovet_core::Diff::new(&field("old"), &field("new")).unwrap();
+    assert_eq!(
+        diff.changes()[0].message(),
+        "the default changes from `…xxxxxxxxxxxxxxxold\"` to `…xxxxxxxxxxxxxxxnew\"`"
+    );
+}

@@ -98,3 +98,51 @@ fn a_version_that_fails_to_load_fails_the_check() {
     let checked = Subject::new("test", source("'long'")).check(&history, &Policy::default());
     assert!(checked.unwrap_err().to_string().starts_with("test.avsc:1:1: "));
 }
+
+fn read_with(text: &str, referenced: &[&str]) -> Result<Vec<String>, String> {
+    let own_copy = source("{'type': 'fixed', 'name': 'Id', 'size': 99}");
+    let mut history = avrovet_core::History::new();
+    history.add_references(referenced.iter().map(|text| source(text)));
+    let read = history.read(
+        &source(text),
+        &avrovet_core::SharedTypes::new([own_copy]),
+        avrovet_core::ArrayReading::Auto,
+    );
+    read.map_err(|error| error.to_string())?;
+    Ok(history
+        .versions()
+        .map(|(_, schema)| schema.unwrap().canonical_form().replace('"', ""))
+        .collect())
+}
+
+#[test]
+fn each_of_several_documents_is_one_version() {
+    let union =
+        "[{'type': 'fixed', 'name': 'A', 'size': 1}, {'type': 'fixed', 'name': 'B', 'size': 1}]";
+    for separator in ["\n---\n", "\r\n", "\n// next\n", "\n\u{feff}", ""] {
+        let versions = read_with(&[union, union].join(separator), &[]).unwrap();
+        assert_eq!(versions, ["[{name:A,type:fixed,size:1},{name:B,type:fixed,size:1}]"; 2]);
+    }
+    assert!(read_with("'int'\n{'type': }\n'long'", &[]).unwrap_err().starts_with("test.avsc:2:10"));
+}
+
+#[test]
+fn a_pinned_reference_is_never_taken_from_the_proposals_types() {
+    let order = |version| {
+        format!(
+            "{{'subject': 'order', 'version': {version}, 'schema': ['Id'], 'references': [{{'name': 'Id', 'subject': 'id', 'version': {version}}}]}}\n"
+        )
+    };
+    let fixed = |size| format!("{{'type': 'fixed', 'name': 'Id', 'size': {size}}}");
+    let id = |version| {
+        format!("{{'subject': 'id', 'version': {version}, 'schema': {}}}\n", fixed(version))
+    };
+    let (both, pinned) =
+        (order(1) + &order(2), ["[{name:Id,type:fixed,size:1}]", "[{name:Id,type:fixed,size:2}]"]);
+    assert!(read_with(&order(1), &[]).unwrap_err().contains("version 1 of the subject `id`"));
+    assert!(read_with(&both, &[&id(1)]).unwrap_err().contains("version 2 of the subject `id`"));
+    assert!(read_with(&both, &[&fixed(1)]).unwrap_err().contains("already stands for version 1"));
+    assert_eq!(read_with(&order(1), &[&fixed(1)]).unwrap(), pinned[..1]);
+    assert_eq!(read_with(&both, &[&id(2), &id(1)]).unwrap(), pinned);
+    assert_eq!(read_with(&(id(1) + &both + &id(2)), &[]).unwrap(), pinned);
+}

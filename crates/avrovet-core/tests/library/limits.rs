@@ -101,7 +101,7 @@ fn many_namesakes_and_many_renames_are_judged() {
     );
     let fields =
         |prefix: &str| joined(20_000, |at| format!("{{'name': '{prefix}{at}', 'type': 'int'}}"));
-    assert_eq!(backward(&fields("a"), &fields("b")).fix().unwrap().steps().len(), 20_000);
+    assert_eq!(backward(&fields("a"), &fields("A_")).fix().unwrap().steps().len(), 20_000);
 }
 
 #[test]

@@ -81,3 +81,57 @@ fn fields_without_a_default_are_one_row() {
         ["2 fields without a default: `a` and `b`"]
     );
 }
+
+fn advice(text: &str) -> Vec<String> {
+    let review =
+        avrovet_core::Subject::new("test", source(text)).validate(&avrovet_core::Policy::default());
+    let line = |finding: &avrovet_core::Finding| {
+        format!("{} {} {}", finding.rule().id(), finding.location(), finding.action())
+    };
+    report(review.unwrap()).findings().iter().map(line).collect()
+}
+
+#[test]
+fn every_endless_record_is_reported_whatever_else_is_wrong() {
+    let found = advice(
+        "{'name': 'e', 'type': {'type': 'enum', 'name': 'E', 'symbols': []}},
+         {'name': 'b', 'type': {'type': 'record', 'name': 'B', 'fields': [{'name': 'b', 'type': 'B'}]}},
+         {'name': 'r', 'type': 'R'}",
+    );
+    assert_eq!(found.iter().filter(|line| line.starts_with("no-finite-value")).count(), 2);
+}
+
+#[test]
+fn a_nullable_field_without_a_default_is_reported_at_its_own_line() {
+    let found = advice("{'name': 'a', 'type': 'int'},\n{'name': 'b', 'type': ['null', 'int']}");
+    assert!(found[0].starts_with("nullable-without-default test.avsc:2:10"), "{found:?}");
+}
+
+#[test]
+fn advice_names_the_real_cause() {
+    for (written, meant) in [
+        ("timestamp_ms", r#""long", "logicalType": "timestamp-millis""#),
+        ("int.date", r#""int", "logicalType": "date""#),
+    ] {
+        assert!(advice(&format!("{{'name': 'a', 'type': '{written}'}}"))[0].contains(meant));
+    }
+    let item = |name| {
+        format!(
+            "{{'name': '{name}', 'type': {{'type': 'record', 'name': 'Item', 'fields': [{{'name': '{name}', 'type': 'int'}}]}}}}"
+        )
+    };
+    assert!(
+        advice(&[item("a"), item("b")].join(","))[0].contains("only the first has the field `a`")
+    );
+}
+
+#[test]
+fn half_a_surrogate_pair_is_reported_and_a_replacement_character_is_text() {
+    let doc =
+        |text| advice(&format!("{{'type': 'fixed', 'name': 'F', 'size': 1, 'doc': '{text}'}}"));
+    assert!(doc(r"\ud83d\ude00 \ude00")[0].starts_with("unpaired-surrogate test.avsc:1:64"));
+    assert_eq!(doc("\u{fffd} \\uFFFD \\\\ud800"), [""; 0]);
+    let encoded =
+        avrovet_core::Encoder::new(&schema("'string'")).encode(&br#""\ud800""#[..], |_| Ok(()));
+    assert!(encoded.unwrap_err().to_string().contains("half of a surrogate pair"));
+}

@@ -10,9 +10,9 @@ export function Answers({ report }: { report: Report<CheckedSubject> }): JSX.Ele
   return (
     <>
       <Answer
-        tone={report.verdict === "blocked" ? "bad" : "good"}
+        tone={report.verdict === "blocked" ? "bad" : registry.accepts ? "good" : "warn"}
         label={`Verdict under ${mode}`}
-        title={sentence(report.verdict)}
+        title={sentence(report.headline.replaceAll("`", ""))}
       >
         {countsInWords(report)}.
         {report.verdict === "blocked" && registry.accepts && " The registry would not stop it."}

@@ -7,6 +7,15 @@ rules! { HISTORY_RULES:
     SCHEMA_REMOVED = "schema-removed", Medium, "A released schema is no longer there.",
         "Its data stays in the topic, and its subject in the registry. Check that no producer or consumer is still built from it.", None;
 
+    KEY_CHANGED = "key-changed", Medium, "The schema of a message key changes.",
+        "Any change, even of a doc, gets a new id from the registry, and Confluent's serializers put that id into the key's bytes. The same key then goes to another partition, so order is lost, and compaction and joins no longer match it with its older records. A subject is a key if its name or its file's stem ends in `-key`.", None;
+
+    RELEASED_NAME_REUSED = "released-name-reused", Medium, "A new file has the type of a released one.",
+        "`order-v2.avsc` beside `order-v1.avsc` is a new subject, which the registry compares with nothing. If both are written to one topic, consumers meet both. The finding says what a check against the released file gives, and is low if that passes.", None;
+
+    UNMATCHED_PATTERN = "unmatched-pattern", Medium, "A pattern in `avrovet.toml` matches no schema.",
+        "The files that an `include` was meant for are not checked, and those that an `[[override]]` was meant for are checked under other settings. For an `exclude` the finding is low.", None;
+
     STALE_ACCEPTANCE = "stale-acceptance", Low, "An accepted break matches no finding.",
         "The break has been released or undone. Remove the entry from `avrovet.toml`, so that it cannot excuse a later change.", None;
 

@@ -53,7 +53,7 @@ rules! { READING_RULES:
         };
 
     DECIMAL_CHANGED = "decimal-changed", High, "A decimal changes its scale, or the reader's precision is lower.",
-        "The data holds only the unscaled number, and the reader applies its own scale. From scale 2 to 4, 19.99 is read as 0.1999. The registry does not look at logical types.",
+        "The data holds only the unscaled number, and the reader applies its own scale. From scale 2 to 4, 19.99 is read as 0.1999. The registry does not look at logical types. A decimal of Kafka Connect's, with its scale in `connect.parameters`, counts too.",
         Change {
             old: r#"{"name": "total", "type": {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}}"#,
             bad: r#"{"name": "total", "type": {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 4}}"#,
@@ -69,7 +69,7 @@ rules! { READING_RULES:
         };
 
     LOGICAL_TYPE_CHANGED = "logical-type-changed", High, "A logical type is added, removed, or changes its unit or kind.",
-        "The reader applies its own logical type to the writer's bare value. From millis to micros, a time in 2023 is read as one in January 1970. `--logical-types warn` lowers it to medium.",
+        "The reader applies its own logical type to the writer's bare value. From millis to micros, a time in 2023 is read as one in January 1970. The types that Kafka Connect and Debezium name in `connect.name` count as logical types. `--logical-types warn` lowers it to medium.",
         Change {
             old: r#"{"name": "at", "type": {"type": "long", "logicalType": "timestamp-millis"}}"#,
             bad: r#"{"name": "at", "type": {"type": "long", "logicalType": "timestamp-micros"}}"#,

@@ -118,6 +118,18 @@ rules! { SCHEMA_RULES:
         "Every parser accepts it, but no producer can write one. Let the chain end with `null` or an empty array.",
         Schema { bad: r#"{"name": "parent", "type": "Order"}"#, good: r#"{"name": "parent", "type": ["null", "Order"]}"# };
 
+    UNPAIRED_SURROGATE = "unpaired-surrogate", Medium, "A string has half of a surrogate pair.",
+        "An escape from `\\ud800` to `\\udfff` is a character only together with its other half. Java takes it, and turns it into `?` wherever it writes UTF-8.",
+        Schema { bad: r#"{"name": "mood", "type": "string", "default": "\ud83d"}"#, good: r#"{"name": "mood", "type": "string", "default": "\ud83d\ude00"}"# };
+
+    QUOTED_NULL = "quoted-null", Low, "A nullable field has the text `\"null\"` as its default.",
+        "Consumers get a string of four letters, not a missing value. That is seldom meant.",
+        Schema { bad: r#"{"name": "note", "type": ["string", "null"], "default": "null"}"#, good: r#"{"name": "note", "type": ["null", "string"], "default": null}"# };
+
+    NULLABLE_WITHOUT_DEFAULT = "nullable-without-default", Low, "A nullable field has no default.",
+        "`null` in the union does not make a field optional. Without a default, consumers cannot read data that lacks the field, so it can be neither added nor removed safely.",
+        Schema { bad: r#"{"name": "note", "type": ["null", "string"]}"#, good: r#"{"name": "note", "type": ["null", "string"], "default": null}"# };
+
     ENUM_WITHOUT_DEFAULT = "enum-without-default", Low, "An enum has no default.",
         "Consumers throw on a symbol that they do not know, unless their own copy of the enum has a default. It must reach them before a symbol is added.",
         Schema { bad: r#"{"type": "enum", "name": "Size", "symbols": ["S", "M"]}"#, good: r#"{"type": "enum", "name": "Size", "symbols": ["OTHER", "S", "M"], "default": "OTHER"}"# };

@@ -12,7 +12,7 @@ use super::{Dialect, Fault, FieldId, Kind, Logical, Parsers, Place, Schema, Shar
 use crate::error::{Error, Result};
 use crate::finding::{Advice, Rule, advice, rules};
 use crate::limits;
-use crate::source::{JsonError, JsonKind, LimitPassed, Node, Source, Span};
+use crate::source::{JsonError, JsonKind, LimitPassed, Node, Source, Span, SyntaxError};
 use references::{Reference, Repeat};
 
 pub(super) fn parse(source: &Source, shared: &SharedTypes, dialect: Dialect) -> Result<Schema> {
@@ -46,13 +46,7 @@ pub(super) fn parse(source: &Source, shared: &SharedTypes, dialect: Dialect) -> 
         }
         Err(JsonError::Syntax(error)) => {
             parser.graph.root = parser.push(Kind::Broken, 0, scope);
-            let advice = advice(&error.message, &*error.action);
-            let rule = if source.is_unreadable() {
-                &rules::UNREADABLE_SCHEMA
-            } else {
-                &rules::JSON_SYNTAX
-            };
-            parser.add(Fault::new(rule, source.span(error.range.clone()), Place::Root, advice));
+            parser.add(syntax_fault(source, error));
         }
     }
     let bound = parser.bind_references();
@@ -160,6 +154,7 @@ impl Parser {
         if node.members().any(|(key, _)| !kind.reserves(&key)) {
             let size = self.graph.named[self.graph.types[id.index()].named as usize].size;
             self.data(id).has_properties = true;
+            self.data(id).has_connect_name = node.get("connect.name").is_some();
             self.data(id).logical =
                 Logical::read(node, kind, size).and_then(std::result::Result::ok);
         }
@@ -197,6 +192,7 @@ impl Parser {
         self.graph.types.push(TypeData {
             kind,
             has_properties: false,
+            has_connect_name: false,
             has_rivals: false,
             logical: None,
             source: scope.source,
@@ -278,6 +274,12 @@ impl Parser {
         }
         strings
     }
+}
+
+fn syntax_fault(source: &Source, error: &SyntaxError) -> Fault {
+    let rule = if source.is_unreadable() { &rules::UNREADABLE_SCHEMA } else { &rules::JSON_SYNTAX };
+    let advice = advice(&error.message, &*error.action);
+    Fault::new(rule, source.span(error.range.clone()), Place::Root, advice)
 }
 
 fn missing_type(object: Node<'_>) -> Advice {

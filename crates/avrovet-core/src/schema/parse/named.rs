@@ -343,7 +343,7 @@ impl Parser {
 /// Four bits for each branch, after a mark for a union.
 fn plain_type(ty: Type<'_>) -> u32 {
     let append = |code: u32, branch: Type<'_>| {
-        (branch.kind().is_primitive() && branch.logical().is_none())
+        (branch.kind().is_primitive() && branch.logical().is_none() && !branch.has_connect_name())
             .then(|| code.checked_mul(16).map(|code| code + 1 + branch.kind() as u32))?
     };
     ty.alternatives().try_fold(if ty.is(Kind::Union) { 15 } else { 0 }, append).unwrap_or(0)

@@ -5,7 +5,7 @@ use compact_str::CompactString;
 use super::{Parser, Scope};
 use crate::finding::{Advice, advice, rules};
 use crate::schema::shared::Definition;
-use crate::schema::{Dialect, Fault, Kind, Parsers, Place, Type, TypeId, name};
+use crate::schema::{Dialect, Fault, Kind, LOGICAL_NAMES, Parsers, Place, Type, TypeId, name};
 use crate::source::words::{clipped, nearest};
 use crate::source::{LimitPassed, Node};
 
@@ -93,8 +93,7 @@ impl Parser {
         let Reference { stand_in, written, full_name, no_fallback } = reference;
         let qualified = self.find(full_name, *stand_in);
         let Some(target) = qualified.or_else(|| self.find(written, *stand_in)) else {
-            let advice = self.unresolved(reference);
-            return self.fault_at(*stand_in, &rules::UNRESOLVED_NAME, advice, Parsers::ALL);
+            return self.report_unresolved(reference);
         };
         self.redirects.insert(*stand_in, target);
         let (used, defined) =
@@ -116,6 +115,25 @@ impl Parser {
                 "Move the definition here, to its first use.",
             );
             self.fault_at(*stand_in, &rules::USED_BEFORE_DEFINITION, advice, Parsers::LINE_11);
+        }
+    }
+
+    /// Where a broken file is the cause, the fault is that file's, however many names it hides.
+    fn report_unresolved(&mut self, reference: &Reference) {
+        let shared = self.graph.shared.clone();
+        let broken = if self.graph.faults.len() < SUGGESTIONS {
+            shared.unreadable_defining(name::split(&reference.written).1)
+        } else {
+            None
+        };
+        match broken {
+            Some((source, _))
+                if self.graph.faults.iter().any(|fault| fault.span.source.is(source)) => {}
+            Some((source, error)) => _ = self.add(super::syntax_fault(source, error)),
+            None => {
+                let advice = self.unresolved(reference);
+                self.fault_at(reference.stand_in, &rules::UNRESOLVED_NAME, advice, Parsers::ALL);
+            }
         }
     }
 
@@ -204,12 +222,8 @@ impl Parser {
                 kind.word()
             ));
         }
-        if let Some((logical, _, base)) =
-            crate::schema::LOGICAL_NAMES.iter().find(|(logical, ..)| *logical == written)
-        {
-            return Some(format!(
-                "`{logical}` is a logical type: put `\"logicalType\": \"{logical}\"` on {base}."
-            ));
+        if let Some(suggestion) = logical_type_as_name(written) {
+            return Some(suggestion);
         }
         let known = || {
             self.graph.by_name.keys().map(CompactString::as_str).chain(self.graph.shared.names())
@@ -233,15 +247,29 @@ impl Parser {
             with_short_name(short_name).or(habit).or_else(|| nearest(written, keywords)).or_else(
                 || with_short_name(nearest(short_name, known().map(|known| name::split(known).1))?),
             );
-        let unreadable = || self.graph.shared.unreadable_mentioning(short_name);
-        match near {
-            Some(near) => Some(format!("Did you mean `{near}`?")),
-            None => unreadable().map(|source| {
-                format!(
-                    "`{}` may define it, but is not valid JSON. Mend that file first.",
-                    source.name()
-                )
-            }),
-        }
+        near.map(|near| format!("Did you mean `{near}`?"))
     }
+}
+
+/// For a logical type in the place of a type's name: alone, or with its base as in the union labels
+/// of Avro JSON (`long.timestamp-micros`), or as IDL spells it (`timestamp_ms`, `decimal(9,2)`).
+fn logical_type_as_name(written: &str) -> Option<String> {
+    let (base, name) = match written.split_once(['.', ':']) {
+        Some((base, name)) => (Some(Kind::from_word(base)?), name),
+        None => (None, written),
+    };
+    let name = name.split('(').next()?.replace('_', "-");
+    let name = name.strip_suffix("-ms").map_or(name.clone(), |stem| format!("{stem}-millis"));
+    let (name, logical, bases) = LOGICAL_NAMES.iter().find(|(known, ..)| *known == name)?;
+    let primitives = base.into_iter().chain(Kind::PRIMITIVES);
+    let Some(base) = primitives.into_iter().find(|kind| logical.suits(*kind, 0)) else {
+        return Some(format!(
+            "`{name}` is a logical type: put `\"logicalType\": \"{name}\"` on {bases}."
+        ));
+    };
+    let figures = if *name == "decimal" { ", \"precision\": …, \"scale\": …" } else { "" };
+    Some(format!(
+        "`{name}` is a logical type, not a name. Write `{{\"type\": \"{}\", \"logicalType\": \"{name}\"{figures}}}`.",
+        base.word()
+    ))
 }

@@ -133,10 +133,18 @@ impl Parser {
             );
             return self.fault_at(reference, &rules::AMBIGUOUS_NAME, advice, Parsers::ALL);
         }
-        let action = format!(
-            "Keep one definition, and write `\"{name}\"` for every later use. The first is at {}.",
-            first.span()
-        );
+        let action = if is_same {
+            format!(
+                "Avro defines a type once. Replace this copy with `\"{name}\"`; the first is at {}.",
+                first.span()
+            )
+        } else {
+            format!(
+                "Two different types have one name: {}. Give this one a name or namespace of its own, or write `\"{name}\"` here if the one at {} is meant.",
+                difference(first, second),
+                first.span()
+            )
+        };
         let (how, refused_by) = match is_same {
             // Java compares the two before it binds their names, which makes recursive ones differ.
             true => {
@@ -146,6 +154,32 @@ impl Parser {
         };
         let advice = advice(format!("`{name}` is defined {how}"), action);
         self.fault_at(repeat.second, &rules::REDEFINITION, advice, refused_by);
+    }
+}
+
+/// The first way in which two definitions of a name differ.
+fn difference(first: Type<'_>, second: Type<'_>) -> String {
+    if first.kind() != second.kind() {
+        return format!("the first is `{first}` and this is `{second}`");
+    }
+    for (own, other, which) in [(first, second, "the first"), (second, first, "this one")] {
+        if let Some(field) = own.fields().find(|field| other.field(field.name()).is_none()) {
+            return format!("only {which} has the field `{}`", field.name());
+        }
+        if let Some(symbol) = own.symbols_missing_from(other).next() {
+            return format!("only {which} has the symbol `{symbol}`");
+        }
+    }
+    for field in first.fields() {
+        let other = second.field(field.name()).unwrap_or(field);
+        if !same(field.ty(), other.ty(), Sameness::Java) {
+            return format!("the field `{}` has another type in each", field.name());
+        }
+    }
+    if first.size() == second.size() {
+        "their order, defaults or properties differ".into()
+    } else {
+        format!("the sizes are {} and {}", first.size(), second.size())
     }
 }
 

@@ -1,0 +1,127 @@
+//! Breaks that a team knows of and wants.
+
+use std::ops::Range;
+
+use crate::finding::{Direction, Finding, Rule};
+use crate::source::{Source, Span};
+
+/// A decision to let one finding pass. It covers a finding that agrees with all that it names.
+#[derive(Clone, Debug)]
+pub struct Accepted {
+    pub(super) subject: Option<String>,
+    pub(super) rule: Option<&'static Rule>,
+    pub(super) path: Option<String>,
+    pub(super) key: Option<String>,
+    direction: Option<Direction>,
+    saying: String,
+    pub(super) reason: String,
+    pub(super) span: Span,
+}
+
+impl Accepted {
+    /// Covers the finding of this rule at this path, as a report names them.
+    pub fn new(
+        subject: impl Into<String>,
+        rule: &'static Rule,
+        path: impl Into<String>,
+        reason: impl Into<String>,
+    ) -> Self {
+        Self { key: None, ..Self::by_key("", reason) }
+            .on_subject(subject)
+            .of_rule(rule)
+            .at_path(path)
+    }
+
+    /// Covers the finding with this [key](Finding::key), on any subject.
+    pub fn by_key(key: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self {
+            subject: None,
+            rule: None,
+            path: None,
+            key: Some(key.into()),
+            direction: None,
+            saying: String::new(),
+            reason: reason.into(),
+            span: Source::generated("accepted breaks", "").span(0..0),
+        }
+    }
+
+    /// Covers only this subject.
+    #[must_use]
+    pub fn on_subject(self, subject: impl Into<String>) -> Self {
+        Self { subject: Some(subject.into()), ..self }
+    }
+
+    /// Covers only this rule.
+    #[must_use]
+    pub fn of_rule(self, rule: &'static Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    /// Covers only this path.
+    #[must_use]
+    pub fn at_path(self, path: impl Into<String>) -> Self {
+        Self { path: Some(path.into()), ..self }
+    }
+
+    /// Covers only one direction.
+    #[must_use]
+    pub fn only(self, direction: Direction) -> Self {
+        Self { direction: Some(direction), ..self }
+    }
+
+    /// Covers only a finding whose message has this text. A key does the same job better.
+    #[must_use]
+    pub fn saying(self, text: impl Into<String>) -> Self {
+        Self { saying: text.into(), ..self }
+    }
+
+    /// The bytes of a file in which it is written, for the finding that flags it as stale.
+    #[must_use]
+    pub fn written_at(self, file: &Source, bytes: Range<usize>) -> Self {
+        Self { span: file.checked_span(bytes), ..self }
+    }
+
+    /// The subject that it is about. Empty if it is about any.
+    pub fn subject(&self) -> &str {
+        self.subject.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn covers(&self, subject: &str, finding: &Finding) -> bool {
+        self.rule.is_none_or(|rule| rule == finding.rule)
+            && self.subject.as_ref().is_none_or(|own| own == subject)
+            && self.path.as_ref().is_none_or(|path| *path == finding.path)
+            && self.key.as_ref().is_none_or(|key| *key == finding.key())
+            && self.direction.is_none_or(|direction| finding.direction == Some(direction))
+            && finding.message.contains(&self.saying)
+    }
+}
+
+/// The `[[accept]]` entry that covers this finding. One in a shared type names no subject.
+pub(super) fn entry_for(finding: &Finding) -> String {
+    let subject = match &finding.subjects[..] {
+        [only] => format!("subject = {}\n", toml_string(only)),
+        _ => String::new(),
+    };
+    format!(
+        "[[accept]]\n{subject}rule = \"{}\"\npath = {}\nkey = \"{}\"\nreason = \"Say why no consumer is harmed\"",
+        finding.rule.id(),
+        toml_string(&finding.path),
+        finding.key
+    )
+}
+
+/// All but plain characters are escaped, so that the entry is mere text wherever it is shown.
+fn toml_string(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for character in text.chars() {
+        match u32::from(character) {
+            _ if character.is_alphanumeric() || " ._-:/".contains(character) => {
+                quoted.push(character)
+            }
+            code @ ..=0xffff => quoted += &format!("\\u{code:04x}"),
+            code => quoted += &format!("\\U{code:08x}"),
+        }
+    }
+    quoted + "\""
+}

@@ -1,0 +1,103 @@
+//! Findings about a subject as a whole, rather than about a part of its schema.
+
+use std::cmp::Reverse;
+
+use super::registry::ServerAnswer;
+use super::{Checked, Policy, Review};
+use crate::error::Result;
+use crate::finding::{Advice, Finding, KEY_EFFECT, Key, Rule, Severity, advice, rules};
+use crate::history::History;
+use crate::schema::Schema;
+use crate::source::words::{clipped, count};
+
+impl Review {
+    /// Puts a live registry's own answer beside the prediction. A disagreement is a finding.
+    pub fn confirm(&mut self, server_accepts: bool, server_messages: Vec<String>) {
+        let Some(Checked { answer, .. }) = &mut self.checked else { return };
+        let said = server_messages
+            .first()
+            .map_or(String::new(), |message| format!(": {}", clipped(message, 400)));
+        answer.server = Some(ServerAnswer { accepts: server_accepts, messages: server_messages });
+        let message = match (answer.accepts, server_accepts) {
+            (true, false) => format!(
+                "the registry refuses this schema, though {} would accept it{said}",
+                answer.release
+            ),
+            (false, true) => format!(
+                "the registry accepts this schema, though {} would refuse it",
+                answer.release
+            ),
+            _ => return,
+        };
+        let action = "Trust the server on what can be registered, and the other findings on what consumers can read. Check that `--target` and `--mode` match it.";
+        let mut finding =
+            self.about_whole_schema(&rules::REGISTRY_DISAGREES, advice(message, action));
+        if !server_accepts {
+            finding.severity = Severity::Critical;
+        }
+        self.add(finding, Severity::Info, None);
+    }
+
+    /// For a new subject whose type has the full name of `released`, the newest version of another
+    /// subject. Adds a finding that says what a check against that would give.
+    ///
+    /// # Errors
+    /// Only at a limit.
+    pub fn compare_with_namesake(&mut self, subject: &str, released: &Schema) -> Result<()> {
+        let mut history = History::new();
+        history.push(subject, released.clone());
+        let policy = Policy { accepted: Vec::new(), ..self.policy.clone() };
+        let trial = self.subject.check(&history, &policy)?;
+        let blockers: Vec<&Finding> = trial
+            .findings()
+            .filter(|finding| finding.direction.is_some() && trial.is_blocker(finding))
+            .collect();
+        let (severity, outcome) =
+            match blockers.iter().min_by_key(|finding| Reverse(finding.severity)) {
+                None => (Severity::Low, "it would pass".into()),
+                Some(worst) => (
+                    Severity::Medium,
+                    format!(
+                        "it would be blocked by {}: {}",
+                        count(blockers.len(), "finding"),
+                        worst.message
+                    ),
+                ),
+            };
+        let name = released.name().unwrap_or_default();
+        let advice = advice(
+            format!(
+                "`{name}` is already released as `{subject}`, in {}, but this file is a new subject and is compared with nothing. Against that one under {}, {outcome}",
+                released.source().name(),
+                policy.mode
+            ),
+            "If both are written to one topic, change the released file instead. Otherwise give this type a name or a namespace of its own.",
+        );
+        let mut finding = self.about_whole_schema(&rules::RELEASED_NAME_REUSED, advice);
+        finding.severity = severity;
+        self.add(finding, Severity::Info, None);
+        self.namesake = Some((subject.into(), released.clone()));
+        Ok(())
+    }
+
+    /// For a subject that changes, if it is a key.
+    pub(super) fn add_key_change(&mut self, schema: &Schema) {
+        let name = self.subject.name();
+        if name.ends_with("-key") || (schema.is_named_as_key() && !name.ends_with("-value")) {
+            let action = "Leave the schema of a key as it is, docs included. If it must change, move to a new topic, or check that nothing relies on order, compaction or joins by key.";
+            let finding = self.about_whole_schema(&rules::KEY_CHANGED, advice(KEY_EFFECT, action));
+            self.add(finding, Severity::Info, None);
+        }
+    }
+
+    /// Its key is that of this very schema, so that accepting it excuses no later one.
+    pub(super) fn about_whole_schema(&self, rule: &'static Rule, advice: Advice) -> Finding {
+        let (span, path, text) = match &self.schema {
+            Some(schema) => (schema.root().span(), schema.root().path(), schema.bundle()),
+            None => {
+                (self.subject.source.span(0..0), String::new(), self.subject.source.text().into())
+            }
+        };
+        Finding::new(rule, Key::new(rule, None, &[&text]), span, path, advice)
+    }
+}

@@ -1,0 +1,48 @@
+//! What users have stored of earlier reports: the `message` and the `key` of an accepted break.
+
+use avrovet_core::{Accepted, Listing, Mode, Report, Rule, Source, Subject};
+use serde_json::Value;
+
+use crate::support::*;
+
+/// One finding for each phrase that a release has printed. Lines are added, and never changed.
+const RELEASED: &str = include_str!("released-findings.jsonl");
+
+#[test]
+fn released_messages_and_keys_still_match_their_findings() {
+    for line in RELEASED.lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let text = |key: &str| case[key].as_str().unwrap();
+        let rule = Rule::find(text("rule")).unwrap();
+        let accepted = Accepted::by_key(text("key"), "Pinned")
+            .of_rule(rule)
+            .at_path(text("path"))
+            .saying(text("message"));
+        let policy = policy(Mode::Full, |policy| policy.aliases = text("aliases").parse().unwrap());
+        let mut history = avrovet_core::History::new();
+        if let Some(old) = case["old"].as_str() {
+            history.push("1", avrovet_core::Schema::parse(&Source::new("old.avsc", old)).unwrap());
+        }
+        let review = Subject::new("test", Source::new("new.avsc", text("new")))
+            .check(&history, &policy)
+            .unwrap();
+        let report = Report::accounting_for(vec![review], &Listing::default(), &[accepted]);
+        assert!(
+            report.findings().iter().all(|finding| finding.rule().id() != "stale-acceptance"),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn a_key_follows_the_cause_and_nothing_else() {
+    let key = |old: &str, new: &str| report(backward(old, new)).findings()[0].key();
+    let (long, int) = ("{'name': 'id', 'type': 'long'}", "{'name': 'id', 'type': 'int'}");
+    let moved = "{'name': 'a', 'type': 'int', 'default': 0},\n{'name': 'id', 'doc': 'x', 'type': {'type': 'int'}}";
+    assert_eq!(key(long, int), key(long, moved));
+    assert_ne!(key(long, int), key(long, "{'name': 'id', 'type': 'string'}"));
+    let symbols = |symbols| format!("{{'type': 'enum', 'name': 'E', 'symbols': [{symbols}]}}");
+    let all = symbols("'A', 'B', 'C'");
+    assert_eq!(key(&all, &symbols("'A', 'B'")), key(&all, &symbols("'B', 'A', 'D'")));
+    assert_ne!(key(&all, &symbols("'A', 'B'")), key(&all, &symbols("'A'")));
+}

@@ -1,0 +1,124 @@
+//! What old data holds, read through a schema that safe fixes have mended.
+
+use avrovet_core::{
+    Decoder, Encoder, Framing, JsonStyle, Listing, Outcome, Policy, Report, Schema, Source, Subject,
+};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// Some names differ only in their spelling, some are alike, and some are strangers.
+const NAMES: [&str; 8] = ["user_id", "userId", "user", "mail", "e_mail", "EMail", "phone", "note"];
+
+/// Fields whose value is their name, so that a value that is lost or misplaced shows.
+fn record(rng: &mut fastrand::Rng, are_defaults_allowed: bool) -> Value {
+    let mut names = NAMES.to_vec();
+    rng.shuffle(&mut names);
+    let field = |name| match rng.u8(..4) {
+        0 => json!({"name": name, "type": "string"}),
+        1 if are_defaults_allowed => {
+            json!({"name": name, "type": ["null", "string"], "default": null})
+        }
+        2 if are_defaults_allowed => {
+            json!({"name": name, "type": {"type": "string", "default": ""}})
+        }
+        _ => json!({"name": name, "type": ["string", "null"]}),
+    };
+    json!({"type": "record", "name": "R", "fields": names[..3].iter().map(field).collect::<Value>()})
+}
+
+fn names(record: &Value) -> impl Iterator<Item = &str> {
+    record["fields"].as_array().unwrap().iter().map(|field| field["name"].as_str().unwrap())
+}
+
+fn read(
+    writer: &Schema,
+    reader: &Schema,
+    bytes: &[u8],
+    style: JsonStyle,
+) -> Option<(Value, Vec<String>)> {
+    let mut json = Vec::new();
+    let decoder = Decoder::new().writer(writer).reader(reader).framing(Framing::Bare).style(style);
+    let decoded = decoder.decode(bytes, &mut json).ok()?;
+    Some((serde_json::from_slice(&json).unwrap(), decoded.warnings))
+}
+
+#[test]
+fn after_safe_fixes_every_old_value_is_read_back_or_still_reported() {
+    let plain = |name: &str| name.replace('_', "").to_lowercase();
+    let (mut rng, mut turned_green) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..20_000 {
+        let (old, new) = (record(&mut rng, false), record(&mut rng, true));
+        let (old_text, new_text) = (old.to_string(), new.to_string());
+        let check = |text: &str| {
+            Subject::new("test", Source::new("new.avsc", text))
+                .check(&history(&[&old_text]), &Policy::default())
+                .unwrap()
+        };
+        let (was_blocked, fix) = (check(&new_text).is_blocked(), check(&new_text).fix().unwrap());
+        if !was_blocked || check(fix.source().text()).is_blocked() {
+            continue;
+        }
+        turned_green += 1;
+        let (writer, datum) =
+            (schema(&old_text), names(&old).map(|name| (name, name)).collect::<Value>());
+        let mut bytes = Vec::new();
+        let encoder = Encoder::new(&writer).style(JsonStyle::Plain);
+        encoder
+            .encode(datum.to_string().as_bytes(), |part| {
+                std::io::Write::write_all(&mut bytes, part)
+            })
+            .unwrap();
+        let (read, _) =
+            read(&writer, &schema(fix.source().text()), &bytes, JsonStyle::Plain).unwrap();
+        let reported = outline(check(fix.source().text()));
+        for name in names(&old) {
+            let holder = names(&new).find(|holder| read[holder] == name);
+            let is_reported = reported.iter().any(|finding| finding.contains("likely-rename"));
+            assert!(
+                holder.map_or(is_reported, |holder| plain(holder) == plain(name)),
+                "{name}: {old} to {}",
+                fix.source().text()
+            );
+        }
+    }
+    assert!(turned_green > 200, "{turned_green}");
+}
+
+#[test]
+fn decoding_a_witness_gives_what_the_witness_says() {
+    let bent = ("".to_owned(), "{'name': 'a', 'type': 'bytes', 'default': '€'}".to_owned());
+    let uuid = (
+        "".to_owned(),
+        "{'name': 'a', 'type': {'type': 'string', 'logicalType': 'uuid'}, 'default': ''}"
+            .to_owned(),
+    );
+    let mut tried = 0;
+    for (old, new) in (0..1_500).map(avrovet_testgen::pair).chain([bent, uuid]) {
+        let (Ok(writer), Ok(reader)) = (Schema::parse(&source(&old)), Schema::parse(&source(&new)))
+        else {
+            continue;
+        };
+        let mut listing = Listing::default();
+        listing.witnesses = avrovet_core::Witnesses::All;
+        for witness in Report::new(vec![backward(&old, &new)], &listing)
+            .findings()
+            .iter()
+            .filter_map(|finding| finding.witness())
+        {
+            let decoded =
+                read(&writer, &reader, &hex::decode(witness.hex()).unwrap(), JsonStyle::Avro);
+            let needs_conversions = witness.summary().contains("conversions are on");
+            let agrees = match (witness.outcome(), decoded) {
+                (Outcome::Fails, Some((_, warnings))) => {
+                    needs_conversions && warnings.concat().contains("conversions are on")
+                }
+                (Outcome::Fails, None) => !needs_conversions,
+                (_, decoded) => decoded.is_some(),
+            };
+            assert!(agrees, "{old} to {new}: {}", witness.summary());
+            tried += 1;
+        }
+    }
+    assert!(tried > 500, "{tried}");
+}
