@@ -173,6 +173,15 @@ pub(crate) struct Check {
     /// Compare the working tree with the merge base of REV and HEAD
     #[arg(long, value_name = "REV", help_heading = "Released versions")]
     pub(crate) git: Option<String>,
+    /// Compare with REV itself, as after a force push
+    #[arg(long, requires = "git", help_heading = "Released versions")]
+    pub(crate) no_merge_base: bool,
+    /// A file or folder with the released copies of shared types, which released versions then use in place of --ref; repeatable
+    #[arg(long = "old-ref", value_name = "PATH", conflicts_with_all = ["git", "registry"], help_heading = "Released versions")]
+    pub(crate) old_refs: Vec<PathBuf>,
+    /// A file or folder to leave out when folders are searched; repeatable
+    #[arg(long, value_name = "PATH")]
+    pub(crate) exclude: Vec<PathBuf>,
     /// Leave out versions that were replaced before REV
     #[arg(long, value_name = "REV", requires = "git", help_heading = "Released versions")]
     pub(crate) since: Option<String>,
@@ -228,6 +237,9 @@ pub(crate) struct Fix {
     /// Replace the files, each in one step
     #[arg(long)]
     pub(crate) write: bool,
+    /// Also make the fixes that are guesses, such as an alias for a like name; read them first
+    #[arg(long)]
+    pub(crate) guesses: bool,
     #[command(flatten)]
     pub(crate) check: Check,
 }

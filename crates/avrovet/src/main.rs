@@ -5,6 +5,7 @@ mod commands;
 mod config;
 mod files;
 mod git;
+mod interrupts;
 mod output;
 mod registry;
 

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use anstream::{AutoStream, ColorChoice};
-use avrovet_core::{Error, ErrorKind, Format, Report, printable};
+use avrovet_core::{Error, ErrorKind, Format, Report, printable, without_workflow_commands};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use regex::Regex;
 
@@ -36,14 +36,74 @@ pub(crate) fn is_colored() -> bool {
 
 /// A closed pipe is no error, and leaves the exit status to the result.
 pub(crate) fn print(text: &str) -> io::Result<()> {
+    print_rendered(&without_workflow_commands(text))
+}
+
+/// For a report, in which the library has already escaped what a CI runner would obey.
+fn print_rendered(text: &str) -> io::Result<()> {
     let choice = if is_colored() { ColorChoice::Always } else { ColorChoice::AlwaysAnsi };
     match AutoStream::new(io::stdout().lock(), choice).write_all(text.as_bytes()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written,
+        written => written.map_err(|error| cannot_write(STANDARD_OUTPUT, &error)),
     }
 }
 
-/// For text that must reach a pipe byte for byte, but may hold what a terminal would act on.
+pub(crate) const STANDARD_OUTPUT: &str = "standard output";
+
+fn cannot_write(name: &str, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {name}: {error}"))
+}
+
+/// A stream whose errors name it, so that they are not taken for those of the input.
+pub(crate) struct Destination<W> {
+    name: String,
+    stream: W,
+    pub(crate) has_failed: bool,
+}
+
+impl<W: Write> Destination<W> {
+    pub(crate) fn new(name: impl Into<String>, stream: W) -> Self {
+        Self { name: name.into(), stream, has_failed: false }
+    }
+
+    fn named<T>(&mut self, result: io::Result<T>) -> io::Result<T> {
+        self.has_failed |= result.is_err();
+        result.map_err(|error| cannot_write(&self.name, &error))
+    }
+}
+
+impl<W: Write> Write for Destination<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let result = self.stream.write_all(bytes);
+        self.named(result).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let result = self.stream.flush();
+        self.named(result)
+    }
+}
+
+/// Takes whole lines of JSON, and escapes what a CI runner would obey in them.
+pub(crate) struct JsonLines<W>(pub(crate) W);
+
+impl<W: Write> Write for JsonLines<W> {
+    fn write(&mut self, lines: &[u8]) -> io::Result<usize> {
+        if memchr::memmem::find(lines, b"##").is_none() {
+            self.0.write_all(lines)?;
+        } else {
+            self.0
+                .write_all(without_workflow_commands(&String::from_utf8_lossy(lines)).as_bytes())?;
+        }
+        Ok(lines.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// For text that must reach a pipe as it is, but may hold what a terminal would act on.
 pub(crate) fn print_verbatim(text: &str) -> io::Result<()> {
     match io::stdout().is_terminal() {
         true => print(
@@ -57,7 +117,7 @@ pub(crate) fn print_verbatim(text: &str) -> io::Result<()> {
 }
 
 pub(crate) fn report(report: Report, format: Format) -> io::Result<Status> {
-    print(&if format == Format::Text && is_colored() {
+    print_rendered(&if format == Format::Text && is_colored() {
         report.render_colored()
     } else {
         report.render(format)
@@ -70,7 +130,7 @@ pub(crate) fn report(report: Report, format: Format) -> io::Result<Status> {
 
 pub(crate) fn tell(text: &str) {
     // With standard error gone there is nobody left to tell.
-    let _ = io::stderr().write_all(without_passwords(text).as_bytes());
+    let _ = io::stderr().write_all(without_workflow_commands(&without_passwords(text)).as_bytes());
 }
 
 pub(crate) fn note(text: &str) {

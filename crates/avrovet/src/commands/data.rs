@@ -13,7 +13,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::arguments::{Decode, Encode};
 use crate::files::{self, Loader};
-use crate::output::{self, Status};
+use crate::output::{self, Destination, JsonLines, STANDARD_OUTPUT, Status};
 use crate::registry::Registry;
 
 /// A shorter file is decoded before a progress bar could be read.
@@ -26,13 +26,20 @@ fn input_path(file: Option<&PathBuf>) -> Result<&Path> {
     Ok(file.map_or(Path::new(files::STDIN), PathBuf::as_path))
 }
 
-/// A reader that has seen enough, such as `head`, is no failure.
-fn quiet_on_closed_pipe<T>(result: Result<T, avrovet_core::Error>, name: &str) -> Result<Status> {
+/// Names the input, unless it is the output that failed. A reader that has seen enough, such as
+/// `head`, is no failure.
+fn conclude<W>(
+    result: Result<(), avrovet_core::Error>,
+    input: &str,
+    out: &Destination<W>,
+) -> Result<()> {
     match result {
-        Err(error) if error.kind() != ErrorKind::Io(io::ErrorKind::BrokenPipe) => {
-            Err(anyhow!(error).context(name.to_owned()))
+        Ok(()) => Ok(()),
+        Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => Ok(()),
+        Err(error) if out.has_failed && matches!(error.kind(), ErrorKind::Io(_)) => {
+            Err(error.into())
         }
-        _ => Ok(Status::Passed),
+        Err(error) => Err(anyhow!(error).context(input.to_owned())),
     }
 }
 
@@ -84,7 +91,7 @@ pub(super) fn decode(arguments: &Decode) -> Result<Status> {
                 .map_err(|error| format!("the schema with id {id}: {error:#}"))
         });
     }
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = Destination::new(STANDARD_OUTPUT, JsonLines(BufWriter::new(io::stdout().lock())));
     let decoded = decoder.decode(input, &mut out);
     if arguments.schema.is_some()
         && decoded.as_ref().is_ok_and(|decoded| decoded.framing == Framing::Container)
@@ -94,7 +101,10 @@ pub(super) fn decode(arguments: &Decode) -> Result<Status> {
         );
     }
     let flushed = out.flush().map_err(avrovet_core::Error::from);
-    quiet_on_closed_pipe(decoded.and(flushed), &name)
+    for warning in decoded.iter().flat_map(|decoded| &decoded.warnings) {
+        output::tell(&format!("warning: {}\n", avrovet_core::printable(warning)));
+    }
+    conclude(decoded.and(flushed), &name, &out).map(|()| Status::Passed)
 }
 
 fn with_progress(path: &Path) -> Result<Box<dyn Read>> {
@@ -122,7 +132,7 @@ fn look_up(registry: &Registry, id: SchemaId, arguments: &Decode) -> Result<Sche
     let schema = fetch()?;
     std::fs::create_dir_all(folder)
         .with_context(|| format!("cannot create {}", folder.display()))?;
-    files::write_whole(&path, |file| Ok(file.write_all(schema.bundle().as_bytes())?))?;
+    files::write_text(&path, &schema.bundle())?;
     Ok(schema)
 }
 
@@ -155,15 +165,16 @@ pub(super) fn encode(arguments: &Encode) -> Result<Status> {
     );
     let encoder = Encoder::new(&schema).style(arguments.json).packaging(packaging);
     let name = files::display_name(path);
-    let write = |out: &mut dyn Write| {
-        write_encoded(&encoder, input, arguments, matches!(packaging, Packaging::Container(_)), out)
+    let write = |destination: &str, out: &mut dyn Write| {
+        let mut out = Destination::new(destination, out);
+        let is_container = matches!(packaging, Packaging::Container(_));
+        conclude(write_encoded(&encoder, input, arguments, is_container, &mut out), &name, &out)
     };
     match &arguments.output {
-        Some(path) => {
-            files::write_whole(path, |file| write(file).context(name)).map(|()| Status::Passed)
-        }
-        None => quiet_on_closed_pipe(write(&mut BufWriter::new(io::stdout().lock())), &name),
+        Some(path) => files::write_whole(path, |file| write(&files::display_name(path), file))?,
+        None => write(STANDARD_OUTPUT, &mut BufWriter::new(io::stdout().lock()))?,
     }
+    Ok(Status::Passed)
 }
 
 fn write_encoded(

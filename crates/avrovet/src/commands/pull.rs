@@ -33,13 +33,8 @@ pub(super) fn pull(arguments: &Pull) -> Result<Status> {
             stem.push('~');
         }
         let path = arguments.output.join(stem + ".json");
-        files::write_whole(&path, |file| {
-            Ok(writeln!(
-                file,
-                "{:#}",
-                json!({"subject": subject, "compatibilityLevel": level, "versions": versions})
-            )?)
-        })?;
+        let saved = json!({"subject": subject, "compatibilityLevel": level, "versions": versions});
+        files::write_text(&path, &format!("{saved:#}\n"))?;
         output::print(&format!("{}\n", files::display_name(&path)))?;
     }
     Ok(Status::Passed)
@@ -59,16 +54,18 @@ fn versions(registry: &Registry, subject: &str) -> Result<Vec<Value>> {
             ));
             continue;
         }
-        let text = match registry.schema(&stored, subject) {
-            Ok(schema) => schema.bundle(),
+        let mut version = json!({"version": stored.version, "id": stored.id});
+        match registry.schema(&stored, subject) {
+            Ok(schema) => version["schema"] = schema.bundle().into(),
             // Kept as it is, so that a check of this file cannot pass without it.
             Err(error) if error.is::<avrovet_core::Error>() => {
                 output::note(&format!("{error}; it is saved as it is"));
-                stored.schema.clone()
+                version["schema"] = stored.schema.clone().into();
+                version["references"] = json!(stored.references);
             }
             Err(error) => return Err(error),
-        };
-        versions.push(json!({"version": stored.version, "id": stored.id, "schema": text}));
+        }
+        versions.push(version);
     }
     Ok(versions)
 }

@@ -32,15 +32,16 @@ pub(super) struct Table {
     pub(super) paths: Vec<Spanned<String>>,
     #[serde(rename = "override")]
     pub(super) overrides: Vec<Spanned<Table>>,
-    pub(super) accept: Vec<Accept>,
+    pub(super) accept: Vec<Spanned<Accept>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Accept {
-    pub(super) subject: String,
-    pub(super) rule: Spanned<String>,
-    pub(super) path: String,
+    pub(super) key: Option<Spanned<String>>,
+    pub(super) subject: Option<String>,
+    pub(super) rule: Option<Spanned<String>>,
+    pub(super) path: Option<String>,
     pub(super) direction: Option<Direction>,
     #[serde(default)]
     pub(super) message: String,

@@ -1,18 +1,20 @@
 //! The settings in `avrovet.toml`, as they apply to each file.
 
 mod file;
+mod patterns;
 mod subjects;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use avrovet_core::{Accepted, Policy, Rule, Severity, Source};
-use globset::{GlobBuilder, GlobSet};
+use avrovet_core::{Accepted, Policy, Rule, Severity, Source, UnmatchedPattern};
+
 use toml::Spanned;
 
 use crate::arguments::{PolicyFlags, Project};
 use crate::files::{self, Unit};
 use file::{Table, error_at};
+use patterns::Pattern;
 
 const FILE_NAME: &str = "avrovet.toml";
 
@@ -22,15 +24,18 @@ pub(crate) struct Config {
     pub(crate) root: Option<PathBuf>,
     pub(crate) refs: Vec<PathBuf>,
     pub(crate) accepted: Vec<Accepted>,
-    include: GlobSet,
-    exclude: GlobSet,
+    /// Absolute: files and folders that are left out, whatever the file says.
+    pub(crate) left_out: Vec<PathBuf>,
+    source: Option<Source>,
+    include: Vec<Pattern>,
+    exclude: Vec<Pattern>,
     /// The top level, then each override. Later ones win.
     layers: Vec<Layer>,
 }
 
 struct Layer {
     /// Empty for the top level.
-    paths: GlobSet,
+    paths: Vec<Pattern>,
     severities: Vec<(&'static Rule, Severity)>,
     table: Table,
 }
@@ -76,8 +81,10 @@ impl Config {
                 .iter()
                 .map(|accept| accepted(accept, source))
                 .collect::<Result<_>>()?,
-            include: globs(&top.include, source)?,
-            exclude: globs(&top.exclude, source)?,
+            left_out: Vec::new(),
+            source: Some(source.clone()),
+            include: Pattern::all(&top.include, source)?,
+            exclude: Pattern::all(&top.exclude, source)?,
             layers: Vec::new(),
         };
         let overrides = std::mem::take(&mut top.overrides).into_iter().map(Spanned::into_inner);
@@ -94,15 +101,76 @@ impl Config {
 
     /// Whether a file that was found in a folder is a schema to look at. `path` is absolute.
     pub(crate) fn selects(&self, path: &Path) -> bool {
-        self.inside(path).is_none_or(|path| {
-            (self.include.is_empty() || self.include.is_match(path)) && !self.exclude.is_match(path)
-        })
+        let is_included = |path| self.include.is_empty() || any_matches(&self.include, path);
+        self.is_schema(path) && !self.excludes(path) && self.inside(path).is_none_or(is_included)
+    }
+
+    /// Whether [`Self::selects`] can hold for a file in this folder.
+    pub(crate) fn may_select_in(&self, folder: &Path) -> bool {
+        let is_included = |folder| {
+            self.include.is_empty()
+                || self.include.iter().any(|pattern| pattern.reaches_into(folder))
+        };
+        !self.excludes(folder) && self.inside(folder).is_none_or(is_included)
+    }
+
+    fn is_schema(&self, path: &Path) -> bool {
+        files::is_schema_path(path)
+            || self
+                .inside(path)
+                .is_some_and(|path| self.include.iter().any(|pattern| pattern.names(path)))
+    }
+
+    fn excludes(&self, path: &Path) -> bool {
+        self.left_out.iter().any(|left_out| path.starts_with(left_out))
+            || self.inside(path).is_some_and(|path| any_matches(&self.exclude, path))
+    }
+
+    /// The patterns that match nothing in the whole project. `known` are absolute paths of files,
+    /// which are tried before the disk is searched.
+    pub(crate) fn unmatched(&self, known: impl Iterator<Item = PathBuf>) -> Vec<UnmatchedPattern> {
+        let (Some(root), Some(source)) = (&self.root, &self.source) else { return Vec::new() };
+        let mut include: Vec<&Pattern> = self.include.iter().collect();
+        let mut overrides: Vec<&Pattern> =
+            self.layers.iter().flat_map(|layer| &layer.paths).collect();
+        // What is excluded is often ignored too, and then no search meets it.
+        let mut exclude: Vec<&Pattern> =
+            self.exclude.iter().filter(|pattern| !root.join(&pattern.written).exists()).collect();
+        let mut paths = known.chain(files::walk(root).flatten().map(ignore::DirEntry::into_path));
+        while include.len() + overrides.len() + exclude.len() > 0
+            && let Some(path) = paths.next()
+        {
+            let Some(inside) = self.inside(&path) else { continue };
+            exclude.retain(|pattern| !pattern.matches(inside));
+            if self.is_schema(&path) && !path.is_dir() {
+                include.retain(|pattern| !pattern.matches(inside));
+                overrides.retain(|pattern| !pattern.matches(inside));
+            }
+        }
+        let mut unmatched = Vec::new();
+        unmatched.extend(
+            include
+                .iter()
+                .map(|own| UnmatchedPattern::include(&own.written, source, own.bytes.clone())),
+        );
+        unmatched.extend(
+            exclude
+                .iter()
+                .map(|own| UnmatchedPattern::exclude(&own.written, source, own.bytes.clone())),
+        );
+        unmatched.extend(
+            overrides
+                .iter()
+                .map(|own| UnmatchedPattern::overriding(&own.written, source, own.bytes.clone())),
+        );
+        unmatched
     }
 
     fn layers(&self, path: &Path) -> impl DoubleEndedIterator<Item = &Layer> + Clone {
         let path = self.inside(path).map(Path::to_path_buf);
         self.layers.iter().filter(move |layer| {
-            layer.paths.is_empty() || path.as_ref().is_some_and(|path| layer.paths.is_match(path))
+            layer.paths.is_empty()
+                || path.as_ref().is_some_and(|path| any_matches(&layer.paths, path))
         })
     }
 
@@ -128,7 +196,7 @@ impl Config {
         policy.accepted = self
             .accepted
             .iter()
-            .filter(|accepted| accepted.subject() == subject)
+            .filter(|accepted| [subject, ""].contains(&accepted.subject()))
             .cloned()
             .collect();
         policy
@@ -151,11 +219,16 @@ impl Config {
     }
 }
 
+fn any_matches(patterns: &[Pattern], path: &Path) -> bool {
+    patterns.iter().any(|pattern| pattern.matches(path))
+}
+
 fn rule(id: &Spanned<String>, source: &Source) -> Result<&'static Rule> {
     Rule::find(id.get_ref()).map_err(|error| error_at(source, id.span().start, error))
 }
 
-fn accepted(accept: &file::Accept, source: &Source) -> Result<Accepted> {
+fn accepted(entry: &Spanned<file::Accept>, source: &Source) -> Result<Accepted> {
+    let accept = entry.get_ref();
     if accept.reason.get_ref().trim().is_empty() {
         bail!(error_at(
             source,
@@ -163,14 +236,31 @@ fn accepted(accept: &file::Accept, source: &Source) -> Result<Accepted> {
             "an accepted break needs a reason, for those who review it"
         ));
     }
-    let accepted = Accepted::new(
-        &accept.subject,
-        rule(&accept.rule, source)?,
-        &accept.path,
-        accept.reason.get_ref(),
-    )
-    .saying(&accept.message)
-    .written_at(source, accept.rule.span());
+    let (reason, own_rule) =
+        (accept.reason.get_ref(), accept.rule.as_ref().map(|id| rule(id, source)).transpose()?);
+    let accepted = match (&accept.key, &accept.subject, own_rule, &accept.path) {
+        (None, Some(subject), Some(rule), Some(path)) => Accepted::new(subject, rule, path, reason),
+        (Some(key), subject, rule, path) => {
+            let accepted =
+                subject.iter().fold(Accepted::by_key(key.get_ref(), reason), Accepted::on_subject);
+            path.iter().fold(rule.into_iter().fold(accepted, Accepted::of_rule), Accepted::at_path)
+        }
+        (None, subject, rule, _) => {
+            let missing = if subject.is_none() {
+                "subject"
+            } else if rule.is_none() {
+                "rule"
+            } else {
+                "path"
+            };
+            let message = format!(
+                "missing key `{missing}`; an accepted break needs the finding's `key`, or its `subject`, `rule` and `path`"
+            );
+            bail!(error_at(source, entry.span().start, message))
+        }
+    };
+    let bytes = accept.rule.as_ref().or(accept.key.as_ref()).map_or(entry.span(), Spanned::span);
+    let accepted = accepted.saying(&accept.message).written_at(source, bytes);
     Ok(accept.direction.into_iter().fold(accepted, Accepted::only))
 }
 
@@ -199,28 +289,5 @@ fn layer(table: Table, source: &Source) -> Result<Layer> {
         .iter()
         .map(|(id, severity)| Ok((rule(id, source)?, *severity)))
         .collect::<Result<_>>()?;
-    Ok(Layer { paths: globs(&table.paths, source)?, severities, table })
-}
-
-/// As in `.gitignore`, a pattern without a slash matches at any depth, and a folder stands for all in it.
-fn globs(patterns: &[Spanned<String>], source: &Source) -> Result<GlobSet> {
-    let mut set = GlobSet::builder();
-    for written in patterns {
-        let slashed = written.get_ref().replace('\\', "/");
-        let pattern = slashed.trim_end_matches('/');
-        let anchored = if pattern.contains('/') {
-            pattern.trim_start_matches("./").trim_start_matches('/').into()
-        } else {
-            format!("**/{pattern}")
-        };
-        for glob in [format!("{anchored}/**"), anchored] {
-            set.add(
-                GlobBuilder::new(&glob)
-                    .literal_separator(true)
-                    .build()
-                    .map_err(|error| error_at(source, written.span().start, error.kind()))?,
-            );
-        }
-    }
-    Ok(set.build()?)
+    Ok(Layer { paths: Pattern::all(&table.paths, source)?, severities, table })
 }

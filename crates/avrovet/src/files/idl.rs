@@ -21,14 +21,14 @@ const IDL_BYTES: usize = 4 << 20;
 const REPEATS: usize = 20;
 
 /// Where the files that an IDL file imports come from.
-pub(crate) struct Imports<'a> {
+pub(super) struct Imports<'a> {
     /// Absolute. They are tried after the importing file's own folder.
-    pub(crate) folders: &'a [PathBuf],
-    pub(crate) read: &'a ReadImport<'a>,
+    pub(super) folders: &'a [PathBuf],
+    pub(super) read: &'a ReadImport<'a>,
 }
 
 /// Gives the name and the bytes of the file at an absolute path.
-type ReadImport<'a> = dyn Fn(&Path) -> Option<(String, Vec<u8>)> + 'a;
+type ReadImport<'a> = dyn Fn(&Path) -> Result<Option<(String, Vec<u8>)>> + 'a;
 
 struct File {
     path: PathBuf,
@@ -53,17 +53,16 @@ pub(super) fn compile(
             .for_each(|short_name| _ = declared_in.entry(short_name).or_insert(next));
         let folder = file.path.parent().unwrap_or(path).to_path_buf();
         for import in outline.imports {
-            let mut candidates = std::iter::once(&folder)
+            let candidates = std::iter::once(&folder)
                 .chain(imports.folders)
                 .map(|folder| folder.join(&import).clean());
-            let Some((path, (name, bytes))) =
-                candidates.find_map(|path| (imports.read)(&path).map(|read| (path, read)))
-            else {
-                continue;
-            };
+            let mut found =
+                candidates.filter_map(|path| Some(((imports.read)(&path).transpose()?, path)));
+            let Some((read, path)) = found.next() else { continue };
+            let (name, bytes) = read?;
             if files.iter().all(|file| file.path != path) {
                 match text::decode(&bytes, &name) {
-                    Ok(text) => files.push(File { path, name, text }),
+                    Ok(text) => files.push(File { path, name, text: text::without_mark(text) }),
                     Err(unreadable) => return Ok(Err(unreadable)),
                 }
             }

@@ -3,8 +3,10 @@
 mod idl;
 mod library;
 mod pairing;
+mod source;
 mod text;
 mod tree;
+mod write;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
@@ -14,10 +16,12 @@ use avrovet_core::{Format, Schema, SharedTypes, Source, Subject};
 use path_clean::PathClean;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-pub(crate) use idl::Imports;
-pub(crate) use pairing::{Pair, find_moves, pair};
-pub(crate) use text::{Raw, STDIN, open, read, read_from, read_text, rewrite, write_whole};
-pub(crate) use tree::{Loader, Tree, no_schema};
+use idl::Imports;
+pub(crate) use pairing::{Pair, find_moves, join_by_name, pair};
+pub(crate) use source::{Disk, File, Files, Unsaved};
+pub(crate) use text::{Raw, STDIN, open, read, read_from, read_text};
+pub(crate) use tree::{Loader, Tree, borrowing_note, no_schema, walk};
+pub(crate) use write::{Rewrite, rewrite_all, write_text, write_whole};
 
 use library::Library;
 
@@ -90,11 +94,6 @@ pub(crate) fn portable_name(text: &str) -> String {
     name.strip_prefix('.').map_or(name.clone(), |rest| format!("%2E{rest}"))
 }
 
-/// Whether a schema could not be parsed for lack of a type that another file may have.
-pub(crate) fn is_unresolved(error: &avrovet_core::Error) -> bool {
-    error.findings().iter().any(|finding| finding.rule().id() == "unresolved-name")
-}
-
 /// One file, as it is now or was at a revision. Cloning is cheap.
 #[derive(Clone)]
 pub(crate) struct SchemaFile {
@@ -125,27 +124,43 @@ pub(crate) struct Unit {
 }
 
 impl SchemaFile {
-    pub(crate) fn new(
-        path: PathBuf,
+    /// `None` if there is no such file. Its imports are named as it is: absolute, or from the current folder.
+    pub(crate) fn read(
+        files: &dyn Files,
+        given: &Path,
         key: PathBuf,
-        name: &str,
-        raw: Raw,
-        imports: &Imports<'_>,
-    ) -> Result<Self> {
+        import_folders: &[PathBuf],
+    ) -> Result<Option<Self>> {
+        let Some(File { name, raw }) = files.read(given)? else { return Ok(None) };
+        let read = |import: &Path| {
+            let found =
+                files.read(&if given.is_absolute() { import.into() } else { relative(import) })?;
+            Ok(match found {
+                Some(File { name, raw: Raw::Bytes(bytes) }) => Some((name, bytes)),
+                _ => None,
+            })
+        };
+        let (path, name, imports) =
+            (absolute(given), name.as_str(), &Imports { folders: import_folders, read: &read });
         let content = match raw {
             Raw::Container(source) => Content::Schema(source),
             Raw::Bytes(bytes) => match text::decode(&bytes, name) {
                 Err(unreadable) => Content::Schema(unreadable),
                 Ok(text) if has_extension(&path, "avdl") => {
-                    idl::compile(&path, name, text, imports)?.into()
+                    idl::compile(&path, name, text::without_mark(text), imports)?.into()
                 }
                 Ok(text) if has_extension(&path, "avpr") => {
-                    Library::of_protocol_text(name, &text).into()
+                    Library::of_protocol_text(name, &text::without_mark(text)).into()
                 }
                 Ok(text) => Content::Schema(Source::new(name, text)),
             },
         };
-        Ok(Self { path, key, content })
+        Ok(Some(Self { path, key, content }))
+    }
+
+    /// Whether its text is no schema, whatever types other files may lend it.
+    pub(crate) fn is_malformed(&self) -> bool {
+        matches!(&self.content, Content::Schema(source) if !source.is_json())
     }
 
     fn sharing_text_with(self, other: Option<&Self>) -> Self {
@@ -159,7 +174,7 @@ impl SchemaFile {
     }
 
     /// The texts in which it offers types to other files.
-    fn exports(&self) -> Vec<Source> {
+    pub(crate) fn exports(&self) -> Vec<Source> {
         match &self.content {
             Content::Schema(source) => vec![source.clone()],
             Content::Library(library) => library
@@ -270,12 +285,28 @@ impl Unit {
         self.path == other.path && self.type_name == other.type_name
     }
 
+    /// Of its top-level type, if that has one and can be parsed.
+    pub(crate) fn full_name(&self) -> Option<String> {
+        self.type_name.clone().or_else(|| self.schema().ok()?.name().map(String::from))
+    }
+
     pub(crate) fn is_from_library(&self) -> bool {
         self.type_name.is_some()
     }
 
     pub(crate) fn schema(&self) -> Result<Schema, avrovet_core::Error> {
         Schema::parse_with(&self.source, &self.shared)
+    }
+
+    /// How often it uses a name that no file at hand defines.
+    pub(crate) fn unresolved_names(&self) -> usize {
+        let Err(error) = self.schema() else { return 0 };
+        error.findings().iter().filter(|finding| finding.rule().id() == "unresolved-name").count()
+    }
+
+    /// Whether it cannot be parsed for lack of a type that another file may have.
+    pub(crate) fn lacks_types(&self) -> bool {
+        self.unresolved_names() > 0
     }
 
     pub(crate) fn subject(&self, name: impl Into<String>) -> Subject {

@@ -78,14 +78,16 @@ pub(crate) fn pair<'a>(
                 .then(|| Pair { new: counterpart(successor, &unit, new), old: Some((file, unit)) }),
         );
     }
-    Ok(join_moved_types(pairs))
+    // A type can leave one file for another while both files stay.
+    Ok(join_by_name(pairs, Unit::full_name))
 }
 
-/// A type can leave one file for another while both files stay.
-fn join_moved_types(mut pairs: Vec<Pair<'_>>) -> Vec<Pair<'_>> {
-    let name = |(_, unit): &(&SchemaFile, Unit)| {
-        unit.type_name.clone().or_else(|| unit.schema().ok()?.name().map(String::from))
-    };
+/// Joins a subject that goes with one that comes, where they alone have some name.
+pub(crate) fn join_by_name<'a>(
+    mut pairs: Vec<Pair<'a>>,
+    name_of: impl Fn(&Unit) -> Option<String>,
+) -> Vec<Pair<'a>> {
+    let name = |(_, unit): &(&SchemaFile, Unit)| name_of(unit);
     let mut by_name: HashMap<String, [Vec<usize>; 2]> = HashMap::new();
     let has_removals = pairs.iter().any(|pair| pair.new.is_none());
     for (index, pair) in pairs.iter().enumerate().filter(|_| has_removals) {

@@ -1,12 +1,14 @@
-//! From a file's bytes to text, and back.
+//! From a file's bytes to text.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use avrovet_core::{Decoder, Source, limits};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use avrovet_core::{Decoder, Schema, Source, limits};
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 pub(crate) const STDIN: &str = "-";
 
@@ -22,6 +24,7 @@ fn open_file(path: &Path) -> Result<File> {
 }
 
 /// A file's content. Of a container, which can be huge, only the schema is kept.
+#[derive(Clone)]
 pub(crate) enum Raw {
     Bytes(Vec<u8>),
     Container(Source),
@@ -69,18 +72,35 @@ pub(crate) fn read_from(mut input: impl Read, size: u64, name: &str) -> Result<R
     Ok(Raw::Bytes(bytes))
 }
 
-/// The error is the same text, marked where it stops being UTF-8.
+/// A byte order mark stays in the text. The error is the same text, marked where it stops being UTF-8.
 pub(crate) fn decode(bytes: &[u8], name: &str) -> Result<String, Source> {
-    let (text, _, has_errors) = UTF_8.decode(bytes);
-    match text.find(char::REPLACEMENT_CHARACTER).filter(|_| has_errors) {
-        Some(at) => Err(Source::unreadable(
-            name,
-            text,
-            at..at + 3,
-            "this is not UTF-8 text",
-            "Save the file as UTF-8.",
-        )),
-        None => Ok(text.into_owned()),
+    let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let mut text = String::with_capacity(if encoding == UTF_8 {
+        bytes.len() + 4
+    } else {
+        2 * bytes.len() + 4
+    });
+    if decoder.decode_to_string_without_replacement(bytes, &mut text, true).0
+        == DecoderResult::InputEmpty
+    {
+        return Ok(text);
+    }
+    let at = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&text).len();
+    Err(Source::unreadable(
+        name,
+        encoding.decode(bytes).0,
+        at..at + 3,
+        "this is not UTF-8 text",
+        "Save the file as UTF-8.",
+    ))
+}
+
+pub(crate) fn without_mark(text: String) -> String {
+    if text.starts_with(BYTE_ORDER_MARK) {
+        text.trim_start_matches(BYTE_ORDER_MARK).into()
+    } else {
+        text
     }
 }
 
@@ -88,58 +108,9 @@ pub(crate) fn read_text(path: &Path, name: &str) -> Result<String> {
     let Raw::Bytes(bytes) = read(path, name)? else {
         bail!("{name} is an Avro container file, not text")
     };
-    decode(&bytes, name).map_err(|marked| {
-        let line = marked
-            .text()
-            .split(char::REPLACEMENT_CHARACTER)
-            .next()
-            .unwrap_or_default()
-            .matches('\n')
-            .count()
-            + 1;
+    decode(&bytes, name).map(without_mark).map_err(|marked| {
+        let fault = Schema::parse(&marked).err();
+        let line = fault.and_then(|fault| fault.findings().first()?.location().line()).unwrap_or(1);
         anyhow!("{name}:{line}: this is not UTF-8 text; save the file as UTF-8")
     })
-}
-
-/// Replaces a file's text, in the encoding that it has now.
-pub(crate) fn rewrite(path: &Path, before: &str, after: &str) -> Result<()> {
-    let current = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    if UTF_8.decode(&current).0 != before {
-        bail!("{} changed while it was checked, and was left as it is", path.display());
-    }
-    let (encoding, mark_length) = Encoding::for_bom(&current).unwrap_or((UTF_8, 0));
-    let mut bytes = current[..mark_length].to_vec();
-    match encoding {
-        _ if encoding == UTF_16LE => bytes.extend(after.encode_utf16().flat_map(u16::to_le_bytes)),
-        _ if encoding == UTF_16BE => bytes.extend(after.encode_utf16().flat_map(u16::to_be_bytes)),
-        _ => bytes.extend(after.bytes()),
-    }
-    write_whole(path, |file| Ok(file.write_all(&bytes)?))
-}
-
-/// The file changes in one step, and only if `write` succeeds. A link keeps pointing at it.
-pub(crate) fn write_whole(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<()>,
-) -> Result<()> {
-    let cannot_write = || format!("cannot write {}", path.display());
-    let target = path.canonicalize().unwrap_or_else(|_| super::absolute(path));
-    let existing = target.metadata().ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        bail!("{}: it is no ordinary file", cannot_write());
-    }
-    // Unlike a temporary file's, the permissions of a file made this way follow the umask.
-    let mut draft = tempfile::Builder::new()
-        .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))
-        .with_context(cannot_write)?;
-    let mut buffered = io::BufWriter::new(&mut draft);
-    write(&mut buffered)?;
-    buffered.into_inner().map_err(io::IntoInnerError::into_error).with_context(cannot_write)?;
-    existing
-        .map(|existing| draft.as_file().set_permissions(existing.permissions()))
-        .transpose()
-        .with_context(cannot_write)?;
-    draft.as_file().sync_all().with_context(cannot_write)?;
-    draft.persist(&target).with_context(cannot_write)?;
-    Ok(())
 }

@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use avrovet_core::{Schema, SharedTypes};
 use rayon::prelude::*;
 
 use super::{
-    Imports, Raw, STDIN, SchemaFile, Unit, absolute, display_name, is_schema_path, relative,
+    Disk, Files, STDIN, SchemaFile, Unit, absolute, display_name, is_schema_path, relative,
 };
 use crate::arguments::Project;
 use crate::config::Config;
@@ -84,6 +85,8 @@ pub(crate) struct Loader {
     pub(crate) type_name: Option<String>,
     lenders: Vec<SchemaFile>,
     shared: SharedTypes,
+    /// For each folder that was searched for a missing type, the types in it.
+    searched: Mutex<HashMap<PathBuf, Option<SharedTypes>>>,
 }
 
 impl Loader {
@@ -99,8 +102,9 @@ impl Loader {
             type_name: project.type_name.clone(),
             lenders: Vec::new(),
             shared: SharedTypes::default(),
+            searched: Mutex::default(),
         };
-        loader.lenders = loader.load(find(&loader.refs, |_| true)?)?;
+        loader.lenders = loader.load(&Disk, find(&loader.refs, is_schema_path)?)?;
         loader.shared = Tree::new(Vec::new(), &loader.lenders).shared;
         Ok(loader)
     }
@@ -111,27 +115,42 @@ impl Loader {
 
     /// It may be empty.
     pub(crate) fn tree(&self, paths: &[PathBuf]) -> Result<Tree> {
-        self.tree_beside(paths, &[])
+        let found = find(paths, |path| self.config.selects(path))?;
+        Ok(Tree::new(self.load(&Disk, found)?, &self.lenders))
     }
 
     pub(crate) fn nonempty_tree(&self, paths: &[PathBuf]) -> Result<Tree> {
         self.tree(paths)?.nonempty(paths)
     }
 
-    /// Another release of the folder that `new` was read from.
-    pub(crate) fn released_tree(&self, folder: &PathBuf, new: &Tree) -> Result<Tree> {
-        let paths = std::slice::from_ref(folder);
-        self.tree_beside(paths, &new.files)?.nonempty(paths)
+    /// Another release of `new`, which was read from `new_folder`. The settings choose its files as
+    /// if it stood there.
+    pub(crate) fn released_tree(
+        &self,
+        folder: &PathBuf,
+        new_folder: &Path,
+        new: &Tree,
+        lenders: &[SchemaFile],
+    ) -> Result<Tree> {
+        let (paths, old_root, new_root) =
+            (std::slice::from_ref(folder), absolute(folder), absolute(new_folder));
+        let found = find(paths, |path| {
+            self.config.selects(&new_root.join(path.strip_prefix(&old_root).unwrap_or(path)))
+        })?;
+        Tree::new(self.load_beside(&Disk, found, &new.files)?, lenders).nonempty(paths)
     }
 
-    fn tree_beside(&self, paths: &[PathBuf], twins: &[SchemaFile]) -> Result<Tree> {
-        let found = find(paths, |path| self.config.selects(path))?;
-        Ok(Tree::new(self.load_beside(found, twins)?, &self.lenders))
+    /// Files with the released copies of shared types: schemas, or a registry's answers as JSON.
+    pub(crate) fn released_lenders(&self, paths: &[PathBuf]) -> Result<Vec<SchemaFile>> {
+        self.load(
+            &Disk,
+            find(paths, |path| is_schema_path(path) || super::has_extension(path, "json"))?,
+        )
     }
 
     /// A file that is one schema, and sees only the `--ref` types.
     pub(crate) fn file(&self, path: &Path) -> Result<(SchemaFile, SharedTypes)> {
-        Ok((self.load_one(path, path.into())?, self.shared()))
+        Ok((self.load_one(&Disk, path, path.into())?, self.shared()))
     }
 
     /// The `--ref` types.
@@ -170,65 +189,84 @@ impl Loader {
             }
             Err(failure) => failure,
         };
-        let lacks_a_type = super::is_unresolved(&failure);
-        let project = self
-            .config
-            .root
-            .as_deref()
-            .or(super::repository_root(&unit.path))
-            .or(unit.path.parent())
-            .map(relative);
-        let around = project
-            .filter(|_| lacks_a_type && path != Path::new(STDIN))
-            .and_then(|project| Some((self.tree(std::slice::from_ref(&project)).ok()?, project)));
-        let Some((schema, project)) = around.and_then(|(tree, project)| {
-            Some((Schema::parse_with(&unit.source, &tree.shared).ok()?, project))
-        }) else {
-            bail!(failure)
-        };
-        output::note(&format!(
-            "{} takes types from other files under {}",
-            unit.source.name(),
-            project.display()
-        ));
+        let Some(unit) = self.with_types_around(&unit, &[]) else { bail!(failure) };
+        let schema = unit.schema()?;
+        output::note(&borrowing_note(&schema));
         Ok((unit, schema))
     }
 
+    /// For a file that lacks types: the same with those of its own folder, or else of its project,
+    /// if that helps. It also keeps those of `others`.
+    pub(crate) fn with_types_around(&self, unit: &Unit, others: &[PathBuf]) -> Option<Unit> {
+        let mut unresolved = unit.unresolved_names();
+        let project = self.config.root.as_deref().or(super::repository_root(&unit.path));
+        let mut best = None;
+        for folder in unit.path.parent().into_iter().chain(project) {
+            if unresolved == 0 || unit.is_from_library() || unit.path.ends_with(STDIN) {
+                break;
+            }
+            let known =
+                self.searched.lock().unwrap_or_else(PoisonError::into_inner).get(folder).cloned();
+            let shared = known.unwrap_or_else(|| {
+                let found =
+                    self.tree(&[others, &[relative(folder)]].concat()).ok().map(|tree| tree.shared);
+                self.searched
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .insert(folder.into(), found.clone());
+                found
+            });
+            let Some(shared) = shared else { continue };
+            let wider = Unit { shared, ..unit.clone() };
+            if wider.unresolved_names() < unresolved {
+                unresolved = wider.unresolved_names();
+                best = Some(wider);
+            }
+        }
+        best
+    }
+
     /// Each is a path and a key. The order is kept.
-    pub(crate) fn load(&self, found: Vec<(PathBuf, PathBuf)>) -> Result<Vec<SchemaFile>> {
-        self.load_beside(found, &[])
+    pub(crate) fn load(
+        &self,
+        files: &dyn Files,
+        found: Vec<(PathBuf, PathBuf)>,
+    ) -> Result<Vec<SchemaFile>> {
+        self.load_beside(files, found, &[])
     }
 
     /// A file that equals the one of its key in `twins` takes no memory of its own.
     fn load_beside(
         &self,
+        files: &dyn Files,
         found: Vec<(PathBuf, PathBuf)>,
         twins: &[SchemaFile],
     ) -> Result<Vec<SchemaFile>> {
         let twins: HashMap<_, _> = twins.iter().map(|twin| (twin.key.as_os_str(), twin)).collect();
         let load = |(path, key): (PathBuf, PathBuf)| {
             let twin = twins.get(key.as_os_str()).copied();
-            Ok(self.load_one(&path, key)?.sharing_text_with(twin))
+            Ok(self.load_one(files, &path, key)?.sharing_text_with(twin))
         };
         found.into_par_iter().map(load).collect::<Vec<_>>().into_iter().collect()
     }
 
-    fn load_one(&self, path: &Path, key: PathBuf) -> Result<SchemaFile> {
-        let read = |import: &Path| {
-            let shown = if path.is_absolute() { import.into() } else { relative(import) };
-            let name = super::report_name(&shown);
-            let Ok(Raw::Bytes(bytes)) = super::read(import, &name) else { return None };
-            Some((name, bytes))
-        };
-        let name = super::report_name(path);
-        SchemaFile::new(
-            absolute(path),
-            key,
-            &name,
-            super::read(path, &name)?,
-            &Imports { folders: &self.import_folders, read: &read },
-        )
+    fn load_one(&self, files: &dyn Files, path: &Path, key: PathBuf) -> Result<SchemaFile> {
+        SchemaFile::read(files, path, key, &self.import_folders)?
+            .with_context(|| format!("cannot read {}: No such file or directory", path.display()))
     }
+}
+
+/// Says which files that were not asked for lend this schema a type.
+pub(crate) fn borrowing_note(schema: &Schema) -> String {
+    let others: Vec<&str> = schema.sources()[1..].iter().map(avrovet_core::Source::name).collect();
+    format!("{} takes types from other files: {}", schema.source().name(), others.join(", "))
+}
+
+/// The files and folders in a folder, apart from hidden and ignored ones.
+pub(crate) fn walk(folder: &Path) -> ignore::Walk {
+    // Outside a repository, only the folder's own ignore files count.
+    let is_in_repository = super::repository_root(&absolute(folder)).is_some();
+    ignore::WalkBuilder::new(folder).require_git(is_in_repository).parents(is_in_repository).build()
 }
 
 pub(crate) fn no_schema(paths: &[PathBuf]) -> String {
@@ -250,14 +288,12 @@ fn find(paths: &[PathBuf], selects: impl Fn(&Path) -> bool) -> Result<Vec<(PathB
             found.push((path.clone(), path.file_name().unwrap_or_default().into()));
             continue;
         }
-        let (first, mut walk) = (found.len(), ignore::WalkBuilder::new(path));
-        // Outside a repository, only the folder's own ignore files count.
-        let is_in_repository = super::repository_root(&absolute(path)).is_some();
-        for entry in walk.require_git(is_in_repository).parents(is_in_repository).build() {
+        let first = found.len();
+        for entry in walk(path) {
             let (is_folder, entry) = entry.map(|entry| {
                 (entry.file_type().is_some_and(|kind| kind.is_dir()), entry.into_path())
             })?;
-            if is_schema_path(&entry) && !is_folder && selects(&absolute(&entry)) {
+            if !is_folder && selects(&absolute(&entry)) {
                 let key = entry.strip_prefix(path).unwrap_or(&entry).to_path_buf();
                 found.push((
                     entry.strip_prefix(".").map_or_else(|_| entry.clone(), Path::to_path_buf),

@@ -1,19 +1,25 @@
 //! The versions of some subjects along the first-parent history.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use avrovet_core::{ErrorKind, History, Schema, SharedTypes};
 
-use super::repository::{Commit, Edit};
-use super::revision::{Archive, Revision};
+use super::archive::Archive;
+use super::listing::{GITLINK, Listing, unseen_submodule};
+use super::log::Commit;
+use super::revision::Revision;
 use crate::files::{self, SchemaFile, Tree, Unit};
 
 /// One subject, followed back in time.
 pub(crate) struct Trail {
+    /// Its name by the settings, under which it may have had another file.
+    pub(super) subject: String,
     file: SchemaFile,
-    pub(super) unit: Unit,
+    unit: Unit,
+    /// Whether it exists at the revision in hand.
+    is_present: bool,
     pub(super) wants_all: bool,
     /// Newest first.
     versions: Vec<(String, Schema)>,
@@ -25,8 +31,11 @@ pub(crate) struct Trail {
 }
 
 impl Trail {
-    pub(crate) fn new(file: &SchemaFile, unit: &Unit, wants_all: bool) -> Self {
+    /// For a subject that the baseline has, in this file.
+    pub(crate) fn new(subject: String, file: &SchemaFile, unit: &Unit, wants_all: bool) -> Self {
         Self {
+            subject,
+            is_present: true,
             file: file.clone(),
             unit: unit.clone(),
             wants_all,
@@ -37,11 +46,26 @@ impl Trail {
         }
     }
 
+    /// For a subject that the baseline lacks, but that may have been deleted before it.
+    pub(crate) fn of_new_file(
+        subject: String,
+        file: &SchemaFile,
+        unit: &Unit,
+        wants_all: bool,
+    ) -> Self {
+        Self { is_present: false, ..Self::new(subject, file, unit, wants_all) }
+    }
+
+    /// Takes in what the subject is at the baseline.
+    pub(super) fn start(&mut self, label: &str) -> Result<()> {
+        self.visit(self.is_present.then(|| self.unit.clone()), label)
+    }
+
     pub(crate) fn history(&self) -> History {
         let mut history = History::new();
         self.versions.iter().rev().for_each(|(label, schema)| history.push(label, schema.clone()));
         self.notes.iter().for_each(|note| history.note(note));
-        if !self.wants_all {
+        if !self.is_open() {
             history.mark_partial();
         }
         history
@@ -52,10 +76,14 @@ impl Trail {
     }
 
     /// Takes in what the subject was at a revision.
-    pub(super) fn visit(&mut self, unit: Option<Unit>, label: &str) -> Result<()> {
+    fn visit(&mut self, unit: Option<Unit>, label: &str) -> Result<()> {
         let was_unreadable = self.drawn_from.is_none() && !self.notes.is_empty();
         (self.drawn_from, self.is_current) = (Some(vec![self.file.key.clone()]), false);
+        let was_absent = !std::mem::replace(&mut self.is_present, unit.is_some());
         let Some(unit) = unit else { return Ok(()) };
+        if was_absent && self.versions.is_empty() {
+            self.notes.push(format!("`{}` is not new: it was deleted after {label}, and its data and versions are still there.", self.subject));
+        }
         match unit.schema() {
             Ok(schema) => {
                 self.drawn_from.iter_mut().for_each(|keys| {
@@ -86,14 +114,63 @@ impl Trail {
     }
 
     fn is_touched_by(&self, edits: &[Edit]) -> bool {
-        let touches = |key: &Path| {
-            edits.iter().any(|edit| {
-                edit.after.as_deref() == Some(key)
-                    || edit.before.as_ref().is_some_and(|(before, _)| before == key)
-            })
+        let touches = |key: &PathBuf| {
+            edits
+                .iter()
+                .any(|edit| edit.after.as_ref() == Some(key) || edit.before.as_ref() == Some(key))
         };
-        self.drawn_from.as_ref().is_none_or(|keys| keys.iter().any(|key| touches(key)))
+        self.drawn_from.as_ref().is_none_or(|keys| keys.iter().any(touches))
     }
+
+    fn draws_on(&self, folder: &Path) -> bool {
+        self.drawn_from.iter().flatten().any(|key| key.starts_with(folder))
+    }
+}
+
+/// The keys of a file before and after a commit.
+struct Edit {
+    before: Option<PathBuf>,
+    after: Option<PathBuf>,
+}
+
+/// Makes `listing` that of the commit's first parent.
+fn undo(archive: &Archive<'_>, commit: &Commit, listing: &mut Listing) -> Result<Vec<Edit>> {
+    let repository = &archive.repository;
+    let mut edits = Vec::new();
+    for edit in &commit.edits {
+        edits.push(Edit {
+            before: edit.before.as_ref().map(|entry| entry.path.clone()),
+            after: edit.after.clone(),
+        });
+        if let Some(key) = &edit.after {
+            listing.remove(key);
+        }
+    }
+    for entry in commit
+        .edits
+        .iter()
+        .filter_map(|edit| edit.before.as_ref())
+        .filter(|entry| entry.mode != GITLINK)
+    {
+        listing.add(repository, entry);
+    }
+    if !commit.changes_submodules {
+        return Ok(edits);
+    }
+    // Git's log does not look into submodules, so the two listings are compared.
+    let parent = repository.git.find(&format!("{}^", commit.id));
+    let older =
+        parent.map(|parent| Listing::of(repository, &parent)).transpose()?.unwrap_or_default();
+    let submodules: BTreeSet<&PathBuf> =
+        listing.submodules.keys().chain(older.submodules.keys()).collect();
+    let keys: BTreeSet<&PathBuf> =
+        submodules.iter().flat_map(|path| listing.under(path).chain(older.under(path))).collect();
+    for key in keys.into_iter().filter(|key| older.id(key) != listing.id(key)) {
+        let key_in = |side: &Listing| side.id(key).map(|_| key.clone());
+        edits.push(Edit { before: key_in(&older), after: key_in(listing) });
+    }
+    *listing = older;
+    Ok(edits)
 }
 
 /// Undoes one commit after another. `cut` labels what is left when all are undone.
@@ -108,24 +185,32 @@ pub(super) fn follow(
         // A version is called after the commit that brought it.
         let label = Revision::label_of(&commit.id);
         for trail in trails.iter_mut().filter(|trail| trail.is_current && trail.wants_all) {
-            trail.versions.last_mut().into_iter().for_each(|(own, _)| own.clone_from(&label));
+            if let Some((own, _)) = trail.versions.last_mut() {
+                own.clone_from(&label);
+            }
         }
-        commit
-            .edits
-            .iter()
-            .filter_map(|edit| edit.after.as_ref())
-            .for_each(|key| _ = revision.listing.remove(key));
-        revision.listing.extend(commit.edits.iter().filter_map(|edit| edit.before.clone()));
+        let edits = undo(archive, commit, &mut revision.listing)?;
         revision.label = Revision::label_of(log.get(position + 1).map_or(cut, |older| &older.id));
+        let is_needed = |submodule: &&Path| {
+            trails.iter().any(|trail| trail.is_open() && trail.draws_on(submodule))
+        };
+        if let Some(submodule) = revision.listing.unlisted().find(is_needed) {
+            bail!(unseen_submodule(submodule, &format!("before {label}")));
+        }
         let mut past = Past { archive, revision: &revision, trees: [None, None] };
         for trail in
-            trails.iter_mut().filter(|trail| trail.is_open() && trail.is_touched_by(&commit.edits))
+            trails.iter_mut().filter(|trail| trail.is_open() && trail.is_touched_by(&edits))
         {
-            let file = past.file_before(&trail.file, &commit.edits)?;
-            let unit =
-                file.as_ref().map(|file| past.unit(file, &trail.unit)).transpose()?.flatten();
-            trail.file = file.unwrap_or_else(|| trail.file.clone());
-            trail.visit(unit, &revision.label)?;
+            let file = past.file_before(&trail.file, &edits)?;
+            past.visit(trail, file)?;
+        }
+        if trails.iter().any(|trail| trail.is_open() && !trail.is_present) {
+            let deleted = past.deleted_subjects(&edits)?;
+            for trail in trails.iter_mut().filter(|trail| trail.is_open() && !trail.is_present) {
+                if let Some(file) = deleted.get(&trail.subject) {
+                    past.visit(trail, Some(file.clone()))?;
+                }
+            }
         }
         if !trails.iter().any(|trail| trail.is_open()) {
             break;
@@ -143,21 +228,46 @@ struct Past<'a> {
 }
 
 impl Past<'_> {
+    fn visit(&mut self, trail: &mut Trail, file: Option<SchemaFile>) -> Result<()> {
+        let unit = file.as_ref().map(|file| self.unit(file, &trail.unit)).transpose()?.flatten();
+        if let Some(file) = file {
+            trail.file = file;
+        }
+        trail.visit(unit, &self.revision.label)
+    }
+
+    fn deleted_files(&self, edits: &[Edit]) -> Result<Vec<SchemaFile>> {
+        let deleted = edits
+            .iter()
+            .filter(|edit| edit.after.is_none())
+            .filter_map(|edit| edit.before.as_ref());
+        let schemas =
+            deleted.filter(|key| files::is_schema_path(key) || self.archive.is_selected(key));
+        schemas.filter_map(|key| self.archive.file(self.revision, key).transpose()).collect()
+    }
+
+    /// The files that these edits deleted, by the names of their subjects.
+    fn deleted_subjects(&self, edits: &[Edit]) -> Result<HashMap<String, SchemaFile>> {
+        let mut by_subject = HashMap::new();
+        for file in
+            self.deleted_files(edits)?.iter().filter(|file| self.archive.is_selected(&file.key))
+        {
+            for unit in file.units(None, &SharedTypes::default()) {
+                by_subject.insert(self.archive.loader.config.subject_name(&unit), file.clone());
+            }
+        }
+        Ok(by_subject)
+    }
+
     /// The file under the path that it had before these edits.
     fn file_before(&self, file: &SchemaFile, edits: &[Edit]) -> Result<Option<SchemaFile>> {
         let Some(edit) = edits.iter().find(|edit| edit.after.as_ref() == Some(&file.key)) else {
             return self.archive.file(self.revision, &file.key);
         };
-        if let Some((before, _)) = &edit.before {
+        if let Some(before) = &edit.before {
             return self.archive.file(self.revision, before);
         }
-        let deleted = edits
-            .iter()
-            .filter(|edit| edit.after.is_none())
-            .filter_map(|edit| edit.before.as_ref());
-        let gone: Vec<SchemaFile> = deleted
-            .filter_map(|(key, _)| self.archive.file(self.revision, key).transpose())
-            .collect::<Result<_>>()?;
+        let gone = self.deleted_files(edits)?;
         let shared = if gone.is_empty() {
             SharedTypes::default()
         } else {
@@ -174,10 +284,7 @@ impl Past<'_> {
     fn unit(&mut self, file: &SchemaFile, newer: &Unit) -> Result<Option<Unit>> {
         let mut unit = file.counterpart(newer, &SharedTypes::default());
         for (is_wide, tree) in [false, true].into_iter().zip(&mut self.trees) {
-            if unit
-                .as_ref()
-                .is_some_and(|unit| unit.schema().is_err_and(|error| files::is_unresolved(&error)))
-            {
+            if unit.as_ref().is_some_and(Unit::lacks_types) {
                 let tree = match tree {
                     Some(tree) => tree,
                     None => tree.insert(self.archive.tree(self.revision, is_wide)?),

@@ -45,13 +45,13 @@ pub(crate) struct Stored {
     guid: Option<String>,
     pub(crate) schema: String,
     schema_type: Option<String>,
-    references: Option<Vec<Reference>>,
+    pub(crate) references: Option<Vec<Reference>>,
     metadata: Option<Metadata>,
     rule_set: Option<serde_json::Value>,
 }
 
-#[derive(Clone, Deserialize)]
-struct Reference {
+#[derive(Clone, Deserialize, Serialize)]
+pub(crate) struct Reference {
     name: String,
     subject: String,
     version: i64,

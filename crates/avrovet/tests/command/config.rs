@@ -53,12 +53,16 @@ fn format_version_1_opens_whole() {
             rows(&report["subjects"], "subject mode target verdict"),
             [
                 "prod.order-value FULL confluent-7 compatible",
-                "orders.Refund.shop.Refund-key FORWARD confluent-7 compatible"
+                "orders.Refund.shop.Refund-key FORWARD confluent-7 blocked"
             ]
         );
         assert_eq!(
-            rows(&report["findings"], "severity path accepted/reason accepted/severity"),
-            ["info Order.id No id has ever passed 2^31 critical"]
+            rows(&report["findings"], "rule path accepted/reason accepted/severity"),
+            [
+                "unmatched-pattern  null null",
+                "key-changed Refund null null",
+                "type-mismatch Order.id No id has ever passed 2^31 critical"
+            ]
         );
     }
 }
@@ -116,8 +120,8 @@ fn a_lowered_severity_cannot_hide_what_the_registry_refuses() {
     let project = broken_order();
     project.write("avrovet.toml", "[severity]\ntype-mismatch = 'info'\njson-syntax = 'info'\n");
     assert_eq!(
-        rows(&project.json("check --git main")["findings"], "severity"),
-        ["medium", "medium"]
+        rows(&project.json("check --git main")["findings"], "severity rule"),
+        ["medium type-mismatch", "medium key-changed", "medium type-mismatch"]
     );
     project.write("orders/order.avsc", "{").run("check --git main").is(1, "critical[json-syntax]");
 }
@@ -151,4 +155,89 @@ fn an_accepted_break_with_a_message_excuses_no_other_change_at_its_path() {
         .write("avrovet.toml", VERSION_1)
         .write("orders/order.avsc", order(&[&ID.replace("long", "boolean")]));
     project.run("check --git main").is(1, "critical[type-mismatch]").is(1, "stale-acceptance");
+}
+
+#[test]
+fn the_printed_entry_accepts_its_blocker_and_no_later_one() {
+    let project = Project::new();
+    project.write("old.avsc", order(&[ID])).write("new.avsc", order(&[NARROW_ID]));
+    let check = "check new.avsc --against old.avsc --subject 'a \"b\"'";
+    let printed = project.run(check).out;
+    let entry: Vec<&str> =
+        printed.lines().skip_while(|line| line.trim() != "[[accept]]").take(6).collect();
+    let by_key_alone = [entry[0], entry[4], entry[5]];
+    for settings in [entry.join("\n"), by_key_alone.join("\n")] {
+        project.write("new.avsc", order(&[NARROW_ID])).write("avrovet.toml", settings);
+        project.run(check).is(0, "compatible, but the registry will still refuse `a \"b\"`:");
+        project.write("new.avsc", order(&[r#"{"name": "id", "type": "string"}"#]));
+        project.run(check).is(1, "critical[type-mismatch]");
+    }
+}
+
+#[test]
+fn every_format_says_when_the_registry_will_refuse_what_was_accepted() {
+    let project = Project::new();
+    project.write("old.avsc", order(&[ID])).write("new.avsc", order(&[NARROW_ID]));
+    project.write("avrovet.toml", "[[accept]]\nsubject = 'new'\nrule = 'type-mismatch'\npath = 'Order.id'\nreason = 'Agreed'\n");
+    for format in avrovet_core::Format::ALL {
+        project
+            .run(&format!("check new.avsc --against old.avsc --format {format}"))
+            .is(0, "the registry will still refuse `new`");
+    }
+}
+
+#[test]
+fn a_pattern_that_matches_nothing_in_the_whole_project_is_flagged() {
+    let project = Project::new();
+    project
+        .write("a/order.avsc", order(&[ID]))
+        .write("b/id.avsc", "\"int\"")
+        .write(".gitignore", "target")
+        .write("target/x.avsc", "{");
+    project.write("avrovet.toml", "include = ['a', 'b', 'c']\nexclude = ['target', 'drafts']\n[[override]]\npaths = ['b/*', 'B/*']").commit();
+    for command in ["check a --git main", "validate a/order.avsc", "check a --against a"] {
+        let findings =
+            rows(&project.json(command)["findings"], "severity rule location/line location/column");
+        assert_eq!(
+            findings[..3],
+            [
+                "medium unmatched-pattern 1 22",
+                "medium unmatched-pattern 4 17",
+                "low unmatched-pattern 2 22"
+            ]
+        );
+        assert_eq!(findings.concat().matches("unmatched").count(), 3);
+    }
+}
+
+#[test]
+fn include_finds_the_files_that_it_names_on_both_sides_and_in_the_past() {
+    let project = Project::new();
+    project
+        .write("s/avrovet.toml", "include = ['*.avro', 'docs/*']")
+        .write("s/docs/README.md", "Text");
+    project.write("s/order.avro", order(&[ID])).write("old/order.avro", order(&[ID])).commit();
+    project.write("s/order.avro", order(&[ID, NOTE])).commit();
+    project.write("s/order.avro", order(&[ID, REQUIRED_NOTE]));
+    for command in ["check s --git main --mode BACKWARD_TRANSITIVE", "check s --against old"] {
+        assert_eq!(rows(&project.json(command)["subjects"], "subject verdict"), ["order blocked"]);
+    }
+}
+
+#[test]
+fn two_files_for_one_subject_are_an_error_that_names_both() {
+    let project = Project::new();
+    project
+        .write("a/event.avsc", order(&[ID]))
+        .write("b/event.avsc", record("Refund", &[ID]))
+        .commit();
+    project
+        .run("check --git main")
+        .is(2, "a/event.avsc and b/event.avsc are both the subject `event`");
+    project.run("validate .").is(0, "valid");
+    project.run("check --git main --exclude b").is(0, "compatible");
+    project
+        .write("avrovet.toml", "subject = '{folder}-{stem}'")
+        .run("check --git main")
+        .is(0, "compatible");
 }

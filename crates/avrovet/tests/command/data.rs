@@ -100,3 +100,22 @@ fn a_closed_pipe_ends_decoding_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[cfg(unix)]
+#[test]
+fn an_output_that_fails_or_is_interrupted_is_named_and_leaves_nothing() {
+    use std::io::Write;
+    let project = Project::new();
+    let values = "1\n".repeat(200_000);
+    project.write("int.avsc", "\"int\"").write("values.json", &values);
+    let script = "-c 'trap \"\" XFSZ; ulimit -f 1; avrovet encode values.json --schema int.avsc --output out.bin'";
+    let failed = finish(&mut project.command("sh", script), b"");
+    assert!(!failed.is(2, "cannot write out.bin").err.contains("values.json"));
+    let mut encode = project.avrovet("encode --schema int.avsc --output out.bin");
+    let mut running = encode.stdin(std::process::Stdio::piped()).spawn().unwrap();
+    // More than a pipe holds, so the command is at work when this returns.
+    running.stdin.as_mut().unwrap().write_all(values.as_bytes()).unwrap();
+    running.kill().unwrap();
+    running.wait().unwrap();
+    assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 2);
+}

@@ -166,3 +166,25 @@ fn colour_is_for_terminals_only() {
         .contains('\x1b')
     );
 }
+
+#[test]
+fn a_syntax_fault_in_a_shared_file_is_one_finding() {
+    let project = Project::new();
+    let uses = [r#"{"name": "a", "type": "Address"}"#, r#"{"name": "b", "type": "Address"}"#];
+    project.write("order.avsc", order(&uses)).write("user.avsc", record("User", &uses));
+    project.write("types.avsc", record("Address", &[ID, ""]));
+    assert_eq!(
+        rows(&project.json("validate .")["findings"], "rule location/file subjects"),
+        ["json-syntax types.avsc [types,order,user]"]
+    );
+}
+
+#[test]
+fn a_real_replacement_character_is_not_taken_for_the_bad_byte() {
+    let project = Project::new();
+    project.write("a.avsc", ["\u{feff}// \u{fffd}\n\"in".as_bytes(), b"\xff\""].concat());
+    assert_eq!(
+        rows(&project.json("validate a.avsc")["findings"], "location/line location/column"),
+        ["2 4"]
+    );
+}

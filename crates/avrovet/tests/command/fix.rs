@@ -45,3 +45,50 @@ fn one_schema_alone_is_mended_too() {
     );
     assert_eq!(answer["report"]["verdict"], "valid");
 }
+
+#[test]
+fn a_byte_order_mark_moves_no_edit_in_a_patch_or_in_the_file() {
+    let project = Project::new();
+    let saved = |note| format!("\u{feff}{}", order(&[ID, note]).replace('\n', ""));
+    project.write("old.avsc", order(&[ID])).write("new.avsc", saved(REQUIRED_NOTE)).commit();
+    project
+        .write("fix.patch", project.run("fix new.avsc --against old.avsc").out)
+        .git("apply fix.patch");
+    assert_eq!(project.read("new.avsc"), saved(NOTE).as_bytes());
+    project
+        .write("new.avsc", saved(REQUIRED_NOTE))
+        .run("fix new.avsc --against old.avsc --write")
+        .is(0, "Written");
+    assert_eq!(project.read("new.avsc"), saved(NOTE).as_bytes());
+}
+
+const QUOTED: &str = r#"{"name": "n", "type": "int", "default": "1"}"#;
+
+#[test]
+fn if_one_file_is_read_only_none_is_written() {
+    let project = Project::new();
+    project.write("a.avsc", record("A", &[QUOTED])).write("b.avsc", record("B", &[QUOTED]));
+    let mut permissions = project.path("b.avsc").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(project.path("b.avsc"), permissions).unwrap();
+    project.run("fix . --write").is(2, "no file was changed: cannot write b.avsc: it is read-only");
+    assert_eq!(project.read("a.avsc"), record("A", &[QUOTED]).as_bytes());
+    assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn writing_keeps_the_owner_and_the_permissions() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+    let project = Project::new();
+    let path = project.write("a.avsc", record("A", &[QUOTED])).path("a.avsc");
+    std::fs::set_permissions(&path, PermissionsExt::from_mode(0o640)).unwrap();
+    // Only root can give a file away. Anyone else's own file must stay theirs all the same.
+    if path.metadata().unwrap().uid() == 0 {
+        chown(&path, Some(1234), Some(5678)).unwrap();
+    }
+    let access = || path.metadata().map(|file| (file.uid(), file.gid(), file.mode())).unwrap();
+    let before = access();
+    project.run("fix a.avsc --write").is(0, "Written");
+    assert_eq!(access(), before);
+}

@@ -37,6 +37,13 @@ critical[missing-default]: the new field `note` has no default, so consumers on 
   = fix: Give `note` the default `null` (checked; `avrovet fix` applies it)
          -   {"name": "note", "type": ["null", "string"]}
          +   {"name": "note", "type": ["null", "string"], "default": null}
+  = accept: if this is intended, add to avrovet.toml:
+            [[accept]]
+            subject = "orders"
+            rule = "missing-default"
+            path = "Order.note"
+            key = "05e7a7cf5bcc"
+            reason = "Say why no consumer is harmed"
 
 pass       structure          No new fault under the target `portable`.
 blocked    backward           1 finding: `missing-default`. Clear `Order.note` first.
@@ -73,7 +80,16 @@ fn markdown_is_fit_for_a_comment() {
   - where: `new, 100%.avsc:3:12`; backward, against version 1
   - witness: {"id": 0} fails: `note` is missing, and has no default
   - action: Give it `"default": null`, with `"null"` first in its union.
-  - checked fix: Give `note` the default `null` (`avrovet fix`)
+  - fix: Give `note` the default `null` (checked; `avrovet fix` applies it)
+  - if this is intended, add to `avrovet.toml`:
+    ```toml
+    [[accept]]
+    subject = "orders"
+    rule = "missing-default"
+    path = "Order.note"
+    key = "05e7a7cf5bcc"
+    reason = "Say why no consumer is harmed"
+    ```
 
 #### Review areas
 
@@ -104,7 +120,7 @@ fn github_escapes_properties_and_messages() {
     assert_data_eq!(
         broken().run(&format!("{CHECK} --format github")).out,
         str![[r#"
-::error file=new%2C 100%25.avsc,line=3,col=12,endColumn=18,title=avrovet missing-default (critical)::Order.note: the new field `note` has no default, so consumers on the new schema cannot read old data (backward, against version 1)%0Awitness: {"id": 0} fails: `note` is missing, and has no default%0Aaction: Give it `"default": null`, with `"null"` first in its union.%0Afix: Give `note` the default `null` (`avrovet fix`)
+::error file=new%2C 100%25.avsc,line=3,col=12,endColumn=18,title=avrovet missing-default (critical)::Order.note: the new field `note` has no default, so consumers on the new schema cannot read old data (backward, against version 1)%0Awitness: {"id": 0} fails: `note` is missing, and has no default%0Aaction: Give it `"default": null`, with `"null"` first in its union.%0Afix: Give `note` the default `null` (checked; `avrovet fix` applies it)
 avrovet: blocked: `orders` under BACKWARD; 1 critical, 1 info
 
 "#]]
@@ -222,4 +238,42 @@ fn the_request_reaches_curl_as_it_was_meant() {
         serde_json::from_str::<serde_json::Value>(body["schema"].as_str().unwrap()).unwrap(),
         serde_json::from_str::<serde_json::Value>(&schema).unwrap()
     );
+}
+
+#[test]
+fn no_output_holds_a_workflow_command_of_the_users() {
+    const HOSTILE: &str = "::error::x ##[error]y ##vso[task.complete]";
+    let project = Project::new();
+    let text = |default| {
+        format!(
+            "/*\n{HOSTILE}\n*/ {}",
+            order(&[&format!(r#"{{"name": "{HOSTILE}", "type": "int", "default": {default}}}"#)])
+        )
+    };
+    project
+        .write("old.avsc", text("0"))
+        .write("new.avsc", text("\"1\""))
+        .write("string.avsc", "\"string\"");
+    let hex: String = HOSTILE.bytes().map(|byte| format!("{byte:02x}")).collect();
+    let mut lines = vec![
+        "diff old.avsc new.avsc".into(),
+        "fix new.avsc".into(),
+        "bundle new.avsc".into(),
+        "fingerprint new.avsc".into(),
+        format!("validate '{HOSTILE}'"),
+        format!("validate '--\n{HOSTILE}'"),
+        format!("decode --schema string.avsc --hex {:02x}{hex}", 2 * HOSTILE.len()),
+    ];
+    lines.extend(avrovet_core::Format::ALL.iter().map(|format| {
+        format!("check new.avsc --against old.avsc --subject '{HOSTILE}' --format {format}")
+    }));
+    for line in lines {
+        let run = project.run(&line);
+        let printed = run.out + &run.err;
+        assert!(printed.contains("task.complete"), "{line}: {printed}");
+        let obeyed = printed.contains("##[")
+            || printed.contains("##vso[")
+            || printed.lines().any(|line| line.trim_start().starts_with("::error::x"));
+        assert!(!obeyed, "{line}: {printed}");
+    }
 }

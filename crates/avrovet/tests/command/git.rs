@@ -215,3 +215,46 @@ fn ci_formats_name_files_from_the_top_of_the_repository() {
     .json();
     assert_eq!(rows(&issues, "location/path"), ["s/order.avsc", "s/gone.avsc"]);
 }
+
+#[test]
+fn standard_input_replaces_the_released_file_of_its_type_or_subject() {
+    let project = Project::new();
+    project
+        .write("s/order.avsc", order(&[ID]))
+        .write("s/refund.avsc", record("Refund", &[ID]))
+        .commit();
+    let check = |flags: &str, text: String| {
+        finish(&mut project.avrovet(&format!("check - --git main {flags}")), text.as_bytes())
+    };
+    check("", order(&[NARROW_ID])).is(1, "--> <stdin>:2");
+    check("", order(&[ID, NOTE])).is(0, "compatible: `order`");
+    check("", record("Purchase", &[ID])).is(2, "`--subject`");
+    check("--subject refund", record("Purchase", &[ID])).is(1, "name-mismatch");
+}
+
+#[test]
+fn a_new_file_is_told_of_a_released_namesake_outside_the_paths_given() {
+    let project = Project::new();
+    project
+        .write("order-v9.avsc", order(&[NARROW_ID]))
+        .write("order-v10.avsc", order(&[ID]))
+        .commit();
+    let report = project
+        .write("order-v11.avsc", order(&[NARROW_ID]))
+        .json("check order-v11.avsc --git main");
+    let finding = &rows(&report["findings"], "severity message")[0];
+    assert!(
+        finding.starts_with("medium `shop.Order` is already released as `order-v10`"),
+        "{finding}"
+    );
+}
+
+#[test]
+fn an_unchanged_file_claims_no_mode_that_needs_its_history() {
+    let project = Project::new();
+    project.write("order.avsc", order(&[ID])).commit();
+    assert_eq!(
+        rows(&project.json("check --git main")["subjects"], "passing_modes"),
+        ["[BACKWARD,FORWARD,FULL,NONE]"]
+    );
+}

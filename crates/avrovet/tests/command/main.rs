@@ -1,11 +1,16 @@
 //! The command, run as its users run it.
 
+#[cfg(unix)]
+mod action;
 mod config;
 mod data;
+mod faults;
 mod files;
 mod fix;
 mod formats;
 mod git;
+#[cfg(unix)]
+mod git_setups;
 mod idl;
 mod manual;
 mod project;

@@ -26,6 +26,13 @@ pub(crate) fn repository_root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+/// For hooks and scripts, which call the command by its name.
+fn path_with_avrovet() -> std::ffi::OsString {
+    let own = Path::new(env!("CARGO_BIN_EXE_avrovet")).parent().unwrap().to_path_buf();
+    let others = std::env::var_os("PATH").unwrap_or_default();
+    std::env::join_paths([own].into_iter().chain(std::env::split_paths(&others))).unwrap()
+}
+
 pub(crate) struct Project(tempfile::TempDir);
 
 pub(crate) struct Run {
@@ -55,7 +62,7 @@ impl Project {
     }
 
     /// Without the developer's own proxies, credentials and git settings.
-    fn command(&self, program: &str, line: &str) -> Command {
+    pub(crate) fn command(&self, program: &str, line: &str) -> Command {
         let mut command = Command::new(program);
         let kept = std::env::vars_os().filter(|(name, _)| {
             ["PATH", "SYSTEMROOT", "TEMP"].iter().any(|kept| name.eq_ignore_ascii_case(kept))
@@ -64,6 +71,7 @@ impl Project {
             .env_clear()
             .envs(kept)
             .env("GIT_CONFIG_NOSYSTEM", "1")
+            .env("PATH", path_with_avrovet())
             .current_dir(self.0.path())
             .args(shlex::split(line).unwrap());
         command
@@ -81,14 +89,18 @@ impl Project {
         self.run(&format!("{line} --format json")).json()
     }
 
+    pub(crate) fn run_in(&self, folder: &str, line: &str) -> Run {
+        finish(self.avrovet(line).current_dir(self.path(folder)), b"")
+    }
+
+    pub(crate) fn try_git(&self, line: &str) -> Run {
+        let settings =
+            "-c user.name=Test -c user.email=test@example.com -c protocol.file.allow=always";
+        finish(&mut self.command("git", &format!("{settings} {line}")), b"")
+    }
+
     pub(crate) fn git(&self, line: &str) -> String {
-        let run = finish(
-            &mut self.command(
-                "git",
-                &format!("-c user.name=Test -c user.email=test@example.com {line}"),
-            ),
-            b"",
-        );
+        let run = self.try_git(line);
         assert_eq!(run.status, 0, "git {line}: {}", run.err);
         run.out.trim().into()
     }

@@ -4,10 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use avrovet_core::{ArrayReading, History, Schema, SharedTypes};
+use avrovet_core::{ArrayReading, History, Schema, SharedTypes, Source};
 
 use super::{Judge, Reviewed, in_order};
-use crate::files::{self, SchemaFile, Unit};
+use crate::files::{self, SchemaFile, Tree, Unit};
 
 pub(super) fn against_files(
     judge: &Judge<'_>,
@@ -30,11 +30,12 @@ pub(super) fn against_files(
         let path = &against[position];
         position + 1 < against.len() && path.is_file() && !files::is_library_path(path)
     };
+    let shared = Tree::new(Vec::new(), judge.released_lenders()).shared;
     let load = |&position: &usize| {
         if is_deferred(position) {
             return Ok(Released::Deferred);
         }
-        let (file, shared) = judge.loader.file(&against[position])?;
+        let (file, _) = judge.loader.file(&against[position])?;
         Ok(match file.units(None, &shared).first().filter(|unit| !unit.is_from_library()) {
             Some(unit) => Released::Schema(unit.schema()?),
             None => Released::Library(file),
@@ -42,7 +43,7 @@ pub(super) fn against_files(
     };
     let (units, released) =
         rayon::join(|| judge.units(paths), || in_order(&Vec::from_iter(0..against.len()), load));
-    let (units, released, shared) = (units?, released?, judge.loader.shared());
+    let (units, released) = (units?, released?);
     let single = released.iter().position(|version| !matches!(version, Released::Library(_)));
     if let Some(position) = single.filter(|_| units.len() > 1) {
         bail!(
@@ -105,11 +106,36 @@ pub(super) fn against_history(
         return against_files(judge, paths, &[file.into()]);
     }
     let source = files::read(file, &name)?.into_source(&name);
-    history.read(&source, &judge.loader.shared(), arrays)?;
+    history.add_references(judge.released_lenders.iter().flatten().flat_map(SchemaFile::exports));
+    let shared = Tree::new(Vec::new(), judge.released_lenders()).shared;
+    history.read(&source, &shared, arrays.for_proposal(&unit.source))?;
     Ok(vec![check(judge, unit, &history)?])
 }
 
 fn check(judge: &Judge<'_>, unit: &Unit, history: &History) -> Result<Reviewed> {
     let (subject, policy) = judge.subject(unit);
-    Ok((unit.path.clone(), judge.within_limit(|| subject.check(history, &policy))?))
+    let mut review = judge.within_limit(|| subject.check(history, &policy))?;
+    if judge.released_lenders.is_none()
+        && !judge.loader.lenders().is_empty()
+        && !unit.is_from_library()
+    {
+        let newest = history.versions().last().map(|(_, schema)| schema).transpose()?;
+        let is_lender = |source: &&Source| {
+            judge
+                .loader
+                .lenders()
+                .iter()
+                .flat_map(SchemaFile::exports)
+                .any(|lent| lent.name() == source.name())
+        };
+        if let Some(lender) =
+            newest.iter().flat_map(|schema| &schema.sources()[1..]).find(is_lender)
+        {
+            review.note(format!(
+                "Both sides take types from {}, so a change to that file is not seen. Give its released copy with `--old-ref`.",
+                lender.name()
+            ));
+        }
+    }
+    Ok((unit.path.clone(), review))
 }

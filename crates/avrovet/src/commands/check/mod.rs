@@ -4,15 +4,17 @@ mod given;
 mod live;
 mod trees;
 
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Result, bail};
-use avrovet_core::{Listing, Policy, Report, Review, Subject, limits};
+use avrovet_core::{Listing, Policy, Report, Review, Settings, Subject, UnmatchedPattern, limits};
 use rayon::prelude::*;
 
 use crate::arguments::{Check, PolicyFlags, Validate};
-use crate::files::{self, Loader, Unit};
+use crate::files::{self, Loader, SchemaFile, Unit};
+use crate::git::Revisions;
 use crate::output::{self, Status};
 
 /// A review, and the file that its subject came from.
@@ -23,10 +25,30 @@ struct Judge<'a> {
     loader: &'a Loader,
     flags: &'a PolicyFlags,
     subject: Option<&'a str>,
+    /// The released copies of shared types, if they were given.
+    released_lenders: Option<Vec<SchemaFile>>,
     findings: AtomicUsize,
 }
 
+/// What a run has found, before it is listed.
+pub(super) struct Run {
+    loader: Loader,
+    pub(super) reviewed: Vec<Reviewed>,
+    /// Absolute: files of the project that a search of the disk may not meet.
+    other_files: Vec<PathBuf>,
+}
+
+impl Run {
+    fn unmatched_patterns(&self) -> Vec<UnmatchedPattern> {
+        let reviewed = self.reviewed.iter().map(|(path, _)| path);
+        self.loader.config.unmatched(reviewed.chain(&self.other_files).cloned())
+    }
+}
+
 impl Judge<'_> {
+    fn released_lenders(&self) -> &[SchemaFile] {
+        self.released_lenders.as_deref().unwrap_or(self.loader.lenders())
+    }
     fn subject(&self, unit: &Unit) -> (Subject, Policy) {
         let name = self.subject.map_or_else(|| self.loader.config.subject_name(unit), String::from);
         let policy = self.loader.config.policy(&unit.path, &name, self.flags);
@@ -70,11 +92,43 @@ impl Judge<'_> {
     }
 
     fn validate(&self, paths: &[PathBuf]) -> Result<Vec<Reviewed>> {
+        let named: Vec<PathBuf> = paths.iter().filter(|path| path.is_file()).cloned().collect();
+        let is_named: HashSet<PathBuf> = named.iter().map(|path| files::absolute(path)).collect();
         in_order(&self.units(paths)?, |unit| {
-            let (subject, policy) = self.subject(unit);
-            Ok((unit.path.clone(), self.within_limit(|| subject.validate(&policy))?))
+            let wider = if is_named.contains(&unit.path) {
+                self.loader.with_types_around(unit, &named)
+            } else {
+                None
+            };
+            let (subject, policy) = self.subject(wider.as_ref().unwrap_or(unit));
+            let mut review = self.within_limit(|| subject.validate(&policy))?;
+            if let Some(schema) = wider.and_then(|wider| wider.schema().ok()) {
+                review.note(files::borrowing_note(&schema));
+            }
+            Ok((unit.path.clone(), review))
         })
     }
+}
+
+/// The registry would take the two for versions of each other, and neither is checked as that.
+fn refuse_shared_subjects(reviewed: &[Reviewed]) -> Result<()> {
+    let mut files: HashMap<&str, &PathBuf> = HashMap::new();
+    for (path, review) in reviewed.iter().filter(|(_, review)| !review.is_removed()) {
+        let subject = review.subject().name();
+        let Some(first) = files.insert(subject, path) else { continue };
+        let is_one_file = first != path
+            && first
+                .canonicalize()
+                .is_ok_and(|first| path.canonicalize().is_ok_and(|second| first == second));
+        if !is_one_file {
+            bail!(
+                "{} and {} are both the subject `{subject}`, so neither can be checked on its own; name subjects in avrovet.toml, as with `subject = \"{{folder}}-{{stem}}\"`, or `exclude` one of the two",
+                files::display_name(&files::relative(first)),
+                files::display_name(&files::relative(path))
+            );
+        }
+    }
+    Ok(())
 }
 
 /// On all cores. Results, and the first error, are those of a run in order.
@@ -97,38 +151,54 @@ pub(super) fn validate(arguments: &Validate) -> Result<Status> {
         loader: &loader,
         flags: &flags,
         subject: arguments.subject.as_deref(),
+        released_lenders: None,
         findings: AtomicUsize::new(0),
     }
     .validate(&arguments.paths)?;
     let mut listing = Listing::default();
     listing.limit = arguments.presentation.limit();
+    let run = Run { loader, reviewed, other_files: Vec::new() };
+    let mut settings = Settings::default();
+    settings.unmatched = run.unmatched_patterns();
     Ok(output::report(
-        Report::new(reviewed.into_iter().map(|(_, review)| review).collect(), &listing),
+        Report::with_settings(
+            run.reviewed.into_iter().map(|(_, review)| review).collect(),
+            &listing,
+            &settings,
+        ),
         arguments.presentation.format,
     )?)
 }
 
 pub(super) fn check(arguments: &Check) -> Result<Status> {
     files::name_files_for(arguments.presentation.format);
-    let (loader, reviewed) = review(arguments)?;
-    Ok(output::report(
-        report(arguments, &loader, reviewed.into_iter().map(|(_, review)| review).collect()),
-        arguments.presentation.format,
-    )?)
+    Ok(output::report(report(arguments, review(arguments)?), arguments.presentation.format)?)
 }
 
 /// Without released versions, as `fix` allows, each schema is judged on its own.
-pub(super) fn review(arguments: &Check) -> Result<(Loader, Vec<Reviewed>)> {
-    let loader = Loader::new(&arguments.project, arguments.paths.first())?;
+pub(super) fn review(arguments: &Check) -> Result<Run> {
+    let mut loader = Loader::new(&arguments.project, arguments.paths.first())?;
+    loader.config.left_out = arguments.exclude.iter().map(|path| files::absolute(path)).collect();
+    let old_refs = Some(&arguments.old_refs).filter(|paths| !paths.is_empty());
+    let mut other_files = Vec::new();
     let judge = Judge {
         loader: &loader,
         flags: &arguments.policy,
         subject: arguments.subject.as_deref(),
+        released_lenders: old_refs.map(|paths| loader.released_lenders(paths)).transpose()?,
         findings: AtomicUsize::new(0),
     };
     let reviewed = match arguments {
         Check { git: Some(revision), .. } => {
-            trees::against_git(&judge, &paths(arguments), revision, arguments.since.as_deref())
+            let revisions = Revisions {
+                revision,
+                takes_merge_base: !arguments.no_merge_base,
+                since: arguments.since.as_deref(),
+            };
+            trees::against_git(&judge, &paths(arguments), revisions).map(|(reviewed, files)| {
+                other_files = files;
+                reviewed
+            })
         }
         Check { history: Some(file), .. } => {
             given::against_history(&judge, &arguments.paths, file, arguments.arrays)
@@ -140,14 +210,21 @@ pub(super) fn review(arguments: &Check) -> Result<(Loader, Vec<Reviewed>)> {
         }
         Check { against, .. } => given::against_files(&judge, &arguments.paths, against),
     }?;
-    Ok((loader, reviewed))
+    if reviewed.iter().any(|(_, review)| review.registry_accepts().is_some()) {
+        refuse_shared_subjects(&reviewed)?;
+    }
+    Ok(Run { loader, reviewed, other_files })
 }
 
 fn paths(arguments: &Check) -> Vec<PathBuf> {
     if arguments.paths.is_empty() { vec![".".into()] } else { arguments.paths.clone() }
 }
 
-pub(super) fn report(arguments: &Check, loader: &Loader, reviews: Vec<Review>) -> Report {
+pub(super) fn report(arguments: &Check, run: Run) -> Report {
+    let mut settings = Settings::default();
+    settings.unmatched = run.unmatched_patterns();
+    let Run { loader, reviewed, .. } = run;
+    let reviews: Vec<Review> = reviewed.into_iter().map(|(_, review)| review).collect();
     let mut listing = Listing::default();
     (listing.witnesses, listing.advisory, listing.request) =
         (arguments.witnesses, arguments.advisory, arguments.request);
@@ -164,12 +241,12 @@ pub(super) fn report(arguments: &Check, loader: &Loader, reviews: Vec<Review>) -
     let is_whole = covers_project
         && loader.type_name.is_none()
         && reviews.iter().any(|review| review.registry_accepts().is_some());
-    let accepted: Vec<_> = loader
+    settings.accepted = loader
         .config
         .accepted
         .iter()
         .filter(|accepted| is_whole || is_checked(accepted.subject()))
         .cloned()
         .collect();
-    Report::accounting_for(reviews, &listing, &accepted)
+    Report::with_settings(reviews, &listing, &settings)
 }

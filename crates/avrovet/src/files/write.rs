@@ -1,0 +1,163 @@
+//! Replacing files: each in one step, with its owner and permissions, or not at all.
+
+use std::fs::{File, Metadata};
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use tempfile::TempPath;
+
+use crate::interrupts;
+
+/// The file changes only if `write` succeeds. A link keeps pointing at it.
+pub(crate) fn write_whole(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let target = Target::new(path)?;
+    // This can take long, so it goes to a file without a name, which no signal can leave behind.
+    let mut content =
+        BufWriter::new(tempfile::tempfile_in(target.folder()).with_context(|| cannot_write(path))?);
+    write(&mut content)?;
+    let mut content = content
+        .into_inner()
+        .map_err(io::IntoInnerError::into_error)
+        .with_context(|| cannot_write(path))?;
+    content.rewind().with_context(|| cannot_write(path))?;
+    interrupts::deferred(|| target.replace_with(target.draft(&mut content)?))
+}
+
+/// Like [`write_whole`], for a text at hand.
+pub(crate) fn write_text(path: &Path, text: &str) -> Result<()> {
+    let target = Target::new(path)?;
+    interrupts::deferred(|| target.replace_with(target.draft(&mut text.as_bytes())?))
+}
+
+/// A file's text as it was checked, and as it should be.
+pub(crate) struct Rewrite<'a> {
+    pub(crate) path: &'a Path,
+    pub(crate) before: &'a str,
+    pub(crate) after: &'a str,
+}
+
+/// Each keeps its encoding. No file is replaced before the new text of all is on the disk.
+pub(crate) fn rewrite_all(rewrites: &[Rewrite<'_>]) -> Result<()> {
+    interrupts::deferred(|| {
+        let mut drafts = Vec::new();
+        for rewrite in rewrites {
+            let prepare = || {
+                let target = Target::new(rewrite.path)?;
+                anyhow::Ok((target.draft(&mut &rewrite.encoded()?[..])?, target))
+            };
+            drafts.push(prepare().context("no file was changed")?);
+        }
+        for (done, (draft, target)) in drafts.into_iter().enumerate() {
+            target.replace_with(draft).with_context(|| {
+                let written: Vec<String> =
+                    rewrites[..done].iter().map(|done| done.path.display().to_string()).collect();
+                if written.is_empty() {
+                    "no file was changed".into()
+                } else {
+                    format!("only {} could be written", written.join(", "))
+                }
+            })?;
+        }
+        Ok(())
+    })
+}
+
+impl Rewrite<'_> {
+    fn encoded(&self) -> Result<Vec<u8>> {
+        let current = std::fs::read(self.path)
+            .with_context(|| format!("cannot read {}", self.path.display()))?;
+        let encoding = Encoding::for_bom(&current).map_or(UTF_8, |(encoding, _)| encoding);
+        if encoding.decode_without_bom_handling(&current).0 != self.before {
+            bail!("{} changed while it was checked", self.path.display());
+        }
+        let units = self.after.encode_utf16();
+        Ok(match encoding {
+            _ if encoding == UTF_16LE => units.flat_map(u16::to_le_bytes).collect(),
+            _ if encoding == UTF_16BE => units.flat_map(u16::to_be_bytes).collect(),
+            _ => self.after.into(),
+        })
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+/// A file that may be written.
+struct Target<'a> {
+    given: &'a Path,
+    /// Behind any links.
+    path: PathBuf,
+    existing: Option<Metadata>,
+}
+
+impl<'a> Target<'a> {
+    fn new(given: &'a Path) -> Result<Self> {
+        let path = given.canonicalize().unwrap_or_else(|_| super::absolute(given));
+        let existing = path.metadata().ok();
+        // Putting another file in its place asks only the folder's permission, so the file's is checked here.
+        match &existing {
+            Some(existing) if !existing.is_file() => {
+                bail!("{}: it is no ordinary file", cannot_write(given))
+            }
+            Some(existing) if existing.permissions().readonly() => {
+                bail!("{}: it is read-only", cannot_write(given))
+            }
+            Some(_) => {
+                _ = File::options().append(true).open(&path).with_context(|| cannot_write(given))?
+            }
+            None => {}
+        }
+        Ok(Self { given, path, existing })
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// The new file beside the old one. It is removed when dropped.
+    fn draft(&self, content: &mut impl Read) -> Result<TempPath> {
+        let mut write = || {
+            // Unlike a temporary file's, the permissions of a file made this way follow the umask.
+            let mut draft =
+                tempfile::Builder::new().make_in(self.folder(), |path| File::create_new(path))?;
+            if let Some(existing) = &self.existing {
+                keep_owner(draft.as_file(), existing)
+                    .context("a new file cannot be given its owner")?;
+                draft.as_file().set_permissions(existing.permissions())?;
+            }
+            io::copy(content, draft.as_file_mut())?;
+            draft.as_file().sync_all()?;
+            anyhow::Ok(draft.into_temp_path())
+        };
+        write().with_context(|| cannot_write(self.given))
+    }
+
+    fn replace_with(&self, draft: TempPath) -> Result<()> {
+        draft
+            .persist(&self.path)
+            .map_err(|failure| failure.error)
+            .with_context(|| cannot_write(self.given))
+    }
+}
+
+#[cfg(unix)]
+fn keep_owner(file: &File, existing: &Metadata) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let own = file.metadata()?;
+    if (own.uid(), own.gid()) == (existing.uid(), existing.gid()) {
+        return Ok(());
+    }
+    fchown(file, Some(existing.uid()), Some(existing.gid()))
+}
+
+/// Elsewhere a new file takes its access rules from its folder.
+#[cfg(not(unix))]
+fn keep_owner(_: &File, _: &Metadata) -> io::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,160 @@
+//! Running `git` on one repository, whatever the caller's environment says about another.
+
+use std::ffi::OsStr;
+use std::io::{BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+
+use anyhow::{Context, Result, bail};
+
+use crate::files;
+
+/// Git sets the first kind for its hooks, and editors set the second. Both change what our own
+/// arguments mean.
+const CALLERS_VARIABLES: [&str; 11] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_QUARANTINE_PATH",
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+];
+
+/// Where a repository is.
+#[derive(Clone)]
+pub(super) struct Git {
+    /// The top of its working tree.
+    pub(super) root: PathBuf,
+    /// Set where git would not find it from `root`.
+    pub(super) git_dir: Option<PathBuf>,
+}
+
+impl Git {
+    /// The repository that holds `path`, which need not exist. For a path in a submodule, that is
+    /// the repository that the user stands in, since their revisions are of that one.
+    pub(super) fn around(path: &Path) -> Result<Self> {
+        let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(path);
+        let found = Self::discover(folder);
+        if let Some(named) =
+            Self::named_by_variables().filter(|named| folder.starts_with(&named.root))
+        {
+            // Without a working tree, GIT_DIR takes the current folder for the top, which a hook may have left.
+            let names_its_top = std::env::var_os("GIT_WORK_TREE").is_some();
+            if found
+                .as_ref()
+                .map_or(true, |found| names_its_top && named.root.starts_with(&found.root))
+            {
+                return Ok(named);
+            }
+        }
+        let innermost = found.with_context(|| {
+            format!("{} is in no git repository that can be read", folder.display())
+        })?;
+        let here = files::absolute(Path::new("."));
+        let mut outwards = std::iter::successors(Some(innermost.clone()), Self::superproject);
+        Ok(outwards.find(|git| here.starts_with(&git.root)).unwrap_or(innermost))
+    }
+
+    fn discover(folder: &Path) -> Result<Self> {
+        // The way up, rather than git's own name for the top, keeps links in the path as they were given.
+        let up = Self { root: folder.into(), git_dir: None }.line(["rev-parse", "--show-cdup"])?;
+        Ok(Self { root: files::absolute(&folder.join(up)), git_dir: None })
+    }
+
+    fn named_by_variables() -> Option<Self> {
+        std::env::var_os("GIT_DIR").or(std::env::var_os("GIT_WORK_TREE"))?;
+        let answer = output(Command::new("git").args([
+            "rev-parse",
+            "--show-toplevel",
+            "--absolute-git-dir",
+        ]))
+        .ok()?;
+        let mut paths = answer.split(|byte| *byte == b'\n').map(path_from);
+        Some(Self { root: paths.next()?, git_dir: Some(paths.next()?) })
+    }
+
+    fn superproject(&self) -> Option<Self> {
+        self.line(["rev-parse", "--show-superproject-working-tree"])
+            .ok()
+            .filter(|top| !top.is_empty())?;
+        Self::discover(self.root.parent()?).ok()
+    }
+
+    pub(super) fn command(&self) -> Command {
+        let mut command = Command::new("git");
+        for variable in CALLERS_VARIABLES {
+            command.env_remove(variable);
+        }
+        if let Some(git_dir) = &self.git_dir {
+            command.env("GIT_DIR", git_dir).env("GIT_WORK_TREE", &self.root);
+        }
+        command.arg("-C").arg(&self.root).arg("--no-optional-locks").stdin(Stdio::null());
+        command
+    }
+
+    pub(super) fn bytes(
+        &self,
+        arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    ) -> Result<Vec<u8>> {
+        output(self.command().args(arguments))
+    }
+
+    pub(super) fn line(
+        &self,
+        arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    ) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.bytes(arguments)?).trim_end_matches(['\n', '\r']).into())
+    }
+}
+
+pub(super) fn output(command: &mut Command) -> Result<Vec<u8>> {
+    let output = command.output().context("cannot run `git`; is it installed?")?;
+    if !output.status.success() {
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        bail!("git: {}", complaint.split_whitespace().collect::<Vec<_>>().join(" "));
+    }
+    Ok(output.stdout)
+}
+
+/// On Unix a file's name need not be UTF-8.
+pub(super) fn path_from(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}
+
+/// A `git` that stays up and answers one request after another.
+pub(super) struct Batch {
+    process: Child,
+    requests: ChildStdin,
+    answers: BufReader<ChildStdout>,
+}
+
+impl Batch {
+    pub(super) fn start(command: &mut Command) -> Result<Self> {
+        let mut process =
+            command.env("GIT_FLUSH", "1").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let (requests, answers) =
+            process.stdin.take().zip(process.stdout.take()).context("git has no pipes")?;
+        Ok(Self { process, requests, answers: BufReader::new(answers) })
+    }
+
+    /// The caller must read the whole answer, and no more.
+    pub(super) fn ask(&mut self, request: &[u8]) -> Result<&mut BufReader<ChildStdout>> {
+        self.requests.write_all(request).context("git stopped")?;
+        Ok(&mut self.answers)
+    }
+}
+
+impl Drop for Batch {
+    fn drop(&mut self) {
+        // It only reads, and may already be gone.
+        let _ = self.process.kill().and_then(|()| self.process.wait());
+    }
+}

@@ -1,0 +1,79 @@
+//! The check step of the GitHub Action, on checkouts like those of a runner.
+
+use crate::project::*;
+
+/// Runs the copy of the action that the repository holds.
+fn step(project: &Project, event: &[(&str, &str)]) -> Run {
+    let mut command = project.command("bash", "vendor/avrovet/scripts/github-check");
+    command.current_dir(project.path("runner")).envs(event.iter().copied());
+    command.env("RUNNER_TEMP", project.path("")).env("GITHUB_OUTPUT", project.path("output"));
+    command.env("GITHUB_STEP_SUMMARY", project.path("summary"));
+    finish(
+        command.envs([
+            ("PATHS", "."),
+            ("MODE", ""),
+            ("SARIF_FILE", ""),
+            ("DEFAULT_BRANCH", "main"),
+        ]),
+        b"",
+    )
+}
+
+fn repository_with_action() -> Project {
+    let project = Project::new();
+    for file in ["scripts/github-check", "examples/order.avsc", "examples/released/order.avsc"] {
+        project.write(
+            &format!("vendor/avrovet/{file}"),
+            std::fs::read(repository_root().join(file)).unwrap(),
+        );
+    }
+    project.write("order.avsc", order(&[ID])).commit();
+    project
+}
+
+fn check_out(project: &Project, branch: &str) {
+    project.git(&format!("clone --depth 1 --no-local --branch {branch} . runner"));
+}
+
+#[test]
+fn a_pull_request_is_compared_with_the_tip_that_it_is_merged_into() {
+    let project = repository_with_action();
+    project.git("checkout -b topic");
+    project.write("id.avsc", "\"int\"").commit();
+    let head = project.git("rev-parse HEAD");
+    project.git("checkout main");
+    // A break that has landed since is not this pull request's.
+    project.write("order.avsc", order(&[NARROW_ID])).commit();
+    project.git("checkout -b merge");
+    project.git("merge --no-ff topic --message merge");
+    check_out(&project, "merge");
+    let event = |name| {
+        [
+            ("GITHUB_EVENT_NAME", name),
+            ("PULL_REQUEST_HEAD", head.as_str()),
+            ("GITHUB_BASE_REF", "main"),
+        ]
+    };
+    step(&project, &event("pull_request")).is(0, "(1 new, 1 unchanged)");
+    project.git("-C runner checkout HEAD^2");
+    step(&project, &event("pull_request")).is(0, "(1 new, 1 unchanged)");
+    project.git("-C runner checkout origin/main");
+    step(&project, &event("pull_request_target")).is(2, "does not hold the pull request");
+}
+
+#[test]
+fn a_force_push_is_compared_with_what_it_replaced() {
+    let project = repository_with_action();
+    project.write("order.avsc", order(&[ID, NOTE])).commit();
+    let before = project.git("rev-parse HEAD");
+    project.git("reset --hard HEAD~1");
+    project
+        .write("order.avsc", order(&[ID, r#"{"name": "note", "type": "int", "default": 0}"#]))
+        .commit();
+    check_out(&project, "main");
+    let event = |branch| {
+        [("GITHUB_EVENT_NAME", "push"), ("BEFORE", before.as_str()), ("GITHUB_REF", branch)]
+    };
+    step(&project, &event("refs/heads/main")).is(1, "type-mismatch");
+    step(&project, &event("refs/heads/topic")).is(0, "compatible");
+}
