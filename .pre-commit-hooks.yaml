@@ -1,11 +1,12 @@
 # No file names are passed, since a change to a shared type breaks subjects whose files are untouched.
+# The hooks always run, since pre-commit does not count a deleted file as a changed one.
 - id: avrovet
   name: avrovet
   description: Check Avro schema changes. Builds avrovet with Cargo on first use.
   language: script
   entry: scripts/avrovet check
   args: [--git, HEAD]
-  files: (\.(avsc|avdl|avpr)|(^|/)avrovet\.toml)$
+  always_run: true
   pass_filenames: false
 
 - id: avrovet-installed
@@ -14,5 +15,5 @@
   language: system
   entry: avrovet check
   args: [--git, HEAD]
-  files: (\.(avsc|avdl|avpr)|(^|/)avrovet\.toml)$
+  always_run: true
   pass_filenames: false

@@ -6,8 +6,8 @@ branding:
 
 inputs:
   base:
-    description: The released revision. By default the target of the pull request, or else the commit before the push.
-    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+    description: The released revision. By default the tip that a pull request is merged into, or else the commit before the push.
+    default: ""
   paths:
     description: Files and folders to check, one on each line.
     default: .
@@ -30,7 +30,8 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        digest=$(find Cargo.* crates -type f | sort | git hash-object --stdin-paths | git hash-object --stdin)
+        # Plain tools, since git would read these paths from the top of a repository that holds a copy of the action.
+        digest=$(find Cargo.* crates -type f -print0 | sort -z | xargs -0 cat | git hash-object --stdin)
         echo "digest=$digest" >>"$GITHUB_OUTPUT"
     - id: cache
       uses: actions/cache@v4
@@ -45,6 +46,9 @@ runs:
       # Inputs pass through the environment, so that none is read as shell code.
       env:
         BASE: ${{ inputs.base }}
+        PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
+        BEFORE: ${{ github.event.merge_group.base_sha || github.event.before }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         PATHS: ${{ inputs.paths }}
         MODE: ${{ inputs.mode }}
         SARIF_FILE: ${{ inputs.sarif-file }}
