@@ -24,8 +24,8 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup target add "$TARGET"
-      - run: cargo build --locked --release --package avrovet --target "$TARGET"
-      - run: tar -czf "avrovet-$TARGET.tar.gz" LICENSE README.md -C "target/$TARGET/release" "avrovet$SUFFIX"
+      - run: cargo build --locked --profile dist --package avrovet --target "$TARGET"
+      - run: tar -czf "avrovet-$TARGET.tar.gz" LICENSE README.md -C "target/$TARGET/dist" "avrovet$SUFFIX"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}

@@ -87,8 +87,8 @@ struct Bench<'a> {
 
 impl Bench<'_> {
     fn workload(&self, name: &str) -> Result<PathBuf> {
-        let (scale, python) =
-            (self.options.scale.to_string(), self.launchers.join("../python/bin/python"));
+        let scale = self.options.scale.to_string();
+        let python = self.launchers.join("../python/bin/python");
         let folder = crate::root().join(format!("target/workloads-{scale}"));
         if !folder.join(name).exists() {
             cmd!(
@@ -191,10 +191,13 @@ impl Bench<'_> {
     }
 
     fn events(&self) -> Result<()> {
-        let (folder, peer) = (self.workload("events")?, self.launchers.join("serde-avro-fast"));
+        let folder = self.workload("events")?;
+        let peer = self.launchers.join("serde-avro-fast");
         println!("\n| File | avrovet | serde_avro_fast | Ratio | Target |\n|---|---|---|---|---|");
         for (file, target) in [("events.avro", 0.6), ("events-deflate.avro", 0.8)] {
-            let (ours, peer, path) = (&self.ours, &peer, folder.join(file));
+            let ours = &self.ours;
+            let peer = &peer;
+            let path = folder.join(file);
             let count = |program: &Path, verb: &str| {
                 cmd!(
                     self.shell,

@@ -73,8 +73,8 @@ pub(crate) fn same_value(left: &Value, right: &Value) -> bool {
                     .all(|(key, left)| right.get(key).is_some_and(|right| same_value(left, right)))
         }
         (Value::Number(ours), Value::Number(theirs)) if ours.is_f64() || theirs.is_f64() => {
-            let (ours, theirs) =
-                (ours.as_f64().unwrap_or_default(), theirs.as_f64().unwrap_or_default());
+            let ours = ours.as_f64().unwrap_or_default();
+            let theirs = theirs.as_f64().unwrap_or_default();
             let is_float = |number: f64| {
                 f64::from(number as f32) == number
                     || format!("{number:e}")

@@ -41,7 +41,9 @@ impl Tally {
     pub(crate) fn conclude(self) -> Result<()> {
         for Row { what, total, misses } in &self.0 {
             println!("{:>7} of {total:<7} {what}", total - misses.len());
-            misses.iter().take(MISSES_SHOWN).for_each(|miss| println!("          miss: {miss}"));
+            for miss in misses.iter().take(MISSES_SHOWN) {
+                println!("          miss: {miss}");
+            }
         }
         let misses: usize = self.0.iter().map(|row| row.misses.len()).sum();
         ensure!(!self.0.is_empty(), "nothing was compared");

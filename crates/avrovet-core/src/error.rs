@@ -3,13 +3,14 @@
 use std::fmt;
 
 use crate::finding::Finding;
+use crate::hint::{Hint, HintedText, Wording};
 use crate::source::LimitPassed;
 
 /// Why a job could not be done. A schema that is merely invalid or incompatible is a finding.
 #[derive(Debug)]
 pub struct Error {
     kind: ErrorKind,
-    message: String,
+    message: HintedText,
     findings: Vec<Finding>,
 }
 
@@ -32,15 +33,15 @@ pub enum ErrorKind {
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<HintedText>) -> Self {
         Self { kind, message: message.into(), findings: Vec::new() }
     }
 
-    pub(crate) fn usage(message: impl Into<String>) -> Self {
+    pub(crate) fn usage(message: impl Into<HintedText>) -> Self {
         Self::new(ErrorKind::Usage, message)
     }
 
-    pub(crate) fn data(message: impl Into<String>) -> Self {
+    pub(crate) fn data(message: impl Into<HintedText>) -> Self {
         Self::new(ErrorKind::Data, message)
     }
 
@@ -49,15 +50,41 @@ impl Error {
         self
     }
 
+    pub(crate) fn followed_by(mut self, more: HintedText) -> Self {
+        self.message += more;
+        self
+    }
+
     /// Says where the error arose, ahead of its message.
-    pub(crate) fn at(mut self, place: impl fmt::Display) -> Self {
-        self.message = format!("{place}: {}", self.message);
+    #[must_use]
+    pub fn at(mut self, location: impl fmt::Display) -> Self {
+        self.message = HintedText::from(format!("{location}: ")) + self.message;
         self
     }
 
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// The message alone. `Display` goes on with the first of [`Self::findings`], if there is one.
+    pub fn summary(&self) -> &str {
+        &self.message
+    }
+
+    /// The advice in its message that depends on the front end.
+    pub fn hints(&self) -> impl Iterator<Item = Hint> {
+        self.message.hints()
+    }
+
+    /// With its advice in the words of a front end.
+    #[must_use]
+    pub fn worded(mut self, wording: Wording) -> Self {
+        self.message.reword(wording);
+        for finding in &mut self.findings {
+            finding.action.reword(wording);
+        }
+        self
     }
 
     /// The faults of a schema that cannot be parsed. Empty for other errors.
@@ -68,7 +95,10 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
+        match self.findings.first() {
+            Some(first) => write!(formatter, "{}: {}", self.message, first.message),
+            None => formatter.write_str(&self.message),
+        }
     }
 }
 

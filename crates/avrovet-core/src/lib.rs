@@ -7,26 +7,30 @@
 //! | To | Start at |
 //! |---|---|
 //! | parse or fingerprint a schema | [`Schema`] |
+//! | read its types and fields | [`TypeView`] |
 //! | validate one, or check it against its history | [`Subject`] |
 //! | list what changed between two | [`Diff`] |
-//! | convert data | [`Decoder`], [`Encoder`] |
+//! | read or render the result | [`Report`] |
+//! | convert data | [`Decoder`], [`MessageDecoder`], [`Encoder`] |
+//! | word advice for your own front end | [`Wording`] |
 //!
 //! Input at the [limits] of nesting needs a thread with 8 MiB of stack. With the feature `parallel`,
 //! a check shares a long history among the threads of rayon's current pool.
 
 #![warn(missing_docs)]
 
-mod codec;
+mod comparison;
 mod compat;
+mod data;
 mod diff;
 mod error;
 mod finding;
 mod fix;
+mod hint;
 mod history;
 pub mod limits;
 mod lint;
-mod pair;
-mod read;
+mod readers;
 mod render;
 mod review;
 mod schema;
@@ -34,20 +38,26 @@ mod source;
 mod value;
 mod witness;
 
-pub use codec::{
-    Compression, Decoded, Decoder, Encoder, Framing, Packaging, Piece, SchemaId, bytes_from_base64,
-    bytes_from_hex,
+pub use data::{
+    Compression, Decoded, Decoder, Encoder, Framing, MessageDecoder, Packaging, Piece, SchemaId,
+    bytes_from_base64, bytes_from_hex,
 };
-pub use compat::AliasPolicy;
-pub use diff::{Change, ChangeKind, Deployment, Diff, Impact};
+pub use diff::{Change, ChangeKind, Deployment, Diff, Impact, Side};
 pub use error::{Error, ErrorKind};
-pub use finding::{Direction, Finding, Location, Outcome, Patch, Rule, Safety, Severity, Witness};
+pub use finding::{
+    Acceptance, Direction, Finding, Location, Outcome, Patch, Replacement, Rule, Safety, Severity,
+    Witness,
+};
+pub use hint::{Hint, Wording};
 pub use history::{ArrayReading, History, RegistrySettings};
 pub use render::Format;
 pub use review::{
-    Accepted, Fix, Listing, LogicalPolicy, Mode, Policy, Report, Review, Settings, Subject,
-    UnmatchedPattern, Witnesses,
+    Accepted, Answer, Area, Fix, Listing, LogicalPolicy, Mode, Policy, RegistryRequest, Report,
+    Review, ServerAnswer, Settings, Status, Subject, SubjectStatus, UnmatchedPattern, Verdict,
+    VersionStatus, Witnesses,
 };
-pub use schema::{Fingerprints, Schema, SharedTypes, Target};
+pub use schema::matching::AliasPolicy;
+pub use schema::{FieldView, Fingerprints, Schema, SharedTypes, Target, TypeKind, TypeView};
+pub use source::words::nearest;
 pub use source::{Source, printable, without_workflow_commands};
 pub use value::JsonStyle;

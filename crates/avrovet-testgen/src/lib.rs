@@ -63,7 +63,9 @@ impl Maker {
             11..14 => self.record(depth - 1),
             _ => {
                 let mut union = if self.rng.bool() { json!(["null"]) } else { json!([]) };
-                (0..self.rng.u8(1..4)).for_each(|_| self.add_branch(&mut union, depth - 1));
+                for _ in 0..self.rng.u8(1..4) {
+                    self.add_branch(&mut union, depth - 1);
+                }
                 union
             }
         }
@@ -90,7 +92,8 @@ impl Maker {
         let label = |ty: &Value| {
             ty.as_str().or(ty["name"].as_str()).or(ty["type"].as_str()).map(String::from)
         };
-        let (known, branch) = (self.defined.len(), self.ty(depth));
+        let known = self.defined.len();
+        let branch = self.ty(depth);
         match union.as_array_mut().filter(|branches| {
             !branch.is_array() && branches.iter().all(|other| label(other) != label(&branch))
         }) {
@@ -137,10 +140,9 @@ impl Maker {
                 .pick(&[None, Some(false), Some(true)])
                 .map(|is_true| if is_true { old.clone() } else { self.any_name() });
             rename(schema, &old, &new);
-            alias
-                .zip(schema.pointer_mut(place))
-                .into_iter()
-                .for_each(|(alias, ty)| ty["aliases"] = json!([alias]));
+            if let Some((alias, ty)) = alias.zip(schema.pointer_mut(place)) {
+                ty["aliases"] = json!([alias]);
+            }
             return;
         }
         match (ty["type"].as_str(), self.rng.u8(..8)) {
@@ -154,10 +156,11 @@ impl Maker {
             }
             (Some("record"), _) => self.edit_fields(&mut ty["fields"]),
             (Some("enum"), 2..5) => self.disturb(&mut ty["symbols"]),
-            (Some("enum"), _) => ty["symbols"]
-                .as_array_mut()
-                .into_iter()
-                .for_each(|symbols| symbols.push("Z".into())),
+            (Some("enum"), _) => {
+                if let Some(symbols) = ty["symbols"].as_array_mut() {
+                    symbols.push("Z".into());
+                }
+            }
             (Some("fixed"), _) => ty["size"] = self.rng.u8(1..4).into(),
             (None, 2..5) if ty.is_array() => self.disturb(ty),
             (None, _) if ty.is_array() => self.add_branch(ty, 1),
@@ -236,18 +239,25 @@ fn type_pointers(ty: &Value, pointer: String, found: &mut Vec<String>) {
         .map(|(at, field)| (format!("fields/{at}/type"), &field["type"]));
     let items =
         ["items", "values"].into_iter().filter_map(|key| Some((key.to_owned(), ty.get(key)?)));
-    branches
-        .chain(fields)
-        .chain(items)
-        .for_each(|(step, inner)| type_pointers(inner, format!("{pointer}/{step}"), found));
+    for (step, inner) in branches.chain(fields).chain(items) {
+        type_pointers(inner, format!("{pointer}/{step}"), found);
+    }
     found.push(pointer);
 }
 
 fn rename(value: &mut Value, old: &str, new: &str) {
     match value {
         Value::String(name) if name == old => *name = new.into(),
-        Value::Array(items) => items.iter_mut().for_each(|item| rename(item, old, new)),
-        Value::Object(members) => members.values_mut().for_each(|member| rename(member, old, new)),
+        Value::Array(items) => {
+            for item in items {
+                rename(item, old, new);
+            }
+        }
+        Value::Object(members) => {
+            for member in members.values_mut() {
+                rename(member, old, new);
+            }
+        }
         _ => {}
     }
 }

@@ -7,9 +7,9 @@ use avrovet_core::{
     bytes_from_base64, bytes_from_hex,
 };
 use base64::Engine;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
+use crate::wording::wording;
 use crate::{Problem, Within};
 
 /// A tab cannot show more JSON than this with ease. The command has no such limit.
@@ -17,7 +17,7 @@ const SHOWN_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Spelling {
+enum BytesAs {
     Hex,
     Base64,
     File,
@@ -31,29 +31,55 @@ fn optional(name: &'static str, text: &str) -> Result<Option<Schema>, Problem> {
 }
 
 #[derive(Deserialize)]
-pub(crate) struct Decode {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct DecodeRequest {
     data: String,
-    spelling: Spelling,
+    #[cfg_attr(test, ts(as = "String"))]
+    #[serde(rename = "spelling")]
+    bytes_as: BytesAs,
     writer: String,
     reader: String,
+    #[cfg_attr(test, ts(as = "String"))]
     framing: Framing,
+    #[cfg_attr(test, ts(as = "String"))]
     style: JsonStyle,
     sequence: bool,
 }
 
-impl Decode {
-    pub(crate) fn run(self, file: &[u8]) -> Result<Value, Problem> {
-        let typed = match self.spelling {
-            Spelling::Hex => Some(bytes_from_hex(&self.data)),
-            Spelling::Base64 => Some(bytes_from_base64(&self.data)),
-            Spelling::File => None,
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct DecodeAnswer {
+    json: String,
+    is_cut: bool,
+    #[cfg_attr(test, ts(type = "Framing | null"))]
+    framing: Option<Framing>,
+    warnings: Vec<String>,
+    fault: Option<String>,
+    pieces: Vec<BytesOfField>,
+    container_schema: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Piece"))]
+pub(crate) struct BytesOfField {
+    start: usize,
+    hex: String,
+    path: String,
+    meaning: String,
+}
+
+impl DecodeRequest {
+    pub(crate) fn run(self, file: &[u8]) -> Result<DecodeAnswer, Problem> {
+        let typed = match self.bytes_as {
+            BytesAs::Hex => Some(bytes_from_hex(&self.data)),
+            BytesAs::Base64 => Some(bytes_from_base64(&self.data)),
+            BytesAs::File => None,
         };
         let typed = typed.transpose().within("data")?;
-        let (bytes, writer, reader) = (
-            typed.as_deref().unwrap_or(file),
-            optional("writer", &self.writer)?,
-            optional("reader", &self.reader)?,
-        );
+        let bytes = typed.as_deref().unwrap_or(file);
+        let writer = optional("writer", &self.writer)?;
+        let reader = optional("reader", &self.reader)?;
         let decoder = || {
             let decoder = writer.iter().fold(Decoder::new(), Decoder::writer);
             reader
@@ -68,16 +94,23 @@ impl Decode {
         let is_cut = decoded
             .as_ref()
             .is_err_and(|error| error.kind() == ErrorKind::Io(io::ErrorKind::StorageFull));
-        let piece = |piece: &avrovet_core::Piece| json!({"start": piece.bytes.start, "hex": hex::encode(bytes.get(piece.bytes.clone()).unwrap_or_default()), "path": piece.path, "meaning": piece.meaning});
-        Ok(json!({
-            "json": String::from_utf8_lossy(&shown.0),
-            "isCut": is_cut,
-            "framing": decoded.as_ref().ok().map(|decoded| decoded.framing),
-            "warnings": decoded.as_ref().map(|decoded| decoded.warnings.clone()).unwrap_or_default(),
-            "fault": decoded.err().filter(|_| !is_cut).map(|error| error.to_string()),
-            "pieces": decoder().layout(bytes).unwrap_or_default().iter().map(piece).collect::<Value>(),
-            "containerSchema": Decoder::container_schema("container", bytes).ok().map(|source| source.text().to_owned()),
-        }))
+        let piece = |piece: avrovet_core::Piece| BytesOfField {
+            start: piece.bytes.start,
+            hex: hex::encode(bytes.get(piece.bytes).unwrap_or_default()),
+            path: piece.path,
+            meaning: piece.meaning,
+        };
+        Ok(DecodeAnswer {
+            json: String::from_utf8_lossy(&shown.0).into(),
+            is_cut,
+            framing: decoded.as_ref().ok().map(|decoded| decoded.framing),
+            warnings: decoded.as_ref().map(|decoded| decoded.warnings.clone()).unwrap_or_default(),
+            fault: decoded.err().filter(|_| !is_cut).map(|error| error.worded(wording).to_string()),
+            pieces: decoder().layout(bytes).unwrap_or_default().into_iter().map(piece).collect(),
+            container_schema: Decoder::container_schema("container", bytes)
+                .ok()
+                .map(|source| source.text().to_owned()),
+        })
     }
 }
 
@@ -102,16 +135,28 @@ impl Write for Shown {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Encode {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct EncodeRequest {
     json: String,
     writer: String,
+    #[cfg_attr(test, ts(as = "String"))]
     framing: Framing,
     schema_id: String,
+    #[cfg_attr(test, ts(as = "String"))]
     style: JsonStyle,
 }
 
-impl Encode {
-    pub(crate) fn run(self) -> Result<Value, Problem> {
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct EncodeAnswer {
+    #[cfg_attr(test, ts(type = "number"))]
+    records: u64,
+    hex: String,
+    base64: String,
+}
+
+impl EncodeRequest {
+    pub(crate) fn run(self) -> Result<EncodeAnswer, Problem> {
         let schema = Schema::parse(&Source::new("writer", self.writer)).within("writer")?;
         let packaging = match self.framing {
             Framing::Confluent => {
@@ -132,8 +177,10 @@ impl Encode {
         let lines = |spell: fn(&[u8]) -> String| {
             messages.iter().map(|message| spell(message)).collect::<Vec<_>>().join("\n")
         };
-        Ok(
-            json!({"records": records, "hex": lines(|bytes| hex::encode(bytes)), "base64": lines(|bytes| base64::prelude::BASE64_STANDARD.encode(bytes))}),
-        )
+        Ok(EncodeAnswer {
+            records,
+            hex: lines(|bytes| hex::encode(bytes)),
+            base64: lines(|bytes| base64::prelude::BASE64_STANDARD.encode(bytes)),
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! The command line. Names here are a promise to scripts.
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -10,8 +11,6 @@ use avrovet_core::{
 };
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand};
-
-use crate::registry::Access;
 
 /// Check Avro schema changes: what the registry will say, and what consumers will do.
 #[derive(Parser)]
@@ -104,8 +103,8 @@ Examples:
 }
 
 /// Where named types and settings come from.
-#[derive(Args, Default)]
-pub(crate) struct Project {
+#[derive(Args)]
+pub(crate) struct ProjectFlags {
     /// A file or folder that defines named types, or that IDL imports from; repeatable
     #[arg(long = "ref", value_name = "PATH")]
     pub(crate) refs: Vec<PathBuf>,
@@ -153,7 +152,7 @@ pub(crate) struct Validate {
     #[command(flatten)]
     pub(crate) presentation: Presentation,
     #[command(flatten)]
-    pub(crate) project: Project,
+    pub(crate) project: ProjectFlags,
 }
 
 #[derive(Args)]
@@ -206,11 +205,11 @@ pub(crate) struct Check {
     #[command(flatten)]
     pub(crate) presentation: Presentation,
     #[command(flatten)]
-    pub(crate) project: Project,
+    pub(crate) project: ProjectFlags,
     #[command(flatten)]
     pub(crate) policy: PolicyFlags,
     #[command(flatten)]
-    pub(crate) access: Access,
+    pub(crate) access: RegistryFlags,
 }
 
 #[derive(Args, Default)]
@@ -257,9 +256,9 @@ pub(crate) struct Diff {
     #[command(flatten)]
     pub(crate) presentation: Presentation,
     #[command(flatten)]
-    pub(crate) project: Project,
+    pub(crate) project: ProjectFlags,
     #[command(flatten)]
-    pub(crate) access: Access,
+    pub(crate) access: RegistryFlags,
 }
 
 #[derive(Args)]
@@ -297,9 +296,9 @@ pub(crate) struct Decode {
     #[arg(long, value_name = "NAME", requires = "registry", help_heading = "Registry")]
     pub(crate) subject: Option<String>,
     #[command(flatten)]
-    pub(crate) project: Project,
+    pub(crate) project: ProjectFlags,
     #[command(flatten)]
-    pub(crate) access: Access,
+    pub(crate) access: RegistryFlags,
 }
 
 #[derive(Args)]
@@ -331,7 +330,7 @@ pub(crate) struct Encode {
     #[arg(long, short, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
     #[command(flatten)]
-    pub(crate) project: Project,
+    pub(crate) project: ProjectFlags,
 }
 
 #[derive(Args)]
@@ -345,7 +344,7 @@ pub(crate) struct Fingerprint {
     #[arg(long, value_parser = word(Target::ALL))]
     pub(crate) target: Option<Target>,
     #[command(flatten)]
-    pub(crate) project: Project,
+    pub(crate) project: ProjectFlags,
 }
 
 #[derive(Args)]
@@ -356,7 +355,7 @@ pub(crate) struct Bundle {
     #[arg(value_name = "PATH")]
     pub(crate) others: Vec<PathBuf>,
     #[command(flatten)]
-    pub(crate) project: Project,
+    pub(crate) project: ProjectFlags,
 }
 
 #[derive(Args)]
@@ -368,7 +367,7 @@ pub(crate) struct Pull {
     #[arg(long, short, value_name = "FOLDER", default_value = ".")]
     pub(crate) output: PathBuf,
     #[command(flatten)]
-    pub(crate) access: Access,
+    pub(crate) access: RegistryFlags,
 }
 
 #[derive(Args)]
@@ -378,6 +377,51 @@ pub(crate) struct Explain {
     /// What to print
     #[arg(long, default_value = "text", value_parser = word(&[Format::Text, Format::Json, Format::Markdown]))]
     pub(crate) format: Format,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Registry")]
+pub(crate) struct RegistryFlags {
+    /// A schema registry, which is only ever read; several are tried in turn, separated by commas
+    #[arg(long, value_name = "URL")]
+    pub(crate) registry: Option<String>,
+    /// Basic authentication; also from SCHEMA_REGISTRY_API_KEY and SCHEMA_REGISTRY_API_SECRET
+    #[arg(
+        long,
+        value_name = "KEY:SECRET",
+        env = "SCHEMA_REGISTRY_BASIC_AUTH_USER_INFO",
+        hide_env_values = true
+    )]
+    pub(crate) basic_auth: Option<String>,
+    /// Bearer authentication
+    #[arg(
+        long,
+        value_name = "TOKEN",
+        env = "SCHEMA_REGISTRY_BEARER_AUTH_TOKEN",
+        hide_env_values = true
+    )]
+    pub(crate) bearer_token: Option<String>,
+    /// Confluent Cloud's logical cluster, to go with a bearer token
+    #[arg(long, value_name = "ID", env = "SCHEMA_REGISTRY_LOGICAL_CLUSTER")]
+    pub(crate) logical_cluster: Option<String>,
+    /// Confluent Cloud's identity pool, to go with a bearer token
+    #[arg(long, value_name = "ID", env = "SCHEMA_REGISTRY_IDENTITY_POOL_ID")]
+    pub(crate) identity_pool: Option<String>,
+    /// Certificate authorities to trust in place of the system's, as PEM
+    #[arg(long, value_name = "FILE", env = "SCHEMA_REGISTRY_CA_CERT")]
+    pub(crate) ca_cert: Option<OsString>,
+    /// A client certificate and its chain, as PEM
+    #[arg(long, value_name = "FILE", env = "SCHEMA_REGISTRY_CLIENT_CERT")]
+    pub(crate) client_cert: Option<OsString>,
+    /// Its private key, as unencrypted PEM [default: in the certificate's file]
+    #[arg(long, value_name = "FILE", env = "SCHEMA_REGISTRY_CLIENT_KEY")]
+    pub(crate) client_key: Option<OsString>,
+    /// The most that one request may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
+    pub(crate) timeout: u32,
+    /// How often to repeat a request that a busy or failing server did not answer
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    pub(crate) retries: u8,
 }
 
 const FORMATS_OUTSIDE_CI: &[Format] = &[Format::Text, Format::Json, Format::Markdown, Format::Csv];

@@ -1,19 +1,18 @@
-//! The `avrovet` command: arguments, config, and where schemas come from.
+//! The `avrovet` command: from arguments to a request, and from its result to a stream.
 
 mod arguments;
 mod commands;
-mod config;
-mod files;
-mod git;
-mod interrupts;
+mod failure;
 mod output;
-mod registry;
+mod requests;
+mod wording;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
 use arguments::Arguments;
+use failure::Failure;
 
 /// Room for input at the limits of nesting. Windows gives the first thread only 1 MiB.
 const STACK_BYTES: usize = 32 << 20;
@@ -27,11 +26,15 @@ fn main() -> ExitCode {
         .stack_size(STACK_BYTES)
         .num_threads(commands::threads())
         .build();
-    match pool
-        .map_err(anyhow::Error::from)
-        .and_then(|pool| pool.install(|| commands::run(arguments)))
-    {
+    let result = match pool {
+        Ok(pool) => pool.install(|| commands::run(arguments)),
+        Err(error) => Err(Failure::new(error.to_string())),
+    };
+    match result {
         Ok(status) => status.into(),
-        Err(error) => output::failure(&error),
+        Err(failure) => {
+            failure.print();
+            ExitCode::from(output::COULD_NOT_BE_DONE)
+        }
     }
 }

@@ -2,12 +2,15 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use anstream::{AutoStream, ColorChoice};
-use avrovet_core::{Error, ErrorKind, Format, Report, printable, without_workflow_commands};
+use avrovet_core::{Format, Report, printable, without_workflow_commands};
+use avrovet_project::Event;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use regex::Regex;
+
+use crate::wording;
 
 /// How a job that could be done came out.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +31,7 @@ impl From<Status> for ExitCode {
     }
 }
 
-const COULD_NOT_BE_DONE: u8 = 2;
+pub(crate) const COULD_NOT_BE_DONE: u8 = 2;
 
 pub(crate) fn is_colored() -> bool {
     AutoStream::choice(&io::stdout()) != ColorChoice::Never
@@ -105,18 +108,20 @@ impl<W: Write> Write for JsonLines<W> {
 
 /// For text that must reach a pipe as it is, but may hold what a terminal would act on.
 pub(crate) fn print_verbatim(text: &str) -> io::Result<()> {
-    match io::stdout().is_terminal() {
-        true => print(
+    if io::stdout().is_terminal() {
+        print(
             &text
                 .lines()
                 .map(|line| printable(&line.replace('\t', "    ")).into_owned() + "\n")
                 .collect::<String>(),
-        ),
-        false => print(text),
+        )
+    } else {
+        print(text)
     }
 }
 
 pub(crate) fn report(report: Report, format: Format) -> io::Result<Status> {
+    let report = report.worded(wording::of_core);
     print_rendered(&if format == Format::Text && is_colored() {
         report.render_colored()
     } else {
@@ -135,35 +140,6 @@ pub(crate) fn tell(text: &str) {
 
 pub(crate) fn note(text: &str) {
     tell(&format!("note: {}\n", printable(text)));
-}
-
-pub(crate) fn error(error: &anyhow::Error) {
-    let findings = error.downcast_ref::<Error>().map(Error::render_findings).unwrap_or_default();
-    let message = format!("{error:#}");
-    // The findings above already say why.
-    let brief = message.split_inclusive("cannot be parsed").next().filter(|_| !findings.is_empty());
-    tell(&format!("{findings}error: {}\n", printable(brief.unwrap_or(&message))));
-}
-
-pub(crate) fn failure(failure: &anyhow::Error) -> ExitCode {
-    error(failure);
-    ExitCode::from(COULD_NOT_BE_DONE)
-}
-
-/// Turns an error of this kind into the exit status 1. It is the answer, not a failure to give one.
-pub(crate) fn verdict_on(
-    kind: ErrorKind,
-    result: anyhow::Result<Status>,
-) -> anyhow::Result<Status> {
-    match result {
-        Err(failure)
-            if failure.downcast_ref::<Error>().is_some_and(|error| error.kind() == kind) =>
-        {
-            error(&failure);
-            Ok(Status::Failed)
-        }
-        result => result,
-    }
 }
 
 pub(crate) fn usage(error: &clap::Error) -> ExitCode {
@@ -194,23 +170,33 @@ fn without_passwords(text: &str) -> std::borrow::Cow<'_, str> {
     }
 }
 
+/// Prints notes, and shows how far a registry has been read.
+pub(crate) fn listener() -> Arc<dyn Fn(Event) + Send + Sync> {
+    let bar = Mutex::new(None);
+    Arc::new(move |event| match event {
+        Event::Note { text, hint } => note(&wording::of_project(&text, hint.as_ref())),
+        Event::Progress { done, total } => {
+            let mut bar = bar.lock().unwrap_or_else(PoisonError::into_inner);
+            if done == 0 {
+                *bar = Some(progress(
+                    total as u64,
+                    "reading the registry {wide_bar} {pos}/{len} subjects",
+                ));
+            }
+            if let Some(bar) = &*bar {
+                bar.set_position(done as u64);
+            }
+            if done == total {
+                *bar = None;
+            }
+        }
+        _ => {}
+    })
+}
+
 /// Draws only on a terminal.
 pub(crate) fn progress(length: u64, template: &str) -> ProgressBar {
     let style =
         ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)
-}
-
-/// The candidate that `word` is most likely a misspelling of.
-pub(crate) fn nearest<'a>(
-    word: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
-    let distances = candidates.into_iter().map(|candidate| {
-        (strsim::osa_distance(&word.to_lowercase(), &candidate.to_lowercase()), candidate)
-    });
-    distances
-        .filter(|(distance, _)| *distance <= (word.len() / 3).clamp(1, 3))
-        .min()
-        .map(|(_, candidate)| candidate)
 }

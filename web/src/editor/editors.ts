@@ -2,7 +2,7 @@ import { isolateHistory, undo } from "@codemirror/commands";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useMemo } from "preact/hooks";
-import type { Finding, Fix, Location } from "../engine/protocol";
+import type { Finding, Location, Patch } from "../engine/protocol";
 import { toneOf } from "../parts/display";
 import { type Range, rangesIn } from "./positions";
 
@@ -74,7 +74,7 @@ export class Editors {
   }
 
   /** Returns how to undo it, which holds until `expire` is called. A fix for an older text is refused. */
-  apply({ edits }: Fix, expire: () => void): (() => void) | null {
+  apply({ edits }: Patch, expire: () => void): (() => void) | null {
     const view = this.views.get(edits[0]?.location.file ?? "");
     if (!view || this.isStale) return null;
     const range = rangesIn(view.state.doc);

@@ -27,10 +27,7 @@ async function perform<J extends Job>(message: object): Promise<Outcome<J>> {
     const reply = await attempt(message, wait).catch(
       (error: unknown): WorkerMessage => ({ state: "crashed", cause: String(error) }),
     );
-    if (reply?.state === "done") {
-      const parsed = JSON.parse(reply.json);
-      return "problem" in parsed ? parsed : { answer: parsed };
-    }
+    if (reply?.state === "done") return JSON.parse(reply.json);
     worker?.terminate();
     worker = null;
     if (reply?.state === "crashed") {

@@ -2,31 +2,9 @@ import type { ComponentChildren, JSX } from "preact";
 import { LACKING, type Location, type Problem } from "../engine/protocol";
 import { CopyButton } from "./controls";
 
-/** The control that does here what a flag of the command does. */
-const CONTROLS = new Map([
-  ["--ref", "Referenced schemas"],
-  ["--schema", "Writer schema"],
-  ["--history", "Released history"],
-  ["--sequence", "Several messages"],
-  ["--framing", "Framing"],
-  ["--json", "JSON"],
-  ["--arrays", "Read the array as"],
-  ["--aliases", "Aliases"],
-  ["--limit", "List at most"],
-]);
-
 /** A message, whose names stand in backticks. */
 export function Prose({ text }: { text: string }): JSX.Element {
-  const quoted = (part: string, key: number): JSX.Element => {
-    const [flag = "", value] = part.split(" ");
-    const control = CONTROLS.get(flag);
-    return control ? (
-      <i key={key}>{value ? `${control}: ${value}` : control}</i>
-    ) : (
-      <code key={key}>{part}</code>
-    );
-  };
-  return <>{text.split("`").map((part, at) => (at % 2 ? quoted(part, at) : part))}</>;
+  return <>{text.split("`").map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}</>;
 }
 
 export function sentence(text: string): string {

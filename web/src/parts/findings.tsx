@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Editors } from "../editor/editors";
-import type { Finding, Fix, Report, Severity } from "../engine/protocol";
+import type { Finding, Patch, ReportOf, Severity } from "../engine/protocol";
 import { CopyButton } from "./controls";
 import { Badge, counted, Prose, sentence } from "./display";
 
 export const SEVERITIES: Severity[] = ["critical", "high", "medium", "low", "info"];
 
-export function countsInWords({ counts }: Report<unknown>): string {
+export function countsInWords({ counts }: ReportOf<unknown>): string {
   const found = SEVERITIES.filter((severity) => counts[severity] > 0);
   return (
     found.map((severity) => `${counts[severity].toLocaleString("en")} ${severity}`).join(", ") ||
@@ -27,7 +27,7 @@ function asText(finding: Finding): string {
 }
 
 interface Props {
-  report: Report<unknown>;
+  report: ReportOf<unknown>;
   editors: Editors;
   /** What to say if there are no rows. */
   empty: string;
@@ -36,7 +36,7 @@ interface Props {
 
 export function Findings({ report, editors, empty, openWitness }: Props): JSX.Element {
   const [applied, setApplied] = useState<{ title: string; undo: () => void } | null>(null);
-  const apply = (fix: Fix): void => {
+  const apply = (fix: Patch): void => {
     const undo = editors.apply(fix, () => setApplied(null));
     if (undo) setApplied({ title: fix.title, undo });
   };
@@ -72,7 +72,7 @@ export function Findings({ report, editors, empty, openWitness }: Props): JSX.El
 interface RowProps extends Pick<Props, "editors" | "openWitness"> {
   finding: Finding;
   isFirst: boolean;
-  apply: (fix: Fix) => void;
+  apply: (fix: Patch) => void;
 }
 
 function Row({ finding, isFirst, editors, apply, openWitness }: RowProps): JSX.Element {

@@ -103,8 +103,8 @@ export function DiffView({ inputs, update, open }: ViewProps<"diff">): JSX.Eleme
                 </button>
               </p>
               <Card title="Fingerprints (CRC-64-AVRO)">
-                <Value label="Old" text={diff.old.fingerprints.crc64} />
-                <Value label="New" text={diff.new.fingerprints.crc64} />
+                <Value label="Old" text={diff.old.fingerprints?.crc64 ?? ""} />
+                <Value label="New" text={diff.new.fingerprints?.crc64 ?? ""} />
                 <p class="hint foot">
                   {diff.fingerprint_note ??
                     "They cover names, types and order. Schemas that differ only in defaults, docs, aliases or logical types have equal ones."}
@@ -136,16 +136,16 @@ function Answers({ diff }: { diff: DiffReport }): JSX.Element {
           {sentence(diff.registry_note)}.
         </Answer>
       ) : (
-<Answer
-        tone={diff.backward && diff.forward ? "good" : diff.backward || diff.forward ? "warn" : "bad"}
-        label="By the registry's rules"
-        title={`Backward ${word(diff.backward)}, forward ${word(diff.forward)}`}
-      >
-        Backward: new reads old. Forward: old reads new.
-      </Answer>
+        <Answer
+          tone={diff.backward && diff.forward ? "good" : diff.backward || diff.forward ? "warn" : "bad"}
+          label="By the registry's rules"
+          title={`Backward ${word(diff.backward)}, forward ${word(diff.forward)}`}
+        >
+          Backward: new reads old. Forward: old reads new.
+        </Answer>
       )}
       <Answer
-        tone={order === "either" ? "good" : order === "neither" ? "bad" : "warn"}
+        tone={diff.deployment === "either" ? "good" : diff.deployment === "neither" ? "bad" : "warn"}
         label="Deployment order"
         title={sentence(order)}
       >

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { marksOf, useEditors } from "../editor/editors";
 import { Pane, ReferencesPane } from "../editor/pane";
-import type { Report } from "../engine/protocol";
+import type { ReportOf, Subject } from "../engine/protocol";
 import { useJob, useParsed } from "../engine/useJob";
 import { Choice } from "../parts/controls";
 import { Answer, Card, NoVerdict, Problems, sentence, Value, Verdict } from "../parts/display";
@@ -13,7 +13,7 @@ import type { ViewProps } from "../state/inputs";
 export function ValidateView({ inputs, update }: ViewProps<"validate">): JSX.Element {
   const { outcome, isStale } = useJob("validate", inputs, !inputs.schema.trim() && "Paste or drop a schema.");
   const { answer, problem } = outcome ?? {};
-  const report = useParsed<Report<{ target: string }>>(answer?.text);
+  const report = useParsed<ReportOf<Subject>>(answer?.text);
   const editors = useEditors(
     useMemo(() => marksOf(report?.findings ?? []), [report]),
     isStale,

@@ -32,7 +32,8 @@ pub(super) fn check(folder: &Path, tally: &mut Tally) -> Result<()> {
         .iter()
         .filter(|case| !case["backward"].is_null())
     {
-        let (old, new) = (read(&case["old"])?, read(&case["new"])?);
+        let old = read(&case["old"])?;
+        let new = read(&case["new"])?;
         let diff = judge::diff(&old, &new)?;
         for (direction, mode) in DIRECTIONS {
             let name = format!("{} {} {direction}", case["old"], case["new"]);

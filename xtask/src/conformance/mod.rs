@@ -35,10 +35,13 @@ fn pairs(tally: &mut Tally) -> Result<()> {
         .map(|failure| ((text(&failure["id"]), text(&failure["direction"])), failure))
         .collect();
     for pair in recorded("pairs.jsonl")? {
-        let (id, old, new) = (text(&pair["id"]), text(&pair["old"]), text(&pair["new"]));
+        let id = text(&pair["id"]);
+        let old = text(&pair["old"]);
+        let new = text(&pair["new"]);
         let diff = judge::diff(old, new)?;
         for (direction, mode) in DIRECTIONS {
-            let (case, report) = (format!("{id} {direction}"), judge::check(&[old], new, mode)?);
+            let case = format!("{id} {direction}");
+            let report = judge::check(&[old], new, mode)?;
             let registry = &report["subjects"][0]["registry"];
             tally.same(
                 "pairs: the registry's answer",
@@ -77,10 +80,11 @@ fn pairs(tally: &mut Tally) -> Result<()> {
 
 fn traps(tally: &mut Tally) -> Result<()> {
     for trap in recorded("traps.jsonl")? {
-        let (id, writer, reader) =
-            (text(&trap["id"]), text(&trap["writer"]), text(&trap["reader"]));
-        let (report, diff) =
-            (judge::check(&[writer], reader, Mode::Backward)?, judge::diff(writer, reader)?);
+        let id = text(&trap["id"]);
+        let writer = text(&trap["writer"]);
+        let reader = text(&trap["reader"]);
+        let report = judge::check(&[writer], reader, Mode::Backward)?;
+        let diff = judge::diff(writer, reader)?;
         // A registry does not ask its checker about a schema that it already holds, but `diff` does.
         let says = match (diff["backward"] == true, &report["subjects"][0]) {
             (true, _) => "COMPATIBLE",
@@ -120,7 +124,8 @@ fn schemas(tally: &mut Tally) -> Result<()> {
     for (case, registered) in
         recorded("schemas.jsonl")?.iter().zip(recorded("registry-schemas.jsonl")?)
     {
-        let (id, schema) = (text(&case["id"]), text(&case["schema"]));
+        let id = text(&case["id"]);
+        let schema = text(&case["schema"]);
         let labels = [
             (Target::Avro1_11, &case["valid_1_11"]),
             (Target::Avro1_12, &case["valid_1_12"]),
@@ -164,10 +169,8 @@ fn histories(tally: &mut Tally) -> Result<()> {
         let passing: Vec<&Mode> =
             Mode::ALL.iter().filter(|mode| case["accepts"][mode.as_str()] == true).collect();
         for &mode in Mode::ALL {
-            let (name, report) = (
-                format!("{} {mode}", case["id"]),
-                judge::check(&released, text(&case["proposed"]), mode)?,
-            );
+            let name = format!("{} {mode}", case["id"]);
+            let report = judge::check(&released, text(&case["proposed"]), mode)?;
             tally.same(
                 "histories: the registry's answer",
                 &name,

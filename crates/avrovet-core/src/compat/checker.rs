@@ -2,7 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::{AliasPolicy, Kinds, Matching, matching_fields, suitable_branches};
+use super::Kinds;
+use crate::schema::matching::{AliasPolicy, Matching, matching_fields, suitable_branches};
 use crate::schema::route::Budget;
 use crate::schema::{Dialect, Field, Kind, Schema, Type, TypeId};
 use crate::source::LimitPassed;
@@ -69,7 +70,8 @@ impl Checker {
         reader: Type<'_>,
         depth: usize,
     ) -> Result<Kinds, Stop> {
-        let (writer_kind, reader_kind) = (writer.kind(), reader.kind());
+        let writer_kind = writer.kind();
+        let reader_kind = reader.kind();
         if writer_kind != Kind::Union
             && reader_kind != Kind::Union
             && (writer_kind != reader_kind || writer_kind.is_primitive())
@@ -118,8 +120,7 @@ impl Checker {
                 }
             }
             (Kind::Enum, _) => {
-                let is_missing = reader.default_symbol().is_none()
-                    && writer.symbols_missing_from(reader).next().is_some();
+                let is_missing = writer.has_symbol_unknown_to(reader);
                 kinds = kinds.and(Kinds::SYMBOLS.when(is_missing));
             }
             (Kind::Fixed, _) => kinds = kinds.and(Kinds::SIZE.when(writer.size() != reader.size())),

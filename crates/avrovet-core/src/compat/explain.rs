@@ -3,11 +3,12 @@
 use foldhash::HashMap;
 
 use super::checker::{Checker, Stop};
-use super::{AliasPolicy, Matching, matching_fields, suitable_branches};
 use crate::limits;
-use crate::schema::pairing::pair_branches;
+use crate::schema::matching::{
+    AliasPolicy, FieldsByAlias, Matching, matching_fields, pair_branches, suitable_branches,
+};
 use crate::schema::route::{Route, Routes, Via};
-use crate::schema::{Field, FieldId, Kind, Schema, Type, TypeId};
+use crate::schema::{FieldId, Kind, Schema, Type, TypeId};
 use crate::source::LimitPassed;
 
 /// A rule that the pair at the end of a route breaks.
@@ -44,7 +45,7 @@ pub(crate) fn explain(
     reader: &Schema,
     matching: Matching,
 ) -> Result<Refusals, LimitPassed> {
-    let mut walk = Walk {
+    let mut finder = RefusalFinder {
         matching,
         checker: Checker::without_quirks(writer, reader, matching),
         found: Refusals {
@@ -53,30 +54,32 @@ pub(crate) fn explain(
         },
         partners: HashMap::default(),
     };
-    while let Some((route, written, read)) = walk.found.routes.next(writer, reader) {
-        walk.checker.budget.spend_on(written, read)?;
-        let around = walk
+    while let Some((route, written, read)) = finder.found.routes.next(writer, reader) {
+        finder.checker.budget.spend_on(written, read)?;
+        let around = finder
             .found
             .routes
             .step(route)
             .parent
-            .map(|parent| writer.get(walk.found.routes.step(parent).writer));
-        walk.judge(route, written, read, around.filter(|around| around.is(Kind::Union)))?;
-        LimitPassed::check(walk.found.causes.len(), limits::FINDINGS, "findings for one schema")?;
+            .map(|parent| writer.get(finder.found.routes.step(parent).writer));
+        finder.judge(route, written, read, around.filter(|around| around.is(Kind::Union)))?;
+        LimitPassed::check(finder.found.causes.len(), limits::FINDINGS, "findings for one schema")?;
     }
-    Ok(walk.found)
+    Ok(finder.found)
 }
 
-struct Walk {
+struct RefusalFinder {
     matching: Matching,
     checker: Checker,
     found: Refusals,
     partners: HashMap<(TypeId, TypeId), Vec<Option<usize>>>,
 }
 
-impl Walk {
+impl RefusalFinder {
     fn refuse(&mut self, route: Route, why: Refusal, condition: bool) {
-        self.found.causes.extend(condition.then_some(Refused { route, why }));
+        if condition {
+            self.found.causes.push(Refused { route, why });
+        }
     }
 
     /// `union` is the writer's, if the writer's type is one of its branches.
@@ -114,8 +117,7 @@ impl Walk {
             }
             (Kind::Record, _) => self.fields(route, writer, reader),
             (Kind::Enum, _) => {
-                let is_missing = reader.default_symbol().is_none()
-                    && writer.symbols_missing_from(reader).next().is_some();
+                let is_missing = writer.has_symbol_unknown_to(reader);
                 self.refuse(route, Refusal::UnknownSymbols, is_missing);
             }
             (Kind::Fixed, _) => {
@@ -130,16 +132,13 @@ impl Walk {
     }
 
     fn fields(&mut self, route: Route, writer: Type<'_>, reader: Type<'_>) {
-        let writer_aliases: HashMap<&str, Field<'_>> = match self.matching.aliases {
-            AliasPolicy::Both | AliasPolicy::Exact => writer
-                .fields()
-                .flat_map(|field| field.aliases().iter().map(move |alias| (alias.as_str(), field)))
-                .collect(),
-            _ => HashMap::default(),
+        let writer_aliases = match self.matching.aliases {
+            AliasPolicy::Both | AliasPolicy::Exact => FieldsByAlias::of(writer),
+            AliasPolicy::Reader => FieldsByAlias::default(),
         };
         for field in reader.fields() {
             let mut sources = matching_fields(writer, field);
-            let source = sources.next().or_else(|| writer_aliases.get(field.name()).copied());
+            let source = sources.next().or_else(|| writer_aliases.get(field.name()));
             self.refuse(route, Refusal::MatchesTwice(field.id), sources.next().is_some());
             match source {
                 Some(source)

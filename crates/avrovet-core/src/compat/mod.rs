@@ -6,23 +6,6 @@ mod explain;
 pub(crate) use checker::verdict;
 pub(crate) use explain::{Refusal, Refusals, Refused, explain};
 
-use crate::finding::words::vocabulary;
-use crate::schema::{Dialect, Field, Type};
-
-vocabulary! {
-    /// Whose aliases count when names are matched. The registry's answer never depends on it.
-    #[derive(Default)]
-    AliasPolicy, "alias policy" {
-        /// The reader's, which is Avro's rule.
-        #[default]
-        Reader = "reader",
-        /// The writer's too.
-        Both = "both",
-        /// Nobody's, and full names must be equal.
-        Exact = "exact",
-    }
-}
-
 /// A set of Java's `SchemaIncompatibilityType`s. Empty means compatible.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Kinds(u8);
@@ -74,62 +57,4 @@ impl Kinds {
             .map(|(_, name)| name)
             .collect()
     }
-}
-
-/// How names are matched.
-#[derive(Clone, Copy)]
-pub(crate) struct Matching {
-    pub(crate) aliases: AliasPolicy,
-    pub(crate) dialect: Dialect,
-}
-
-impl Matching {
-    fn names_match(self, writer: Type<'_>, reader: Type<'_>) -> bool {
-        // Java 1.12 spells an alias without a namespace with a leading dot, and then never matches it.
-        let is_alias = |alias: Type<'_>, of: Type<'_>| {
-            of.has_alias(alias.full_name())
-                && (self.dialect == Dialect::Avro11
-                    || !alias.namespace().is_empty()
-                    || of.namespace().is_empty())
-        };
-        match self.aliases {
-            AliasPolicy::Exact => writer.full_name() == reader.full_name(),
-            policy => {
-                writer.short_name() == reader.short_name()
-                    || is_alias(writer, reader)
-                    || (policy == AliasPolicy::Both && is_alias(reader, writer))
-            }
-        }
-    }
-}
-
-/// The writer's fields that a reader's field matches, by name and by alias. Java throws on two.
-fn matching_fields<'a>(writer: Type<'a>, field: Field<'a>) -> impl Iterator<Item = Field<'a>> {
-    let by_alias = field.aliases().iter().filter_map(move |alias| writer.field(alias));
-    writer.field_near(field.name(), field.position()).into_iter().chain(by_alias)
-}
-
-/// The reader's branches, in order, whose kind and name suit a writer's type that is no union.
-fn suitable_branches<'a>(writer: Type<'a>, union: Type<'a>, matching: Matching) -> Vec<Type<'a>> {
-    if !writer.is_named() {
-        let suits = |branch: &Type<'_>| {
-            branch.is(writer.kind()) || writer.kind().promotes_to(branch.kind())
-        };
-        return union.branches_called("").map(|(_, branch)| branch).filter(suits).collect();
-    }
-    let aliases = writer
-        .aliases()
-        .iter()
-        .filter(|_| matching.aliases == AliasPolicy::Both)
-        .map(|alias| alias.as_str());
-    let called = [writer.short_name(), writer.full_name()]
-        .into_iter()
-        .chain(aliases)
-        .flat_map(|name| union.branches_called(name));
-    let mut suitable: Vec<_> = called
-        .filter(|(_, branch)| branch.is(writer.kind()) && matching.names_match(writer, *branch))
-        .collect();
-    suitable.sort_by_key(|(position, _)| *position);
-    suitable.dedup_by_key(|(position, _)| *position);
-    suitable.into_iter().map(|(_, branch)| branch).collect()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use compact_str::CompactString;
 
-use super::walk::{Anchor, Found};
+use super::anchors::{Anchor, AnchoredChanges};
 use super::{ChangeKind, Impact};
 use crate::schema::{Annotation, Field, Logical, MeaningChange, Properties, Type};
 use crate::source::words::{differing_excerpts, list, names};
@@ -13,21 +13,28 @@ use crate::value::default_value;
 
 /// Notes changes to one pair.
 struct Notes<'a> {
-    found: &'a mut Found,
+    found: &'a mut AnchoredChanges,
     path: &'a dyn Fn() -> String,
     spans: &'a dyn Fn(&str) -> (Span, Span),
 }
 
-pub(super) fn of_type(old: Type<'_>, new: Type<'_>, found: &mut Found) {
+pub(super) fn of_type(old: Type<'_>, new: Type<'_>, found: &mut AnchoredChanges) {
     let mut notes =
         Notes { found, path: &|| new.path(), spans: &|key| (old.span_at(key), new.span_at(key)) };
-    let (kind, content) = (new.kind().word(), [Anchor::Content(old.id, new.id)]);
+    let kind = new.kind().word();
+    let content = [Anchor::Content(old.id, new.id)];
     if old.full_name() != new.full_name() {
-        let (from, to) = (old.full_name(), new.full_name());
+        let from = old.full_name();
+        let to = new.full_name();
         let how = if new.has_alias(from) { "with" } else { "without" };
-        let change = match old.short_name() == new.short_name() {
-            true => notes.add(ChangeKind::NamespaceMoved, "namespace", format!("the {kind} `{from}` moves to `{to}`, {how} an alias; generated classes, the fingerprint and pinned full names change")),
-            false => notes.add(ChangeKind::TypeRenamed, "name", format!("the {kind} `{from}` is renamed to `{to}`, {how} an alias")),
+        let change = if old.short_name() == new.short_name() {
+            notes.add(ChangeKind::NamespaceMoved, "namespace", format!("the {kind} `{from}` moves to `{to}`, {how} an alias; generated classes, the fingerprint and pinned full names change"))
+        } else {
+            notes.add(
+                ChangeKind::TypeRenamed,
+                "name",
+                format!("the {kind} `{from}` is renamed to `{to}`, {how} an alias"),
+            )
         };
         notes.found.anchor(change, [Anchor::Name(old.id, new.id)]);
     }
@@ -86,7 +93,7 @@ pub(super) fn of_type(old: Type<'_>, new: Type<'_>, found: &mut Found) {
     }
 }
 
-pub(super) fn of_field(old: Field<'_>, new: Field<'_>, found: &mut Found) {
+pub(super) fn of_field(old: Field<'_>, new: Field<'_>, found: &mut AnchoredChanges) {
     if old.node().raw() == new.node().raw() {
         return;
     }
@@ -220,7 +227,8 @@ impl Notes<'_> {
             .into_iter()
             .filter(|key| !is_covered(key))
         {
-            let (ours, theirs) = (old.get(key), new.get(key));
+            let ours = old.get(key);
+            let theirs = new.get(key);
             if ours.zip(theirs).is_some_and(|(ours, theirs)| ours.equals(*theirs)) {
                 continue;
             }

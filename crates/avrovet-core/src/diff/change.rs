@@ -7,18 +7,20 @@ use crate::finding::{Direction, Location};
 
 /// One difference between two schemas.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Change {
     pub(crate) kind: ChangeKind,
     pub(crate) path: String,
     pub(crate) message: String,
     pub(crate) breaks: Vec<Direction>,
     pub(crate) impact: Impact,
-    /// What it does to consumers.
+    /// CauseKind it does to consumers.
     pub(crate) effects: Vec<String>,
     pub(crate) old_location: Option<Location>,
     pub(crate) new_location: Option<Location>,
     /// In a diff of folders, the schema that it was first met in.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub(crate) file: Option<String>,
 }
 
@@ -30,7 +32,8 @@ impl Change {
         old: Option<Location>,
         new: Option<Location>,
     ) -> Self {
-        let (breaks, effects) = (Vec::new(), Vec::new());
+        let breaks = Vec::new();
+        let effects = Vec::new();
         Self {
             kind,
             path,
@@ -44,7 +47,7 @@ impl Change {
         }
     }
 
-    /// What sort of change it is.
+    /// CauseKind sort of change it is.
     pub fn kind(&self) -> ChangeKind {
         self.kind
     }
@@ -67,6 +70,26 @@ impl Change {
     /// How much it matters.
     pub fn impact(&self) -> Impact {
         self.impact
+    }
+
+    /// What it does to consumers.
+    pub fn effects(&self) -> &[String] {
+        &self.effects
+    }
+
+    /// Where it is in the old schema.
+    pub fn old_location(&self) -> Option<&Location> {
+        self.old_location.as_ref()
+    }
+
+    /// Where it is in the new schema.
+    pub fn new_location(&self) -> Option<&Location> {
+        self.new_location.as_ref()
+    }
+
+    /// In a diff of folders, the schema that it was first met in.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
     }
 
     pub(crate) fn location(&self) -> Option<&Location> {

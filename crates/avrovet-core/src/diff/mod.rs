@@ -1,11 +1,12 @@
 //! Old against new, as a list of changes. It pairs types itself, but takes every verdict from
 //! the checker and the reader.
 
+mod anchors;
+mod assign_causes;
 mod attributes;
-mod blame;
 mod change;
+mod structure;
 mod validity;
-mod walk;
 
 use std::cmp::Reverse;
 
@@ -16,13 +17,14 @@ pub use change::{Change, ChangeKind, Deployment, Impact};
 
 use validity::Invalidity;
 
-use crate::compat::{AliasPolicy, Matching};
+use crate::comparison::{Comparison, limit_between};
 use crate::error::Result;
 use crate::finding::{Direction, Finding, KEY_EFFECT, Location};
-use crate::pair::{Comparison, limit_between};
+use crate::hint::{OWN_WORDING, Wording};
+use crate::schema::matching::{AliasPolicy, Matching};
 use crate::schema::{Dialect, Fingerprints, Schema};
 
-/// What changed between two schemas, or two folders of them.
+/// CauseKind changed between two schemas, or two folders of them.
 ///
 /// ```
 /// use avrovet_core::{ChangeKind, Deployment, Diff, Direction, Schema, Source};
@@ -41,16 +43,21 @@ pub struct Diff {
     pub(crate) new: Side,
     pub(crate) changes: Vec<Change>,
     pub(crate) listed: usize,
+    pub(crate) wording: Wording,
     pub(crate) invalidity: Invalidity,
     /// The directions in which consumers throw, misread or lose values, or that the registry refuses.
     harmed: Vec<Direction>,
 }
 
+/// The old or the new side of a [`Diff`].
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Side {
-    pub(crate) file: String,
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Side {
+    /// The name of its file or folder.
+    pub file: String,
     /// `None` for a folder.
-    pub(crate) fingerprints: Option<Fingerprints>,
+    pub fingerprints: Option<Fingerprints>,
 }
 
 impl Diff {
@@ -63,7 +70,8 @@ impl Diff {
             file: schema.source().name().into(),
             fingerprints: Some(schema.fingerprints()),
         };
-        let mut found = walk::changes(old, new).map_err(|limit| limit_between(limit, old, new))?;
+        let mut found =
+            structure::changes(old, new).map_err(|limit| limit_between(limit, old, new))?;
         let mut harmed = Vec::new();
         for &direction in Direction::ALL {
             let comparison = Comparison::new(
@@ -72,7 +80,9 @@ impl Diff {
                 direction,
                 Matching { aliases: AliasPolicy::Reader, dialect: Dialect::Avro12 },
             )?;
-            harmed.extend(blame::assign(&comparison, &mut found).then_some(direction));
+            if assign_causes::to_changes(&comparison, &mut found) {
+                harmed.push(direction);
+            }
         }
         let mut changes = found.changes;
         if new.is_named_as_key() {
@@ -86,7 +96,15 @@ impl Diff {
         changes.sort_by_key(|change| {
             (Reverse(change.impact), change.location().map(|location| location.0.range.start))
         });
-        Ok(Self { old: side(old), new: side(new), changes, listed: usize::MAX, invalidity, harmed })
+        Ok(Self {
+            old: side(old),
+            new: side(new),
+            changes,
+            listed: usize::MAX,
+            wording: OWN_WORDING,
+            invalidity,
+            harmed,
+        })
     }
 
     /// An empty diff of two folders, for [`Self::add`] to fill.
@@ -97,6 +115,7 @@ impl Diff {
             new: side(new.into()),
             changes: Vec::new(),
             listed: usize::MAX,
+            wording: OWN_WORDING,
             invalidity: Invalidity::default(),
             harmed: Vec::new(),
         }
@@ -164,6 +183,21 @@ impl Diff {
         Self { listed, ..self }
     }
 
+    /// With its advice in the words of a front end.
+    #[must_use]
+    pub fn worded(mut self, wording: Wording) -> Self {
+        self.wording = wording;
+        for finding in &mut self.invalidity.findings {
+            finding.action.reword(wording);
+        }
+        self
+    }
+
+    /// The old side, and the new one.
+    pub fn sides(&self) -> (&Side, &Side) {
+        (&self.old, &self.new)
+    }
+
     /// Every change, the worst first.
     pub fn changes(&self) -> &[Change] {
         &self.changes
@@ -193,7 +227,7 @@ impl Diff {
     }
 
     /// Why the fingerprints are equal, if they are though something changed.
-    pub(crate) fn fingerprint_note(&self) -> Option<&'static str> {
+    pub fn fingerprint_note(&self) -> Option<&'static str> {
         (self.old.fingerprints.is_some() && self.old.fingerprints == self.new.fingerprints && !self.changes.is_empty()).then_some(
             "The fingerprints are equal because the canonical form leaves out defaults, docs, aliases, sort order, logical types and other properties.",
         )

@@ -1,4 +1,4 @@
-//! What tells one cause from another, however it is worded and wherever its lines move.
+//! CauseKind tells one cause from another, however it is worded and wherever its lines move.
 
 use std::fmt;
 

@@ -1,26 +1,32 @@
 //! The words in which all rules report.
 
 mod key;
+mod location;
 mod patch;
 pub(crate) mod rules;
+mod witness;
 pub(crate) mod words;
 
 use serde::Serialize;
-use serde::ser::SerializeStruct;
-use serde_json::value::RawValue;
 
 pub(crate) use key::Key;
+pub use location::Location;
 pub(crate) use patch::Doubt;
-pub use patch::{Patch, Safety};
+pub use patch::{Patch, Replacement, Safety};
 pub use rules::Rule;
+pub use witness::Witness;
 pub use words::{Direction, Outcome, Severity};
 
-use crate::source::{Position, Span};
+use crate::hint::{Hint, HintedText};
+use crate::source::Span;
 
 /// One cause, where it is, and what to do about it.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Finding {
+    #[cfg_attr(test, ts(as = "String"))]
     pub(crate) rule: &'static Rule,
+    #[cfg_attr(test, ts(as = "String"))]
     pub(crate) key: Key,
     pub(crate) severity: Severity,
     pub(crate) direction: Option<Direction>,
@@ -29,18 +35,24 @@ pub struct Finding {
     pub(crate) path: String,
     pub(crate) location: Location,
     pub(crate) message: String,
-    pub(crate) action: String,
+    #[cfg_attr(test, ts(as = "String"))]
+    pub(crate) action: HintedText,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub(crate) witness: Option<Box<Witness>>,
     /// Why there is no witness, where one would be expected.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub(crate) no_witness: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub(crate) fix: Option<Box<Patch>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub(crate) accepted: Option<Box<Acceptance>>,
     /// For a blocker, the entry of `avrovet.toml` that would accept it.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub(crate) accept: Option<String>,
     /// Whether its rule is not about names, though its cause is a rename.
     #[serde(skip)]
@@ -115,12 +127,12 @@ impl Finding {
         &self.location
     }
 
-    /// What is wrong, and for whom.
+    /// CauseKind is wrong, and for whom.
     pub fn message(&self) -> &str {
         &self.message
     }
 
-    /// What to do about it.
+    /// CauseKind to do about it.
     pub fn action(&self) -> &str {
         &self.action
     }
@@ -134,115 +146,64 @@ impl Finding {
     pub fn fix(&self) -> Option<&Patch> {
         self.fix.as_deref()
     }
+
+    /// Why it has no witness, where one would be expected.
+    pub fn no_witness(&self) -> Option<&str> {
+        self.no_witness
+    }
+
+    /// The part of its action that depends on the front end.
+    pub fn hint(&self) -> Option<Hint> {
+        self.action.hints().next()
+    }
+
+    /// The team's decision to let it pass.
+    pub fn accepted(&self) -> Option<&Acceptance> {
+        self.accepted.as_deref()
+    }
+
+    /// For a blocker, the entry of `avrovet.toml` that would accept it.
+    pub fn accept_entry(&self) -> Option<&str> {
+        self.accept.as_deref()
+    }
 }
 
-/// What any change to the schema of a key does.
+/// CauseKind any change to the schema of a key does.
 pub(crate) const KEY_EFFECT: &str = "the registry gives this key's schema another id, which is part of every key's bytes: the same key goes to another partition, and compaction no longer matches it with its older records";
 
-/// What is wrong, and what to do.
+/// CauseKind is wrong, and what to do.
 #[derive(Clone, Debug)]
 pub(crate) struct Advice {
     pub(crate) message: String,
-    pub(crate) action: String,
+    pub(crate) action: HintedText,
+    /// Where in the message its effect on consumers starts.
+    effect_start: usize,
 }
 
-pub(crate) fn advice(message: impl Into<String>, action: impl Into<String>) -> Advice {
-    Advice { message: message.into(), action: action.into() }
-}
-
-/// A place in a file.
-#[derive(Clone, Debug)]
-pub struct Location(pub(crate) Span);
-
-impl Location {
-    /// The file's name.
-    pub fn file(&self) -> &str {
-        self.0.source.name()
+impl Advice {
+    /// For a message that first says what changed, and then what that does to consumers.
+    pub(crate) fn of_change(change: &str, effect: &str, action: String) -> Self {
+        let message = format!("{change}: {effect}");
+        Self { effect_start: message.len() - effect.len(), message, action: action.into() }
     }
 
-    /// The line, from 1. `None` in a [generated](crate::Source::generated) schema.
-    pub fn line(&self) -> Option<usize> {
-        self.positions().map(|(start, _)| start.line)
-    }
-
-    /// The column in characters, from 1. `None` in a [generated](crate::Source::generated) schema.
-    pub fn column(&self) -> Option<usize> {
-        self.positions().map(|(start, _)| start.column)
-    }
-
-    /// Where it starts, and the first position after it.
-    pub(crate) fn positions(&self) -> Option<(Position, Position)> {
-        let Span { source, range } = self.0.in_file()?;
-        Some((source.position(range.start), source.position(range.end)))
+    /// The message, for someone who already knows what changed.
+    pub(crate) fn effect(&self) -> &str {
+        &self.message[self.effect_start..]
     }
 }
 
-impl std::fmt::Display for Location {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
-
-impl Serialize for Location {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (start, end) = self.positions().unzip();
-        let mut object = serializer.serialize_struct("Location", 5)?;
-        object.serialize_field("file", self.file())?;
-        object.serialize_field("line", &start.map(|start| start.line))?;
-        object.serialize_field("column", &start.map(|start| start.column))?;
-        object.serialize_field("end_line", &end.map(|end| end.line))?;
-        object.serialize_field("end_column", &end.map(|end| end.column))?;
-        object.end()
-    }
-}
-
-/// A whole datum of the writer's schema on which the reader fails, or which it misreads.
-#[derive(Clone, Debug, Serialize)]
-pub struct Witness {
-    pub(crate) value: Box<RawValue>,
-    pub(crate) hex: String,
-    pub(crate) outcome: Outcome,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) read_as: Option<Box<RawValue>>,
-    /// Whether Java throws on it only with its logical conversions on.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) only_with_conversions: bool,
-    /// The released version that it was tried with.
-    pub(crate) version: String,
-    pub(crate) summary: String,
-}
-
-impl Witness {
-    /// The datum in Avro's JSON encoding.
-    pub fn value(&self) -> &str {
-        self.value.get()
-    }
-
-    /// The datum in Avro's binary encoding, as hex digits.
-    pub fn hex(&self) -> &str {
-        &self.hex
-    }
-
-    /// What Java's reader does with it.
-    pub fn outcome(&self) -> Outcome {
-        self.outcome
-    }
-
-    /// The released version that it was tried with.
-    pub fn version(&self) -> &str {
-        &self.version
-    }
-
-    /// One line, cut down to the path that matters.
-    pub fn summary(&self) -> &str {
-        &self.summary
-    }
+pub(crate) fn advice(message: impl Into<String>, action: impl Into<HintedText>) -> Advice {
+    Advice { message: message.into(), action: action.into(), effect_start: 0 }
 }
 
 /// A team's decision to let a finding pass.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Acceptance {
-    pub(crate) reason: String,
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Acceptance {
+    /// Why, in the team's words.
+    pub reason: String,
     /// What the finding's severity would otherwise be.
-    pub(crate) severity: Severity,
+    pub severity: Severity,
 }

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use serde::Serialize;
-use serde::ser::SerializeStruct;
 
 use super::Location;
 use super::words::vocabulary;
@@ -21,12 +20,25 @@ vocabulary! {
 }
 
 /// Edits that clear a finding. A report has one only if a second check agreed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[serde(into = "PatchJson")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(as = "PatchJson"))]
 pub struct Patch {
     pub(crate) title: String,
     pub(crate) source: Source,
     pub(crate) edits: Vec<Edit>,
     pub(crate) doubt: Option<Doubt>,
+}
+
+/// One edit of a [`Patch`].
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Replacement {
+    /// What is replaced. It is empty for an insertion.
+    pub location: Location,
+    /// What stands there afterwards.
+    pub text: String,
 }
 
 /// Why a patch is a guess.
@@ -50,7 +62,7 @@ impl Patch {
         Self { title: title.into(), source: source.clone(), edits, doubt: None }
     }
 
-    /// What it does, in one line.
+    /// CauseKind it does, in one line.
     pub fn title(&self) -> &str {
         &self.title
     }
@@ -58,6 +70,15 @@ impl Patch {
     /// Whether it can be applied without reading it.
     pub fn safety(&self) -> Safety {
         if self.doubt.is_some() { Safety::Guess } else { Safety::Safe }
+    }
+
+    /// Its edits, all located in the text as it is now. None overlaps another.
+    pub fn edits(&self) -> Vec<Replacement> {
+        let replacement = |edit: &Edit| Replacement {
+            location: Location(self.source.span(edit.range.clone())),
+            text: edit.text.clone(),
+        };
+        self.edits.iter().map(replacement).collect()
     }
 
     /// For a guess, what can go wrong.
@@ -86,24 +107,24 @@ impl fmt::Display for Doubt {
     }
 }
 
-impl Serialize for Patch {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Replacement<'a> {
-            location: Location,
-            text: &'a str,
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct PatchJson {
+    title: String,
+    safety: Safety,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    risk: Option<String>,
+    edits: Vec<Replacement>,
+}
+
+impl From<Patch> for PatchJson {
+    fn from(patch: Patch) -> Self {
+        Self {
+            safety: patch.safety(),
+            risk: patch.risk(),
+            edits: patch.edits(),
+            title: patch.title,
         }
-        let edits = self.edits.iter().map(|edit| Replacement {
-            location: Location(self.source.span(edit.range.clone())),
-            text: &edit.text,
-        });
-        let mut object = serializer.serialize_struct("Patch", 4)?;
-        object.serialize_field("title", &self.title)?;
-        object.serialize_field("safety", &self.safety())?;
-        if let Some(risk) = self.risk() {
-            object.serialize_field("risk", &risk)?;
-        }
-        object.serialize_field("edits", &edits.collect::<Vec<_>>())?;
-        object.end()
     }
 }

@@ -7,9 +7,10 @@ macro_rules! vocabulary {
     ($(#[$meta:meta])* $name:ident, $what:literal { $($(#[$variant_meta:meta])* $variant:ident = $word:literal,)+ }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(test, derive(ts_rs::TS))]
         #[non_exhaustive]
         pub enum $name {
-            $($(#[$variant_meta])* $variant,)+
+            $($(#[$variant_meta])* #[cfg_attr(test, ts(rename = $word))] $variant,)+
         }
 
         impl $name {
@@ -100,7 +101,7 @@ impl Direction {
 }
 
 vocabulary! {
-    /// What Java's reader does with a witness.
+    /// CauseKind Java's reader does with a witness.
     Outcome, "outcome" {
         /// It throws.
         Fails = "fails",

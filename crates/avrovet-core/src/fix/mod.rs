@@ -1,24 +1,25 @@
 //! From a cause to an edit of the proposal that should clear it. No edit invents a value.
 
+use crate::comparison::{CauseKind, CauseView, RefusedBy};
 use crate::compat::Refusal;
 use crate::finding::{Doubt, Patch};
-use crate::pair::{Objector, View, What};
-use crate::read::{Effect, Failure};
-use crate::schema::renames::{Likeness, Rename, likeness_of_types};
+use crate::readers::{Effect, Failure};
+use crate::schema::matching::renames::{Likeness, Rename, likeness_of_types};
 use crate::schema::{Field, Kind, Type};
 use crate::source::edit::{self, Edit};
 use crate::source::words::names;
 use crate::source::{JsonKind, Node, quote};
 
 /// Only the reader's schema can make up for a change, so only the backward direction has edits.
-pub(crate) fn suggest(view: &View<'_>) -> Option<Patch> {
+pub(crate) fn suggest(view: &CauseView<'_>) -> Option<Patch> {
     if !view.is_backward() {
         return None;
     }
-    let (writer, reader) = (view.writer, view.reader);
-    match view.what {
-        What::Refused(_, Objector::PolicyAlone) => None,
-        What::Refused(Refusal::MissingDefault(field), _) => {
+    let writer = view.writer;
+    let reader = view.reader;
+    match view.kind {
+        CauseKind::Refused(_, RefusedBy::PolicyAlone) => None,
+        CauseKind::Refused(Refusal::MissingDefault(field), _) => {
             let field = view.reader_field(field);
             view.likely_source(field).and_then(field_alias).or_else(|| {
                 let doubt =
@@ -26,14 +27,14 @@ pub(crate) fn suggest(view: &View<'_>) -> Option<Patch> {
                 Some(Patch { doubt, ..null_default(field)? })
             })
         }
-        What::Happens(Effect::LikelyRename { defaulted, .. }) => {
+        CauseKind::Happens(Effect::LikelyRename { defaulted, .. }) => {
             view.likely_source(view.reader_field(defaulted)).and_then(field_alias)
         }
-        What::Refused(Refusal::NameMismatch, _)
-        | What::Happens(Effect::WrongField { .. } | Effect::Fails(Failure::MissingField(_))) => {
+        CauseKind::Refused(Refusal::NameMismatch, _)
+        | CauseKind::Happens(Effect::WrongField { .. } | Effect::Fails(Failure::MissingField(_))) => {
             type_alias(reader, writer)
         }
-        What::Happens(Effect::Fails(Failure::NoBranch)) => {
+        CauseKind::Happens(Effect::Fails(Failure::NoBranch)) => {
             let is_namesake = |branch: &Type<'_>| {
                 branch.is(writer.kind()) && branch.short_name() == writer.short_name()
             };
@@ -45,9 +46,9 @@ pub(crate) fn suggest(view: &View<'_>) -> Option<Patch> {
                 writer,
             )
         }
-        What::Refused(Refusal::UnknownSymbols, _) => restore_symbols(writer, reader),
-        What::Refused(Refusal::MissingBranch, _) => restore_branch(view),
-        What::Refused(Refusal::TypeMismatch, _) if view.is_branch => restore_branch(view),
+        CauseKind::Refused(Refusal::UnknownSymbols, _) => restore_symbols(writer, reader),
+        CauseKind::Refused(Refusal::MissingBranch, _) => restore_branch(view),
+        CauseKind::Refused(Refusal::TypeMismatch, _) if view.is_branch => restore_branch(view),
         _ => None,
     }
 }
@@ -75,7 +76,8 @@ fn on_evidence(alias: Patch, likeness: Likeness, old: &str, new: &str) -> Option
 }
 
 fn field_alias(Rename { removed, added, likeness }: Rename<'_>) -> Option<Patch> {
-    let (old, new) = (removed.name(), added.name());
+    let old = removed.name();
+    let new = added.name();
     let title = format!("Take `{new}` for `{old}` renamed, and give it that alias");
     on_evidence(
         patch(title, added.record(), vec![add_alias(added.node(), old)?]),
@@ -131,8 +133,9 @@ fn restore_symbols(old: Type<'_>, new: Type<'_>) -> Option<Patch> {
     ))
 }
 
-fn restore_branch(view: &View<'_>) -> Option<Patch> {
-    let (branch, reader) = (view.writer, view.reader);
+fn restore_branch(view: &CauseView<'_>) -> Option<Patch> {
+    let branch = view.writer;
+    let reader = view.reader;
     let json = branch.to_json(|name| view.comparison.reader.named(name).is_some());
     let title = format!("Restore the branch `{branch}`");
     if reader.is(Kind::Union) {

@@ -1,6 +1,7 @@
 //! One version in a history file, before it is parsed.
 
 use crate::error::{Error, Result};
+use crate::hint::{Hint, HintedText, hinted};
 use crate::source::{Node, Source, Span};
 
 pub(super) struct Entry {
@@ -29,20 +30,19 @@ impl Entry {
 
     /// A schema, a schema in a string, or a registry's version object.
     pub(super) fn read(source: &Source, node: Node<'_>) -> Result<Self> {
-        let refuse = |message: &str| Err(Error::usage(message).at(source.span(node.range())));
+        let refuse = |message: HintedText| Err(Error::usage(message).at(source.span(node.range())));
         if node.is_number() {
-            return refuse(
-                "this is a version number, not a schema; `avrovet pull` saves the versions themselves",
-            );
+            return refuse(hinted("this is a version number, not a schema; ", Hint::SaveVersions));
         }
         let Some(schema) = version_schema(node) else {
             return Ok(Self::bare(text_of(source, node)));
         };
         if let Some(other) = node.get_str("schemaType").filter(|schema_type| schema_type != "AVRO")
         {
-            return refuse(&format!(
-                "this version has the schema type `{other}`; avrovet reads only Avro"
-            ));
+            return refuse(
+                format!("this version has the schema type `{other}`; avrovet reads only Avro")
+                    .into(),
+            );
         }
         let reference = |node: Node<'_>| Reference {
             name: node.get_str("name").unwrap_or_default().into(),

@@ -6,6 +6,7 @@ use super::ArrayReading;
 use super::entry::{Entry, is_schema_string, version_schema};
 use super::references::Referenced;
 use crate::error::{Error, Result};
+use crate::hint::{Hint, HintedText, hinted};
 use crate::schema::{Schema, SharedTypes};
 use crate::source::words::{clipped, count, names};
 use crate::source::{JsonKind, Node, Source};
@@ -13,7 +14,7 @@ use crate::source::{JsonKind, Node, Source};
 pub(super) struct Read {
     /// Each with the registry's number, if it has one.
     pub(super) versions: Vec<(Option<i64>, Schema)>,
-    pub(super) notes: Vec<String>,
+    pub(super) notes: Vec<HintedText>,
     pub(super) could_be_union: bool,
 }
 
@@ -37,9 +38,10 @@ pub(super) fn read(
         if entry.is_deleted {
             let version =
                 entry.number.map_or("A version".into(), |number| format!("Version {number}"));
-            notes.push(format!(
-                "{version} is soft-deleted and left out, as the registry leaves it out."
-            ));
+            notes.push(
+                format!("{version} is soft-deleted and left out, as the registry leaves it out.")
+                    .into(),
+            );
             continue;
         }
         let types = if entry.references.is_empty() {
@@ -85,7 +87,7 @@ fn of_one_subject(entries: &[Entry]) -> Result<Vec<&Entry>> {
 struct Reader<'a> {
     shared: &'a SharedTypes,
     entries: Vec<Entry>,
-    notes: Vec<String>,
+    notes: Vec<HintedText>,
     could_be_union: bool,
 }
 
@@ -123,7 +125,7 @@ impl<'a> Reader<'a> {
             self.notes.push(format!(
                 "When this history was saved, its subject was under {}; only that mode predicts its registry.",
                 clipped(&level, 30)
-            ));
+            ).into());
         }
         for item in list.items() {
             let mut entry = Entry::read(source, item)?;
@@ -149,8 +151,9 @@ impl<'a> Reader<'a> {
         };
         self.could_be_union |= is_union || is_sound_union;
         if is_union {
-            self.notes
-                .push(format!("The array in `{}` was read as one schema, a union.", source.name()));
+            self.notes.push(
+                format!("The array in `{}` was read as one schema, a union.", source.name()).into(),
+            );
             self.entries.push(Entry::bare(source.clone()));
             return Ok(());
         }
@@ -158,13 +161,17 @@ impl<'a> Reader<'a> {
         for item in array.items() {
             self.entries.push(Entry::read(source, item)?);
         }
-        let hint =
-            if is_sound_union { "; it could also be one union (`--arrays union`)" } else { "" };
+
         let versions = count(
             self.entries[known..].iter().filter(|entry| !entry.is_deleted).count(),
             "version",
         );
-        self.notes.push(format!("The array in `{}` was read as {versions}{hint}.", source.name()));
+        let mut note =
+            HintedText::from(format!("The array in `{}` was read as {versions}", source.name()));
+        if is_sound_union {
+            note += hinted("; ", Hint::ReadAsUnion);
+        }
+        self.notes.push(note + ".");
         Ok(())
     }
 }

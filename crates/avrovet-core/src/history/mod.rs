@@ -9,6 +9,7 @@ pub(crate) use version::Version;
 
 use crate::error::Result;
 use crate::finding::words::vocabulary;
+use crate::hint::{Hint, HintedText, hinted};
 use crate::schema::{Schema, SharedTypes};
 use crate::source::{JsonKind, Source};
 
@@ -18,12 +19,12 @@ pub struct History {
     pub(crate) versions: Vec<Version>,
     pub(crate) is_partial: bool,
     pub(crate) registry: RegistrySettings,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<HintedText>,
     could_be_union: bool,
     referenced: Vec<Source>,
 }
 
-/// What a live registry is known to do beyond its default settings.
+/// CauseKind a live registry is known to do beyond its default settings.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct RegistrySettings {
@@ -138,7 +139,12 @@ impl History {
 
     /// Adds a remark about where the versions came from, for the report.
     pub fn note(&mut self, note: impl Into<String>) {
-        self.notes.push(note.into());
+        self.notes.push(HintedText::from(note.into()));
+    }
+
+    /// Like [`Self::note`], for a remark that goes on with a hint.
+    pub fn note_with_hint(&mut self, note: impl Into<String>, hint: Hint) {
+        self.notes.push(hinted(note.into(), hint));
     }
 
     /// The settings of the registry that holds these versions.

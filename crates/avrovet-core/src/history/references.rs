@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::entry::{Entry, Reference};
 use crate::error::{Error, Result};
+use crate::hint::{Hint, hinted};
 use crate::schema::SharedTypes;
 use crate::source::Source;
 
@@ -73,8 +74,8 @@ impl<'a> Referenced<'a> {
 }
 
 fn missing(Reference { name, subject, version, span }: &Reference, why: &str) -> Error {
-    Error::usage(format!(
-        "this released version takes `{name}` from version {version} of the subject `{subject}`, {why}. Add the registry's answer for that version to the history, give it with `--old-ref`, or save the history with `avrovet pull`"
-    ))
-    .at(span)
+    let problem = format!(
+        "this released version takes `{name}` from version {version} of the subject `{subject}`, {why}. "
+    );
+    Error::usage(hinted(problem, Hint::GiveReference)).at(span)
 }

@@ -2,7 +2,7 @@
 
 use super::java_defaults::JavaDefaults;
 use crate::finding::{Doubt, advice, rules};
-use crate::schema::{Dialect, Fault, Field, Kind, Logical, Place, Type};
+use crate::schema::{Dialect, Fault, Field, Kind, Logical, Part, Type};
 use crate::source::edit::{self, Edit};
 use crate::source::{JsonKind, quote};
 
@@ -13,7 +13,8 @@ pub(super) fn ignored_logical_type(ty: Type<'_>) -> Option<Fault> {
     let base = ty.kind().word();
     let (node, advice) = match Logical::read(ty.node(), ty.kind(), ty.size()) {
         Some(read) => {
-            let (node, reason) = (ty.node().get("logicalType")?, read.err()?);
+            let node = ty.node().get("logicalType")?;
+            let reason = read.err()?;
             let message = format!(
                 "the logical type {} is ignored, as {reason}; consumers see a plain `{base}`",
                 node.excerpt()
@@ -40,7 +41,7 @@ pub(super) fn ignored_logical_type(ty: Type<'_>) -> Option<Fault> {
             )
         }
     };
-    Some(Fault::new(&rules::IGNORED_LOGICAL_TYPE, ty.span_of(node), Place::Type(ty.id), advice))
+    Some(Fault::new(&rules::IGNORED_LOGICAL_TYPE, ty.span_of(node), Part::Type(ty.id), advice))
 }
 
 fn is_misspelt_key(key: &str) -> bool {
@@ -61,7 +62,7 @@ pub(super) fn java_class(ty: Type<'_>) -> Option<Fault> {
     Some(Fault::new(
         &rules::FAST_READER_DEFECT,
         ty.span_at("java-class"),
-        Place::Type(ty.id),
+        Part::Type(ty.id),
         advice,
     ))
 }
@@ -90,11 +91,12 @@ pub(super) fn logical_type_on_field(field: Field<'_>) -> Option<Fault> {
     let mut fault = Fault::new(
         &rules::MISPLACED_LOGICAL_TYPE,
         field.span_at("logicalType"),
-        Place::Field(field.id),
+        Part::Field(field.id),
         advice,
     );
     if let Some(edits) = move_logical_type(field) {
-        fault.mend("Move `logicalType` into the type", edits).doubt = Some(Doubt::ChangesMeaning);
+        fault.with_fix("Move `logicalType` into the type", edits).doubt =
+            Some(Doubt::ChangesMeaning);
     }
     Some(fault)
 }
@@ -144,7 +146,7 @@ pub(super) fn default_on_type(ty: Type<'_>) -> Option<Fault> {
         ),
     };
     let mut fault =
-        Fault::new(&rules::MISPLACED_DEFAULT, ty.span_at("default"), Place::Type(ty.id), advice);
+        Fault::new(&rules::MISPLACED_DEFAULT, ty.span_at("default"), Part::Type(ty.id), advice);
     let fits = |field: &Field<'_>| {
         !ty.is(Kind::Broken)
             && JavaDefaults::new(Dialect::Avro11)
@@ -155,7 +157,7 @@ pub(super) fn default_on_type(ty: Type<'_>) -> Option<Fault> {
         .filter(fits)
         .and_then(|field| edit::add_members(field.node(), &[("default", default.raw())]))
     {
-        fault.mend(
+        fault.with_fix(
             "Move `default` to the field",
             [vec![added], edit::remove_members(ty.node(), &["default"])].concat(),
         );

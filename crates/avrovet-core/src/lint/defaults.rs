@@ -2,7 +2,7 @@
 
 use super::java_defaults::JavaDefaults;
 use crate::finding::{Advice, Doubt, advice, rules};
-use crate::schema::{Dialect, Fault, Field, Kind, Logical, Parsers, Place, Type, java_double};
+use crate::schema::{Dialect, Fault, Field, Kind, Logical, Parsers, Part, Type, java_double};
 use crate::source::edit::{self, Edit};
 use crate::source::{JsonKind, LimitPassed, Node};
 use crate::value::calendar;
@@ -31,7 +31,7 @@ impl Checker {
             .when(!self.java_11.accepts(field, field.ty(), default)?)
             .and(Parsers::LINE_12.when(!self.java_12.accepts(field, field.ty(), default)?));
         let fault = |rule, advice| {
-            Fault::new(rule, field.span_at("default"), Place::Field(field.id), advice)
+            Fault::new(rule, field.span_at("default"), Part::Field(field.id), advice)
         };
 
         if refused_by != Parsers::NONE
@@ -82,7 +82,8 @@ impl Checker {
         if let Some(bare) =
             default.as_str().filter(|text| first.is_some_and(|first| is_quoted_value(first, text)))
         {
-            fault.mend("Remove the quotes from the default", vec![Edit::replace(default, bare)]);
+            fault
+                .with_fix("Remove the quotes from the default", vec![Edit::replace(default, bare)]);
         }
         fault.refused_by(refused_by.and(Parsers::PORTABLE));
         Ok(Some(fault))
@@ -120,10 +121,11 @@ fn default_of_later_branch(
     position: usize,
     refused_by: Parsers,
 ) -> Fault {
-    let (union, fitting) = (field.ty(), field.ty().child(position));
+    let union = field.ty();
+    let fitting = field.ty().child(position);
     let advice = union_advice(field, default, fitting);
     let mut fault =
-        Fault::new(&rules::UNION_DEFAULT, field.span_at("default"), Place::Field(field.id), advice);
+        Fault::new(&rules::UNION_DEFAULT, field.span_at("default"), Part::Field(field.id), advice);
     fault.refused_by(refused_by);
     if is_quoted_null(field, default) {
         fault.advice.action = NULL_WITHOUT_QUOTES.into();
@@ -137,7 +139,7 @@ fn default_of_later_branch(
         .take(position)
         .any(|passed| passed.kind() == fitting.kind() || (is_number(passed) && is_number(fitting)));
     let title = format!("Put `{}` first in the union", fitting.short_name());
-    let patch = fault.mend(title, edit::move_to_front(union.node(), position));
+    let patch = fault.with_fix(title, edit::move_to_front(union.node(), position));
     if default.as_str().is_some_and(|text| is_quoted_value(union.child(0), &text)) {
         patch.doubt = Some(Doubt::QuotedDefault);
     } else if passes_a_rival {
@@ -156,12 +158,13 @@ fn unquote_null(fault: &mut Fault, field: Field<'_>, default: Node<'_>) {
     if let Some(position @ 1..) = field.ty().null_position() {
         edits.extend(edit::move_to_front(field.ty().node(), position));
     }
-    fault.mend("Write `\"default\": null`, without quotes", edits).doubt =
+    fault.with_fix("Write `\"default\": null`, without quotes", edits).doubt =
         Some(Doubt::QuotedDefault);
 }
 
 fn union_advice(field: Field<'_>, default: Node<'_>, fitting: Type<'_>) -> Advice {
-    let (first, default) = (field.ty().child(0), default.excerpt());
+    let first = field.ty().child(0);
+    let default = default.excerpt();
     let message = format!(
         "a union's default belongs to its first branch, which is `{first}`, but {default} is a value of `{fitting}`"
     );
@@ -189,12 +192,12 @@ fn misfit_advice(field: Field<'_>, default: Node<'_>, misfit: Option<&Misfit<'_>
     } else {
         format!(" at `{name}{}`", misfit.path())
     };
-    let action = match default.is(JsonKind::Null) && field.ty().null_position().is_none() {
-        true => {
-            "Make the type a union with `\"null\"` first, or give a default of the field's type."
-        }
-        false if default.as_str().is_some_and(|text| text == "null") => NULL_WITHOUT_QUOTES,
-        false => "Give a default of the field's type, or remove it.",
+    let action = if default.is(JsonKind::Null) && field.ty().null_position().is_none() {
+        "Make the type a union with `\"null\"` first, or give a default of the field's type."
+    } else if default.as_str().is_some_and(|text| text == "null") {
+        NULL_WITHOUT_QUOTES
+    } else {
+        "Give a default of the field's type, or remove it."
     };
     advice(format!("the default of `{name}` does not fit its type{place}: {misfit}"), action)
 }

@@ -11,10 +11,10 @@ pub(crate) use defaults::logical_default;
 use crate::error::{Error, Result};
 use crate::finding::{advice, rules};
 use crate::limits;
-use crate::schema::{Fault, Field, Kind, Place, Schema, Type, TypeId};
+use crate::schema::{Fault, Field, Kind, Part, Schema, Type, TypeId};
 use crate::source::LimitPassed;
 use crate::source::words::{count, names};
-use crate::value::smallest::Inhabited;
+use crate::value::smallest::WritableTypes;
 
 /// Every fault of the schema, its parser's included.
 pub(crate) fn faults(schema: &Schema) -> Result<Vec<Fault>> {
@@ -55,7 +55,7 @@ fn enum_without_default(ty: Type<'_>) -> Option<Fault> {
         ),
         "Add a catch-all symbol as the enum's `default` now. It helps only consumers that have it before a symbol is added.",
     );
-    Some(Fault::new(&rules::ENUM_WITHOUT_DEFAULT, ty.span(), Place::Type(ty.id), advice))
+    Some(Fault::new(&rules::ENUM_WITHOUT_DEFAULT, ty.span(), Part::Type(ty.id), advice))
 }
 
 fn nullable_without_default(field: Field<'_>) -> Option<Fault> {
@@ -69,7 +69,7 @@ fn nullable_without_default(field: Field<'_>) -> Option<Fault> {
         ),
         "If it is optional, give it `\"default\": null`, with `\"null\"` first in its union.",
     );
-    Some(Fault::new(&rules::NULLABLE_WITHOUT_DEFAULT, field.span(), Place::Field(field.id), advice))
+    Some(Fault::new(&rules::NULLABLE_WITHOUT_DEFAULT, field.span(), Part::Field(field.id), advice))
 }
 
 fn unpaired_surrogates(schema: &Schema) -> Vec<Fault> {
@@ -87,7 +87,7 @@ fn unpaired_surrogates(schema: &Schema) -> Vec<Fault> {
         faults.push(Fault::new(
             &rules::UNPAIRED_SURROGATE,
             source.span(escape),
-            Place::Root,
+            Part::Root,
             advice,
         ));
     }
@@ -96,11 +96,11 @@ fn unpaired_surrogates(schema: &Schema) -> Vec<Fault> {
 
 /// One fault for each record at which a circle starts, not for every record that holds one.
 fn endless_records(schema: &Schema) -> Vec<Fault> {
-    let inhabited = Inhabited::new(schema);
+    let writable = WritableTypes::new(schema);
     let mut seen = HashSet::default();
     let mut reported = HashSet::default();
     let mut faults = Vec::new();
-    for start in schema.types().filter(|ty| ty.is(Kind::Record) && !inhabited.has(*ty)) {
+    for start in schema.types().filter(|ty| ty.is(Kind::Record) && !writable.has(*ty)) {
         if !seen.insert(start.id) {
             continue;
         }
@@ -108,7 +108,7 @@ fn endless_records(schema: &Schema) -> Vec<Fault> {
         // For each type on the way, the position of the member that leads on.
         let mut exits: HashMap<TypeId, usize> = HashMap::default();
         while let Some((outer, members)) = way.last_mut() {
-            let Some((position, inner)) = members.find(|(_, inner)| !inhabited.has(*inner)) else {
+            let Some((position, inner)) = members.find(|(_, inner)| !writable.has(*inner)) else {
                 exits.remove(&outer.id);
                 way.pop();
                 continue;
@@ -128,14 +128,15 @@ fn endless_records(schema: &Schema) -> Vec<Fault> {
 }
 
 fn endless_field(field: Field<'_>) -> Fault {
-    let (record, name) = (field.record().short_name(), field.name());
+    let record = field.record().short_name();
+    let name = field.name();
     let advice = advice(
         format!(
             "every `{record}` must hold another through `{name}`, so no producer can ever write one"
         ),
         format!("Let the chain end: make `{name}` a union with `null`, or an array."),
     );
-    Fault::new(&rules::NO_FINITE_VALUE, field.span_at("type"), Place::Field(field.id), advice)
+    Fault::new(&rules::NO_FINITE_VALUE, field.span_at("type"), Part::Field(field.id), advice)
 }
 
 fn required_fields(schema: &Schema) -> Option<Fault> {
@@ -154,5 +155,5 @@ fn required_fields(schema: &Schema) -> Option<Fault> {
     } else {
         schema.root().span()
     };
-    Some(Fault::new(&rules::FIELDS_WITHOUT_DEFAULT, span, Place::Root, advice))
+    Some(Fault::new(&rules::FIELDS_WITHOUT_DEFAULT, span, Part::Root, advice))
 }

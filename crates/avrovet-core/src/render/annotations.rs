@@ -27,13 +27,11 @@ pub(super) fn github(report: &Report) -> String {
             Some((start, end)) => format!(",line={},endLine={}", start.line, end.line),
             None => String::new(),
         };
-        let (file, title) = (
-            property(repository_path(finding)),
-            property(&format!("avrovet {} ({})", finding.rule.id(), finding.severity)),
-        );
+        let file = property(repository_path(finding));
+        let title = property(&format!("avrovet {} ({})", finding.rule.id(), finding.severity));
         out += &format!(
             "::{command} file={file}{lines},title={title}::{}\n",
-            data(&phrases::plain(finding, report.reviews.len() > 1))
+            data(&phrases::plain(finding, report.reviews.len() > 1, report.wording))
         );
     }
     for refusal in report.reviews.iter().filter_map(phrases::refusal) {
@@ -58,7 +56,7 @@ pub(super) fn gitlab(report: &Report) -> String {
             Severity::Info => "info",
         };
         json!({
-            "description": phrases::plain(finding, report.reviews.len() > 1).replace('\n', ". "),
+            "description": phrases::plain(finding, report.reviews.len() > 1, report.wording).replace('\n', ". "),
             "check_name": finding.rule.id(),
             "fingerprint": fingerprint,
             "severity": severity,

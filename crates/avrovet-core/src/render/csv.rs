@@ -23,7 +23,7 @@ pub(super) fn report(report: &Report) -> String {
         "accepted",
     ];
     let rows = report.findings.iter().map(|finding| {
-        let [file, line, column] = place(Some(&finding.location));
+        let [file, line, column] = location_cells(Some(&finding.location));
         [
             finding.severity.to_string(),
             finding.rule.id().into(),
@@ -35,7 +35,7 @@ pub(super) fn report(report: &Report) -> String {
             line,
             column,
             finding.message.clone(),
-            finding.action.clone(),
+            finding.action.to_string(),
             finding.witness.as_ref().map(|witness| witness.summary.clone()).unwrap_or_default(),
             finding.accepted.as_ref().map(|accepted| accepted.reason.clone()).unwrap_or_default(),
         ]
@@ -57,7 +57,7 @@ pub(super) fn report(report: &Report) -> String {
 
 pub(super) fn diff(diff: &Diff) -> String {
     let rows = diff.listed().iter().map(|change| {
-        let [file, line, column] = place(change.location());
+        let [file, line, column] = location_cells(change.location());
         [
             change.impact.to_string(),
             change.kind.to_string(),
@@ -76,7 +76,7 @@ pub(super) fn diff(diff: &Diff) -> String {
     )
 }
 
-fn place(location: Option<&Location>) -> [String; 3] {
+fn location_cells(location: Option<&Location>) -> [String; 3] {
     let number =
         |number: Option<usize>| number.map(|number| number.to_string()).unwrap_or_default();
     [

@@ -1,11 +1,14 @@
 //! The JSON that scripts and the page read. Keys may be added; none is removed or changes its meaning.
+//!
+//! Each value comes from a public method, so a Rust program can read all that a script can.
 
 use serde::Serialize;
 
-use super::phrases;
 use crate::diff::{Change, Deployment, Diff, Side};
 use crate::finding::{Direction, Finding, Severity};
-use crate::review::{Answer, Area, Checked, Mode, Report, Request, Review, Standing, Status};
+use crate::review::{
+    Answer, Area, Mode, RegistryRequest, Report, Review, SubjectStatus, Verdict, VersionStatus,
+};
 use crate::schema::{Fingerprints, Target};
 
 const FORMAT_VERSION: u32 = 1;
@@ -16,20 +19,23 @@ pub(super) fn pretty(value: &impl Serialize) -> String {
 }
 
 #[derive(Serialize)]
-struct ReportJson<'a> {
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Report"))]
+pub(super) struct ReportJson<'a> {
     format_version: u32,
-    verdict: &'static str,
+    verdict: Verdict,
     headline: String,
     counts: Counts,
     subjects: Vec<SubjectJson<'a>>,
     findings: &'a [Finding],
     unlisted: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     note: Option<&'static str>,
 }
 
 #[derive(Serialize)]
-struct Counts {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Counts {
     critical: usize,
     high: usize,
     medium: usize,
@@ -38,102 +44,92 @@ struct Counts {
 }
 
 #[derive(Serialize)]
-struct SubjectJson<'a> {
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Subject"))]
+pub(super) struct SubjectJson<'a> {
     subject: &'a str,
     file: &'a str,
-    verdict: &'static str,
+    verdict: Verdict,
     target: Target,
     fingerprints: Option<Fingerprints>,
+    #[cfg_attr(test, ts(skip))]
     #[serde(flatten)]
     check: Option<CheckJson<'a>>,
-    notes: Vec<String>,
+    notes: Vec<&'a str>,
 }
 
+/// The keys that a subject has only in a check.
 #[derive(Serialize)]
-struct CheckJson<'a> {
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "SubjectCheck"))]
+pub(super) struct CheckJson<'a> {
     mode: Mode,
-    status: Standing,
+    status: SubjectStatus,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     moved_from: Option<&'a str>,
     registry: RegistryJson<'a>,
     passing_modes: &'a [Mode],
     areas: Vec<Area>,
-    history: Vec<VersionJson<'a>>,
+    history: Vec<VersionStatus>,
 }
 
 #[derive(Serialize)]
-struct RegistryJson<'a> {
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "RegistryAnswer"))]
+pub(super) struct RegistryJson<'a> {
     #[serde(flatten)]
     answer: &'a Answer,
+    #[cfg_attr(test, ts(skip))]
     #[serde(flatten)]
-    request: Option<Request>,
-}
-
-#[derive(Serialize)]
-struct VersionJson<'a> {
-    version: &'a str,
-    file: &'a str,
-    backward: Status,
-    forward: Status,
+    request: Option<RegistryRequest>,
 }
 
 pub(super) fn report(report: &Report) -> String {
-    let [info, low, medium, high, critical] =
-        [Severity::Info, Severity::Low, Severity::Medium, Severity::High, Severity::Critical]
-            .map(|severity| report.count(severity));
+    let subjects = report.reviews().iter().map(|review| subject(review, report.listing.request));
     pretty(&ReportJson {
         format_version: FORMAT_VERSION,
-        verdict: phrases::verdict(report.is_check(), report.is_blocked()),
-        headline: phrases::headline(report),
-        counts: Counts { critical, high, medium, low, info },
-        subjects: report
-            .reviews
-            .iter()
-            .map(|review| subject(review, report.listing.request))
-            .collect(),
-        findings: &report.findings,
-        unlisted: report.unlisted,
-        note: report.is_check().then_some(phrases::EVIDENCE),
+        verdict: report.verdict(),
+        headline: report.headline(),
+        counts: Counts {
+            critical: report.count(Severity::Critical),
+            high: report.count(Severity::High),
+            medium: report.count(Severity::Medium),
+            low: report.count(Severity::Low),
+            info: report.count(Severity::Info),
+        },
+        subjects: subjects.collect(),
+        findings: report.findings(),
+        unlisted: report.unlisted(),
+        note: report.note(),
     })
 }
 
 fn subject(review: &Review, wants_request: bool) -> SubjectJson<'_> {
     SubjectJson {
-        subject: review.subject.name(),
-        file: review.subject.source().name(),
-        verdict: phrases::review_verdict(review),
-        target: review.policy.target,
-        fingerprints: review.schema().map(|schema| schema.fingerprints()),
-        check: review.checked.as_ref().map(|checked| check(review, checked, wants_request)),
-        notes: phrases::notes(review),
+        subject: review.subject().name(),
+        file: review.subject().source().name(),
+        verdict: review.verdict(),
+        target: review.policy().target,
+        fingerprints: review.fingerprints(),
+        check: check(review, wants_request),
+        notes: review.notes(),
     }
 }
 
-fn check<'a>(review: &'a Review, checked: &'a Checked, wants_request: bool) -> CheckJson<'a> {
-    let statuses = review
-        .by_version(checked, Direction::Backward)
-        .into_iter()
-        .zip(review.by_version(checked, Direction::Forward));
-    let history =
-        checked.history.versions.iter().zip(statuses).map(|(version, (backward, forward))| {
-            VersionJson { version: &version.label, file: &version.file, backward, forward }
-        });
-    CheckJson {
-        mode: review.policy.mode,
-        status: review.standing,
-        moved_from: review.moved_from.as_deref(),
-        registry: RegistryJson {
-            answer: &checked.answer,
-            request: wants_request.then(|| review.request()),
-        },
-        passing_modes: &checked.answer.passing_modes,
-        areas: review.areas(checked),
-        history: history.collect(),
-    }
+fn check(review: &Review, wants_request: bool) -> Option<CheckJson<'_>> {
+    let answer = review.registry()?;
+    Some(CheckJson {
+        mode: review.policy().mode,
+        status: review.status()?,
+        moved_from: review.moved_from(),
+        registry: RegistryJson { answer, request: wants_request.then(|| review.request()) },
+        passing_modes: &answer.passing_modes,
+        areas: review.areas(),
+        history: review.history(),
+    })
 }
 
 #[derive(Serialize)]
-struct DiffJson<'a> {
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "DiffReport"))]
+pub(super) struct DiffJson<'a> {
     format_version: u32,
     old: &'a Side,
     new: &'a Side,
@@ -150,19 +146,20 @@ struct DiffJson<'a> {
 }
 
 pub(super) fn diff(diff: &Diff) -> String {
+    let (old, new) = diff.sides();
     pretty(&DiffJson {
         format_version: FORMAT_VERSION,
-        old: &diff.old,
-        new: &diff.new,
+        old,
+        new,
         backward: diff.is_compatible(Direction::Backward),
         forward: diff.is_compatible(Direction::Forward),
         invalid: diff.invalid(),
-        registry_note: phrases::directions(diff),
+        registry_note: diff.registry_note(),
         deployment: diff.deployment(),
-        deployment_note: phrases::deployment(diff),
+        deployment_note: diff.deployment_note(),
         fingerprint_note: diff.fingerprint_note(),
-        summary: phrases::change_counts(diff),
+        summary: diff.summary(),
         changes: diff.listed(),
-        unlisted: diff.changes.len() - diff.listed().len(),
+        unlisted: diff.unlisted(),
     })
 }

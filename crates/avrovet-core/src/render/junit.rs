@@ -5,22 +5,26 @@ use quick_xml::escape::escape;
 
 use super::phrases;
 use crate::finding::Finding;
+use crate::hint::Wording;
 use crate::review::{Report, Review};
 use crate::source::printable;
 
 pub(super) fn report(report: &Report) -> String {
     let mut by_subject: HashMap<&str, Vec<&Finding>> = HashMap::default();
     for finding in &report.findings {
-        finding
-            .subjects
-            .iter()
-            .for_each(|subject| by_subject.entry(subject).or_default().push(finding));
+        for subject in &finding.subjects {
+            by_subject.entry(subject).or_default().push(finding);
+        }
     }
     let cases: String = report
         .reviews
         .iter()
         .map(|review| {
-            case(review, by_subject.get(review.subject.name()).map_or(&[], Vec::as_slice))
+            case(
+                review,
+                by_subject.get(review.subject.name()).map_or(&[], Vec::as_slice),
+                report.wording,
+            )
         })
         .collect();
     let failures = report.reviews.iter().filter(|review| review.is_blocked()).count();
@@ -33,7 +37,7 @@ pub(super) fn report(report: &Report) -> String {
     )
 }
 
-fn case(review: &Review, findings: &[&Finding]) -> String {
+fn case(review: &Review, findings: &[&Finding], wording: Wording) -> String {
     let attribute = |text: &str| escape(printable(text)).into_owned();
     let entry = |finding: &&Finding| {
         format!(
@@ -41,7 +45,7 @@ fn case(review: &Review, findings: &[&Finding]) -> String {
             finding.severity,
             finding.rule.id(),
             printable(&finding.location.to_string()),
-            phrases::plain(finding, false)
+            phrases::plain(finding, false, wording)
         )
     };
     let refusal = phrases::refusal(review).map(|refusal| format!("{}\n", printable(&refusal)));

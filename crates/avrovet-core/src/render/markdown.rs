@@ -3,6 +3,7 @@
 use super::phrases;
 use crate::diff::Diff;
 use crate::finding::Finding;
+use crate::hint::{Hint, Wording};
 use crate::review::{Report, Review};
 use crate::source::printable;
 use crate::source::words::count;
@@ -26,13 +27,15 @@ pub(super) fn report(report: &Report) -> String {
         );
     }
     if !report.findings.is_empty() {
-        let findings =
-            report.findings.iter().map(|found| finding(found, has_many && report.is_check()));
-        out += &format!("#### Findings\n\n{}\n", within(room, findings, "finding"));
+        let findings = report
+            .findings
+            .iter()
+            .map(|found| finding(found, has_many && report.is_check(), report.wording));
+        out += &format!("#### Findings\n\n{}\n", within(room, report.wording, findings, "finding"));
     }
     out += &match &report.reviews[..] {
         [only] => areas(only),
-        reviews => subjects(reviews, room),
+        reviews => subjects(reviews, room, report.wording),
     };
     for review in report
         .reviews
@@ -58,14 +61,20 @@ pub(super) fn report(report: &Report) -> String {
 }
 
 /// As many items as fit, and then how many did not.
-fn within(room: usize, mut items: impl Iterator<Item = String>, noun: &str) -> String {
+fn within(
+    room: usize,
+    wording: Wording,
+    mut items: impl Iterator<Item = String>,
+    noun: &str,
+) -> String {
     let mut out = String::new();
     for item in items.by_ref() {
         if out.len() + item.len() > room {
             return out
                 + &format!(
-                    "\n{} left out, to fit a comment. With `--limit`, nothing is cut for size.\n",
-                    count(1 + items.count(), &format!("more {noun}"))
+                    "\n{} left out, to fit a comment. {}\n",
+                    count(1 + items.count(), &format!("more {noun}")),
+                    Hint::SetLimit.worded(wording)
                 );
         }
         out += &item;
@@ -73,7 +82,7 @@ fn within(room: usize, mut items: impl Iterator<Item = String>, noun: &str) -> S
     out
 }
 
-fn finding(finding: &Finding, names_subjects: bool) -> String {
+fn finding(finding: &Finding, names_subjects: bool, wording: Wording) -> String {
     let place = if finding.path.is_empty() {
         String::new()
     } else {
@@ -88,7 +97,7 @@ fn finding(finding: &Finding, names_subjects: bool) -> String {
         inline(&finding.message),
         whereabouts.trim_end_matches("; ")
     );
-    let fix = finding.fix.as_ref().map(|patch| ("fix", phrases::fix(patch)));
+    let fix = finding.fix.as_ref().map(|patch| ("fix", phrases::fix(patch, wording)));
     for (label, text) in phrases::details(finding, names_subjects).into_iter().chain(fix) {
         out += &format!("  - {label}: {}\n", inline(&text));
     }
@@ -111,12 +120,12 @@ fn header(titles: &[&str]) -> String {
 }
 
 fn areas(review: &Review) -> String {
-    let Some(checked) = &review.checked else {
-        return review.schema().map_or(String::new(), |schema| {
-            format!("CRC-64-AVRO: `{:016x}`\n\n", schema.fingerprints().crc64())
+    if review.checked.is_none() {
+        return review.fingerprints().map_or(String::new(), |fingerprints| {
+            format!("CRC-64-AVRO: `{:016x}`\n\n", fingerprints.crc64())
         });
-    };
-    let rows = review.areas(checked).into_iter().map(|area| {
+    }
+    let rows = review.areas().into_iter().map(|area| {
         row(&[
             area.area.into(),
             area.status.as_str().into(),
@@ -131,7 +140,7 @@ fn areas(review: &Review) -> String {
     )
 }
 
-fn subjects(reviews: &[Review], room: usize) -> String {
+fn subjects(reviews: &[Review], room: usize, wording: Wording) -> String {
     let mut news: Vec<&Review> = reviews.iter().filter(|review| phrases::is_news(review)).collect();
     if news.is_empty() {
         return String::new();
@@ -140,15 +149,15 @@ fn subjects(reviews: &[Review], room: usize) -> String {
     let rows = news.iter().map(|review| {
         row(&[
             code(review.subject.name()),
-            phrases::review_verdict(review).into(),
-            inline(&phrases::standing(review)),
+            review.verdict().as_str().into(),
+            inline(&phrases::status(review)),
             inline(&phrases::registry(review)),
         ])
     });
     format!(
         "#### Subjects\n\n{}{}\n",
         header(&["Subject", "Verdict", "Checked as", "Registry"]),
-        within(room, rows, "subject")
+        within(room, wording, rows, "subject")
     )
 }
 
@@ -188,7 +197,7 @@ pub(super) fn diff(diff: &Diff) -> String {
         out += &format!(
             "\n{}{}",
             header(&["Impact", "Breaks", "Path", "Change"]),
-            within(room, rows, "change")
+            within(room, diff.wording, rows, "change")
         );
     }
     out
@@ -201,7 +210,9 @@ fn inline(text: &str) -> String {
         printable(text).split('`').enumerate().filter(|(_, part)| !part.is_empty())
     {
         let piece = if position % 2 == 1 { code(part) } else { prose(part) };
-        out.extend((out.ends_with('`') && piece.starts_with('`')).then_some(' '));
+        if out.ends_with('`') && piece.starts_with('`') {
+            out.push(' ');
+        }
         out += &piece;
     }
     out

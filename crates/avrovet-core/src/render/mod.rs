@@ -9,18 +9,21 @@ mod phrases;
 mod sarif;
 mod snippet;
 mod text;
+#[cfg(test)]
+mod typescript;
 
 use std::borrow::Cow;
 
 use crate::diff::Diff;
 use crate::error::{Error, Result};
 use crate::finding::words::vocabulary;
+use crate::hint::OWN_WORDING;
 use crate::review::Report;
 use crate::source::words::{without_bracket_commands, without_workflow_commands};
 use snippet::Palette;
 
 vocabulary! {
-    /// What a result is written as.
+    /// CauseKind a result is written as.
     #[derive(Default)]
     Format, "format" {
         /// For a terminal.
@@ -52,6 +55,15 @@ fn inert(text: String) -> String {
 }
 
 impl Report {
+    /// The verdict, and a warning if it passes although the registry would refuse a subject.
+    pub fn headline(&self) -> String {
+        phrases::headline(self)
+    }
+
+    /// For a check, a reminder of what a local result cannot replace.
+    pub fn note(&self) -> Option<&'static str> {
+        self.is_check().then_some(phrases::EVIDENCE)
+    }
     /// The whole report in this format.
     pub fn render(&self, format: Format) -> String {
         inert(match format {
@@ -73,6 +85,25 @@ impl Report {
 }
 
 impl Diff {
+    /// How many changes there are of each impact, in words.
+    pub fn summary(&self) -> String {
+        phrases::change_counts(self)
+    }
+
+    /// What a registry makes of the new schema in each direction, in words.
+    pub fn registry_note(&self) -> String {
+        phrases::directions(self)
+    }
+
+    /// The [deployment order](Self::deployment) and its reason, in words.
+    pub fn deployment_note(&self) -> &'static str {
+        phrases::deployment(self)
+    }
+
+    /// How many changes the [limit](Self::limit) keeps from being rendered.
+    pub fn unlisted(&self) -> usize {
+        self.changes.len() - self.listed().len()
+    }
     /// The diff as text, JSON, Markdown or CSV.
     ///
     /// # Errors
@@ -106,7 +137,7 @@ impl Error {
         self.findings()
             .iter()
             .take(SHOWN)
-            .map(|finding| snippet::finding(finding, false, Palette::PLAIN))
+            .map(|finding| snippet::finding(finding, false, Palette::PLAIN, OWN_WORDING))
             .collect()
     }
 }

@@ -1,25 +1,17 @@
-//! What several formats say in the same words. Names stand in backticks.
+//! CauseKind several formats say in the same words. Names stand in backticks.
 
 use crate::diff::{Change, Deployment, Diff, Impact};
 use crate::finding::{Direction, Finding, Patch, Severity};
-use crate::review::{Mode, Report, Review, Standing};
+use crate::hint::{Hint, Wording};
+use crate::review::{Mode, Report, Review, SubjectStatus};
 use crate::source::words::{count, grouped, list, names};
 
 pub(super) const EVIDENCE: &str = "A local result is evidence: keep the registry's own check, and tests with your real serializers, in the release path.";
 pub(super) const NOT_AN_ID: &str = "A fingerprint is not the registry's schema id.";
 
-pub(super) fn verdict(is_check: bool, is_blocked: bool) -> &'static str {
-    match (is_check, is_blocked) {
-        (true, true) => "blocked",
-        (true, false) => "compatible",
-        (false, true) => "invalid",
-        (false, false) => "valid",
-    }
-}
-
 /// For a check that passes although registering would fail, as after an accepted break.
 pub(super) fn refusal(review: &Review) -> Option<String> {
-    let is_refused = matches!(review.standing, Standing::New | Standing::Changed)
+    let is_refused = matches!(review.status, SubjectStatus::New | SubjectStatus::Changed)
         && review.registry_accepts() == Some(false);
     (is_refused && !review.is_blocked()).then(|| {
         format!("the registry will still refuse `{}`. {}", review.subject.name(), registry(review))
@@ -28,7 +20,7 @@ pub(super) fn refusal(review: &Review) -> Option<String> {
 
 /// The verdict, and the warning of [`refusal`] where that applies.
 pub(super) fn headline(report: &Report) -> String {
-    let verdict = verdict(report.is_check(), report.is_blocked());
+    let verdict = report.verdict().as_str();
     let refused = report.reviews.iter().filter(|review| refusal(review).is_some());
     match names(refused.map(|review| review.subject.name())) {
         refused if refused.is_empty() || report.is_blocked() => verdict.into(),
@@ -37,17 +29,12 @@ pub(super) fn headline(report: &Report) -> String {
 }
 
 /// The title of a fix, and how to apply it.
-pub(super) fn fix(patch: &Patch) -> String {
+pub(super) fn fix(patch: &Patch, wording: Wording) -> String {
+    let how = Hint::ApplyFix(patch.safety()).worded(wording);
     match patch.risk() {
-        None => format!("{} (checked; `avrovet fix` applies it)", patch.title),
-        Some(risk) => {
-            format!("{} (a guess: {risk}. `avrovet fix --guesses` applies it)", patch.title)
-        }
+        None => format!("{} (checked; {how})", patch.title),
+        Some(risk) => format!("{} (a guess: {risk}. {how})", patch.title),
     }
-}
-
-pub(super) fn review_verdict(review: &Review) -> &'static str {
-    verdict(review.checked.is_some(), review.is_blocked())
 }
 
 /// `1 critical, 2 info`.
@@ -59,10 +46,9 @@ pub(super) fn counts(report: &Report) -> String {
     if counts.is_empty() { "no findings".into() } else { counts.join(", ") }
 }
 
-/// What was looked at: a subject's name, or how many there were.
+/// CauseKind was looked at: a subject's name, or how many there were.
 pub(super) fn scope(report: &Report) -> String {
-    let having =
-        |standing| report.reviews.iter().filter(|review| review.standing == standing).count();
+    let having = |status| report.reviews.iter().filter(|review| review.status == status).count();
     let blocked = report.reviews.iter().filter(|review| review.is_blocked()).count();
     match (&report.reviews[..], report.is_check()) {
         ([only], true) => format!("`{}` under {}", only.subject.name(), only.policy.mode),
@@ -73,15 +59,15 @@ pub(super) fn scope(report: &Report) -> String {
         (all, false) => format!("{blocked} of {}", count(all.len(), "schema")),
         (all, true) => {
             let standings = [
-                (Standing::Changed, "changed"),
-                (Standing::New, "new"),
-                (Standing::Removed, "deleted"),
-                (Standing::Unchanged, "unchanged"),
+                (SubjectStatus::Changed, "changed"),
+                (SubjectStatus::New, "new"),
+                (SubjectStatus::Removed, "deleted"),
+                (SubjectStatus::Unchanged, "unchanged"),
             ];
             let parts = standings
                 .iter()
-                .filter(|(standing, _)| having(*standing) > 0)
-                .map(|(standing, word)| format!("{} {word}", grouped(having(*standing) as u64)));
+                .filter(|(status, _)| having(*status) > 0)
+                .map(|(status, word)| format!("{} {word}", grouped(having(*status) as u64)));
             let share = if blocked > 0 { format!("{blocked} of ") } else { String::new() };
             format!(
                 "{share}{} ({})",
@@ -120,18 +106,18 @@ pub(super) fn details(finding: &Finding, names_subjects: bool) -> Vec<(&'static 
         Some(accepted) => {
             ("accepted", format!("{} (otherwise {})", accepted.reason, accepted.severity))
         }
-        None => ("action", finding.action.clone()),
+        None => ("action", finding.action.to_string()),
     });
     details
 }
 
 /// A finding as plain lines, for a CI system's own display.
-pub(super) fn plain(finding: &Finding, names_subjects: bool) -> String {
+pub(super) fn plain(finding: &Finding, names_subjects: bool, wording: Wording) -> String {
     let reach = Some(reach(finding))
         .filter(|reach| !reach.is_empty())
         .map_or(String::new(), |reach| format!(" ({reach})"));
     let path = if finding.path.is_empty() { String::new() } else { format!("{}: ", finding.path) };
-    let fix = finding.fix.as_ref().map(|patch| ("fix", fix(patch)));
+    let fix = finding.fix.as_ref().map(|patch| ("fix", fix(patch, wording)));
     let details = details(finding, names_subjects)
         .into_iter()
         .chain(fix)
@@ -170,12 +156,12 @@ pub(super) fn passing_modes(review: &Review) -> String {
     }
 }
 
-pub(super) fn standing(review: &Review) -> String {
-    let own = match review.standing {
-        Standing::New => "new".into(),
-        Standing::Changed => review.policy.mode.to_string(),
-        Standing::Unchanged => "unchanged".into(),
-        Standing::Removed => "deleted".into(),
+pub(super) fn status(review: &Review) -> String {
+    let own = match review.status {
+        SubjectStatus::New => "new".into(),
+        SubjectStatus::Changed => review.policy.mode.to_string(),
+        SubjectStatus::Unchanged => "unchanged".into(),
+        SubjectStatus::Removed => "deleted".into(),
     };
     review.moved_from.as_ref().map_or(own.clone(), |file| format!("{own}, moved from `{file}`"))
 }
@@ -183,28 +169,19 @@ pub(super) fn standing(review: &Review) -> String {
 /// Whether a report of many subjects gives this one a line.
 pub(super) fn is_news(review: &Review) -> bool {
     review.checked.is_some()
-        && (review.standing != Standing::Unchanged
+        && (review.status != SubjectStatus::Unchanged
             || review.moved_from.is_some()
             || review.is_blocked())
 }
 
-pub(super) fn notes(review: &Review) -> Vec<String> {
-    let Some(checked) = &review.checked else { return review.notes.clone() };
-    let unchecked = (review.policy.mode == Mode::None && review.standing == Standing::Changed)
-        .then(|| "NONE checks the structure only, and establishes no compatibility.".into());
-    review.notes.iter().chain(&checked.history.notes).cloned().chain(unchecked).collect()
-}
-
 pub(super) fn all_notes(report: &Report) -> Vec<String> {
     let mut seen = foldhash::HashSet::default();
-    let mut all: Vec<String> =
-        report.reviews.iter().flat_map(notes).filter(|note| seen.insert(note.clone())).collect();
-    all.extend((report.unlisted > 0).then(|| {
-        format!(
-            "{} not listed; raise `--limit` to see more.",
-            count(report.unlisted, "more finding")
-        )
-    }));
+    let notes = report.reviews.iter().flat_map(Review::notes);
+    let mut all: Vec<String> = notes.filter(|note| seen.insert(*note)).map(String::from).collect();
+    if report.unlisted > 0 {
+        let more = count(report.unlisted, "more finding");
+        all.push(format!("{more} not listed; {}.", Hint::RaiseLimit.worded(report.wording)));
+    }
     all
 }
 
@@ -225,10 +202,11 @@ pub(super) fn change_counts(diff: &Diff) -> String {
     match diff.changes.len() {
         0 => "No changes".into(),
         all if all > diff.listed => format!(
-            "{}: {} ({} listed; raise `--limit` to see more)",
+            "{}: {} ({} listed; {})",
             count(all, "change"),
             parts.join(", "),
-            diff.listed
+            diff.listed,
+            Hint::RaiseLimit.worded(diff.wording)
         ),
         all => format!("{}: {}", count(all, "change"), parts.join(", ")),
     }

@@ -19,7 +19,7 @@ pub(super) fn report(report: &Report) -> String {
             "ruleId": finding.rule.id(),
             "ruleIndex": rules.iter().position(|rule| *rule == finding.rule),
             "level": level(finding.severity),
-            "message": {"text": message(&phrases::plain(finding, report.reviews.len() > 1))},
+            "message": {"text": message(&phrases::plain(finding, report.reviews.len() > 1, report.wording))},
             "locations": [location(finding)],
             "partialFingerprints": {"avrovet/v1": fingerprint},
             "properties": {"key": finding.key, "severity": finding.severity, "direction": finding.direction, "versions": finding.versions, "subjects": finding.subjects},
@@ -30,7 +30,7 @@ pub(super) fn report(report: &Report) -> String {
         if let Some(patch) = &finding.fix {
             let replacements = patch.edits.iter().map(|edit| json!({"deletedRegion": region(&Location(patch.source.span(edit.range.clone()))), "insertedContent": {"text": edit.text}}));
             let change = json!({"artifactLocation": artifact(finding), "replacements": replacements.collect::<Vec<_>>()});
-            result["fixes"] = json!([{"description": {"text": message(&phrases::fix(patch))}, "artifactChanges": [change], "properties": {"safety": patch.safety()}}]);
+            result["fixes"] = json!([{"description": {"text": message(&phrases::fix(patch, report.wording))}, "artifactChanges": [change], "properties": {"safety": patch.safety()}}]);
         }
         result
     });

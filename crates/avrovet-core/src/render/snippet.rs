@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::phrases;
 use crate::finding::{Finding, Patch, Severity};
+use crate::hint::Wording;
 use crate::source::words::is_unprintable;
 use crate::source::{Span, edit, printable};
 
@@ -29,7 +30,12 @@ impl Palette {
     }
 }
 
-pub(super) fn finding(finding: &Finding, names_subjects: bool, palette: Palette) -> String {
+pub(super) fn finding(
+    finding: &Finding,
+    names_subjects: bool,
+    palette: Palette,
+    wording: Wording,
+) -> String {
     let level = match finding.severity {
         Severity::Critical | Severity::High => Level::ERROR,
         Severity::Medium => Level::WARNING,
@@ -44,8 +50,10 @@ pub(super) fn finding(finding: &Finding, names_subjects: bool, palette: Palette)
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()
         .join(": ");
-    let (label, file) = (printable(&label).into_owned(), printable(finding.location.file()));
-    let (mut group, mut shown_column) = (Group::with_title(title), 1);
+    let label = printable(&label).into_owned();
+    let file = printable(finding.location.file());
+    let mut group = Group::with_title(title);
+    let mut shown_column = 1;
     group = match finding.location.0.in_file().zip(finding.location.line()) {
         Some((span, number)) => {
             let (line, marked) = window(&span);
@@ -64,7 +72,7 @@ pub(super) fn finding(finding: &Finding, names_subjects: bool, palette: Palette)
     let details = phrases::details(finding, names_subjects)
         .into_iter()
         .map(|(label, text)| (label, printable(&text).into_owned()));
-    let fix = finding.fix.as_deref().map(|patch| ("fix", patch_lines(patch)));
+    let fix = finding.fix.as_deref().map(|patch| ("fix", patch_lines(patch, wording)));
     let accept = finding
         .accept
         .as_ref()
@@ -121,10 +129,8 @@ fn window(Span { source, range }: &Span) -> (String, Range<usize>) {
         range.start..text[range.start..end].find(['\n', '\r']).map_or(end, |at| range.start + at);
     let shown = surroundings(text, &marked);
     let (open, close) = ellipses(text, &shown);
-    let (before, inside) = (
-        format!("{open}{}", harmless(&text[shown.start..marked.start])),
-        harmless(&text[marked.clone()]),
-    );
+    let before = format!("{open}{}", harmless(&text[shown.start..marked.start]));
+    let inside = harmless(&text[marked.clone()]);
     (
         format!("{before}{inside}{}{close}", harmless(&text[marked.end..shown.end])),
         before.len()..before.len() + inside.len(),
@@ -132,9 +138,10 @@ fn window(Span { source, range }: &Span) -> (String, Range<usize>) {
 }
 
 /// The title, then the lines that change.
-fn patch_lines(patch: &Patch) -> String {
-    let title = printable(&phrases::fix(patch)).into_owned();
-    let (text, ranges) = (patch.source.text(), patch.edits.iter().map(|edit| &edit.range));
+fn patch_lines(patch: &Patch, wording: Wording) -> String {
+    let title = printable(&phrases::fix(patch, wording)).into_owned();
+    let text = patch.source.text();
+    let ranges = patch.edits.iter().map(|edit| &edit.range);
     let touched = ranges.clone().map(|range| range.start).min().unwrap_or(0)
         ..ranges.map(|range| range.end).max().unwrap_or(0);
     let shown = surroundings(text, &touched);

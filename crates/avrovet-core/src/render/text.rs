@@ -25,7 +25,9 @@ impl Lines {
     }
 
     fn gap(&mut self) {
-        self.out.extend((!self.out.is_empty() && !self.out.ends_with("\n\n")).then_some('\n'));
+        if !self.out.is_empty() && !self.out.ends_with("\n\n") {
+            self.out.push('\n');
+        }
     }
 }
 
@@ -39,7 +41,9 @@ pub(super) fn report(report: &Report, palette: Palette) -> String {
         out: report
             .findings
             .iter()
-            .map(|finding| snippet::finding(finding, has_many && report.is_check(), palette))
+            .map(|finding| {
+                snippet::finding(finding, has_many && report.is_check(), palette, report.wording)
+            })
             .collect(),
         palette,
     };
@@ -62,7 +66,9 @@ pub(super) fn report(report: &Report, palette: Palette) -> String {
         lines.line(request.note);
     }
     lines.gap();
-    phrases::all_notes(report).iter().for_each(|note| lines.labelled(None, "note:", 0, note));
+    for note in phrases::all_notes(report).iter() {
+        lines.labelled(None, "note:", 0, note);
+    }
     let verdict = format!("{}:", printable(&phrases::headline(report)));
     lines.labelled(
         verdict_color(report.is_blocked()),
@@ -73,7 +79,9 @@ pub(super) fn report(report: &Report, palette: Palette) -> String {
     if let ([only], true) = (&report.reviews[..], report.is_check()) {
         lines.labelled(None, "registry:", 0, &phrases::registry(only));
         lines.labelled(None, "passing modes:", 0, &phrases::passing_modes(only));
-        only.moved_from.iter().for_each(|file| lines.labelled(None, "moved from:", 0, file));
+        if let Some(file) = &only.moved_from {
+            lines.labelled(None, "moved from:", 0, file);
+        }
     }
     if report.is_check() {
         lines.line(phrases::EVIDENCE);
@@ -82,14 +90,14 @@ pub(super) fn report(report: &Report, palette: Palette) -> String {
 }
 
 fn areas(review: &Review, lines: &mut Lines) {
-    for area in review.checked.iter().flat_map(|checked| review.areas(checked)) {
+    for area in review.areas() {
         let color = match area.status {
             Status::Blocked => Some(AnsiColor::Red),
             Status::Review => Some(AnsiColor::Yellow),
             Status::Pass => Some(AnsiColor::Green),
             Status::Unchecked => None,
         };
-        let action = if area.action == "None." { "" } else { &area.action };
+        let action = if area.needs_action { &area.action } else { "" };
         lines.labelled(
             color,
             area.status.as_str(),
@@ -104,18 +112,15 @@ fn subjects(reviews: &[Review], lines: &mut Lines) {
     let width =
         news().map(|review| review.subject.name().chars().count()).max().unwrap_or(0).min(40);
     for review in news() {
-        let registry = match review.standing {
-            crate::review::Standing::Removed | crate::review::Standing::Unchanged => String::new(),
+        let registry = match review.status {
+            crate::review::SubjectStatus::Removed | crate::review::SubjectStatus::Unchanged => {
+                String::new()
+            }
             _ => format!("; {}", phrases::registry(review)),
         };
         let text =
-            format!("{:<width$}  {}{registry}", review.subject.name(), phrases::standing(review));
-        lines.labelled(
-            verdict_color(review.is_blocked()),
-            phrases::review_verdict(review),
-            12,
-            &text,
-        );
+            format!("{:<width$}  {}{registry}", review.subject.name(), phrases::status(review));
+        lines.labelled(verdict_color(review.is_blocked()), review.verdict().as_str(), 12, &text);
     }
 }
 
@@ -142,7 +147,9 @@ pub(super) fn diff(diff: &Diff, palette: Palette) -> String {
             &format!("{}  [{}{breaks}]{place}", change.path, change.kind),
         );
         lines.line(&format!("{:INDENT$}{}", "", change.message));
-        change.effects.iter().for_each(|effect| lines.line(&format!("{:INDENT$}- {effect}", "")));
+        for effect in &change.effects {
+            lines.line(&format!("{:INDENT$}- {effect}", ""));
+        }
     }
     lines.gap();
     lines.line(&phrases::change_counts(diff));
@@ -152,7 +159,9 @@ pub(super) fn diff(diff: &Diff, palette: Palette) -> String {
         });
         lines.labelled(None, label, INDENT, &format!("{fingerprint}{file}"));
     }
-    diff.fingerprint_note().iter().for_each(|note| lines.labelled(None, "note:", INDENT, note));
+    if let Some(note) = diff.fingerprint_note() {
+        lines.labelled(None, "note:", INDENT, note);
+    }
     lines.labelled(None, "registry:", INDENT, &phrases::directions(diff));
     lines.labelled(None, "deploy:", INDENT, phrases::deployment(diff));
     lines.out

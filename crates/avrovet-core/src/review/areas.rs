@@ -2,44 +2,57 @@
 
 use serde::Serialize;
 
-use super::{Checked, LogicalPolicy, Mode, Review, Standing};
+use super::{Checked, LogicalPolicy, Mode, Review, SubjectStatus};
+use crate::finding::words::vocabulary;
 use crate::finding::{Direction, Finding, Rule, Severity, rules};
 use crate::source::words::{count, names};
 
-#[derive(Serialize)]
-pub(crate) struct Area {
-    pub(crate) area: &'static str,
-    pub(crate) status: Status,
-    pub(crate) evidence: String,
-    pub(crate) action: String,
+/// One line of a check's checklist.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Area {
+    /// What it is about, such as `backward` or `logical types`.
+    pub area: &'static str,
+    /// How that fares.
+    pub status: Status,
+    /// Why.
+    pub evidence: String,
+    /// What to do about it.
+    pub action: String,
+    #[serde(skip)]
+    pub(crate) needs_action: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Status {
-    Unchecked,
-    Pass,
-    Review,
-    Blocked,
+/// How the proposal fares with one released version.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct VersionStatus {
+    /// What findings call it.
+    pub version: String,
+    /// Where it came from.
+    pub file: String,
+    /// Whether the proposal reads its data.
+    pub backward: Status,
+    /// Whether it reads the proposal's data.
+    pub forward: Status,
 }
 
-impl Status {
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::Unchecked => "unchecked",
-            Self::Pass => "pass",
-            Self::Review => "review",
-            Self::Blocked => "blocked",
-        }
+vocabulary! {
+    /// How one area, or one direction with one version, fares. Greater is worse.
+    #[derive(PartialOrd, Ord)]
+    Status, "status" {
+        /// It was not looked at.
+        Unchecked = "unchecked",
+        /// Nothing speaks against it.
+        Pass = "pass",
+        /// Someone should look.
+        Review = "review",
+        /// It has a blocker.
+        Blocked = "blocked",
     }
 }
-
-impl Serialize for Status {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.as_str())
-    }
-}
-
-const NO_ACTION: &str = "None.";
 
 static NAME_RULES: [&Rule; 9] = [
     &rules::NAME_MISMATCH,
@@ -52,6 +65,7 @@ static NAME_RULES: [&Rule; 9] = [
     &rules::LIKELY_RENAME,
     &rules::NAMESPACE_MOVE,
 ];
+static REGISTRY_RULES: [&Rule; 2] = [&rules::REGISTRY_REFUSES, &rules::REGISTRY_DISAGREES];
 static LOGICAL_RULES: [&Rule; 7] = [
     &rules::DECIMAL_CHANGED,
     &rules::DECIMAL_WIDENED,
@@ -68,14 +82,20 @@ fn area(
     evidence: impl Into<String>,
     action: impl Into<String>,
 ) -> Area {
-    Area { area, status, evidence: evidence.into(), action: action.into() }
+    Area { area, status, evidence: evidence.into(), action: action.into(), needs_action: true }
+}
+
+fn without_action(name: &'static str, status: Status, evidence: impl Into<String>) -> Area {
+    Area { needs_action: false, ..area(name, status, evidence, "None.") }
 }
 
 impl Review {
-    pub(crate) fn areas(&self, checked: &Checked) -> Vec<Area> {
+    /// The check as a checklist. Empty for a validation.
+    pub fn areas(&self) -> Vec<Area> {
+        let Some(checked) = &self.checked else { return Vec::new() };
         let policy = &self.policy;
         let is_own = |finding: &Finding| {
-            finding.direction.is_none() && !finding.rule.id().starts_with("registry-")
+            finding.direction.is_none() && !REGISTRY_RULES.contains(&finding.rule)
         };
         let structure = self.judged(
             "structure",
@@ -87,26 +107,25 @@ impl Review {
             self.why_not_compared(),
         ) {
             (Area { status: Status::Pass, .. }, Some(reason)) => {
-                area(name, Status::Unchecked, reason, NO_ACTION)
+                without_action(name, Status::Unchecked, reason)
             }
             (judged, _) => judged,
         };
-        let direction = |direction: Direction, evidence: &str, unasked: &str| match policy
-            .mode
-            .directions()
-            .contains(&direction)
-        {
-            true => compared(
-                direction.as_str(),
-                &|finding| finding.direction == Some(direction),
-                evidence.into(),
-            ),
-            false => area(
-                direction.as_str(),
-                Status::Unchecked,
-                format!("{} does not ask for it.", policy.mode),
-                unasked,
-            ),
+        let direction = |direction: Direction, evidence: &str, unasked: &str| {
+            if policy.mode.directions().contains(&direction) {
+                compared(
+                    direction.as_str(),
+                    &|finding| finding.direction == Some(direction),
+                    evidence.into(),
+                )
+            } else {
+                area(
+                    direction.as_str(),
+                    Status::Unchecked,
+                    format!("{} does not ask for it.", policy.mode),
+                    unasked,
+                )
+            }
         };
         let logical_types = match policy.logical_types {
             LogicalPolicy::Ignore => area(
@@ -122,11 +141,10 @@ impl Review {
             ),
         };
         let Checked { answer, .. } = checked;
-        let (status, verb, action) = match answer.accepts {
-            true => (Status::Pass, "accepts", "Keep its own check in the release."),
-            false => {
-                (Status::Blocked, "refuses", "Clear the cause, or release under a new subject.")
-            }
+        let (status, verb, action) = if answer.accepts {
+            (Status::Pass, "accepts", "Keep its own check in the release.")
+        } else {
+            (Status::Blocked, "refuses", "Clear the cause, or release under a new subject.")
         };
         vec![
             structure,
@@ -156,30 +174,49 @@ impl Review {
         ]
     }
 
+    /// The released versions that were read, oldest first.
+    pub fn history(&self) -> Vec<VersionStatus> {
+        let Some(checked) = &self.checked else { return Vec::new() };
+        let backward = self.by_version(checked, Direction::Backward);
+        let forward = self.by_version(checked, Direction::Forward);
+        let mut history = Vec::new();
+        for (position, version) in checked.history.versions.iter().enumerate() {
+            history.push(VersionStatus {
+                version: version.label.clone(),
+                file: version.file.clone(),
+                backward: backward[position],
+                forward: forward[position],
+            });
+        }
+        history
+    }
+
     /// How one direction fares with each version, oldest first.
-    pub(crate) fn by_version(&self, checked: &Checked, direction: Direction) -> Vec<Status> {
+    fn by_version(&self, checked: &Checked, direction: Direction) -> Vec<Status> {
         let mut worst: foldhash::HashMap<&str, Status> = foldhash::HashMap::default();
         for finding in self.findings().filter(|finding| {
             finding.direction == Some(direction) && finding.severity > Severity::Info
         }) {
             for version in &finding.versions {
                 let status = worst.entry(version).or_insert(Status::Pass);
-                *status = self.status(finding).max(*status);
+                *status = self.status_of(finding).max(*status);
             }
         }
-        let (mode, versions) = (self.policy.mode, &checked.history.versions);
+        let mode = self.policy.mode;
+        let versions = &checked.history.versions;
         let is_compared =
             self.why_not_compared().is_none() && mode.directions().contains(&direction);
-        let status = |(position, version): (usize, &crate::history::Version)| match is_compared
-            && mode.reach(versions.len()).contains(&position)
-        {
-            true => worst.get(version.label.as_str()).copied().unwrap_or(Status::Pass),
-            false => Status::Unchecked,
+        let status = |(position, version): (usize, &crate::history::Version)| {
+            if is_compared && mode.reach(versions.len()).contains(&position) {
+                worst.get(version.label.as_str()).copied().unwrap_or(Status::Pass)
+            } else {
+                Status::Unchecked
+            }
         };
         versions.iter().enumerate().map(status).collect()
     }
 
-    fn status(&self, finding: &Finding) -> Status {
+    fn status_of(&self, finding: &Finding) -> Status {
         match finding.severity {
             _ if self.is_blocker(finding) => Status::Blocked,
             Severity::Info | Severity::Low => Status::Pass,
@@ -188,12 +225,14 @@ impl Review {
     }
 
     fn why_not_compared(&self) -> Option<&'static str> {
-        match self.standing {
-            Standing::New => Some("There is no released version."),
-            Standing::Unchanged => Some("The schema is unchanged."),
-            Standing::Removed => Some("The schema is deleted."),
-            Standing::Changed if self.schema.is_none() => Some("The proposal cannot be parsed."),
-            Standing::Changed => {
+        match self.status {
+            SubjectStatus::New => Some("There is no released version."),
+            SubjectStatus::Unchanged => Some("The schema is unchanged."),
+            SubjectStatus::Removed => Some("The schema is deleted."),
+            SubjectStatus::Changed if self.schema.is_none() => {
+                Some("The proposal cannot be parsed.")
+            }
+            SubjectStatus::Changed => {
                 (self.policy.mode == Mode::None).then_some("NONE establishes no compatibility.")
             }
         }
@@ -208,18 +247,18 @@ impl Review {
         let notable = || {
             self.findings().filter(|finding| {
                 is_about(finding)
-                    && (self.status(finding) > Status::Pass || finding.accepted.is_some())
+                    && (self.status_of(finding) > Status::Pass || finding.accepted.is_some())
             })
         };
         let Some(worst) = notable().min_by_key(|finding| std::cmp::Reverse(finding.severity))
         else {
-            return area(name, Status::Pass, if_clean, NO_ACTION);
+            return without_action(name, Status::Pass, if_clean);
         };
         let mut rules: Vec<&str> = notable().map(|finding| finding.rule.id()).collect();
         let findings = count(rules.len(), "finding");
         rules.sort_unstable();
         rules.dedup();
-        let action = match self.status(worst) {
+        let action = match self.status_of(worst) {
             Status::Blocked => format!(
                 "Clear `{}` first.",
                 if worst.path.is_empty() { worst.rule.id() } else { &worst.path }
@@ -228,7 +267,7 @@ impl Review {
         };
         area(
             name,
-            self.status(worst).max(Status::Review),
+            self.status_of(worst).max(Status::Review),
             format!("{findings}: {}.", names(rules)),
             action,
         )
@@ -236,21 +275,19 @@ impl Review {
 
     fn history_area(&self, Checked { history, .. }: &Checked) -> Area {
         if let Some(reason) = self.why_not_compared() {
-            return area("history", Status::Unchecked, reason, NO_ACTION);
+            return without_action("history", Status::Unchecked, reason);
         }
         let newest = history.versions.last().map_or("", |version| &version.label);
         match history.len() {
-            1 if !history.is_partial => area(
+            1 if !history.is_partial => without_action(
                 "history",
                 Status::Pass,
                 format!("Compared with version {newest}, the only one."),
-                NO_ACTION,
             ),
-            all if self.policy.mode.is_transitive() => area(
+            all if self.policy.mode.is_transitive() => without_action(
                 "history",
                 Status::Pass,
                 format!("Compared with the whole history: {}.", count(all, "version")),
-                NO_ACTION,
             ),
             _ => area(
                 "history",

@@ -8,16 +8,16 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::{Evidence, LogicalPolicy, Review};
+use crate::comparison::{Cause, CauseKind, CauseView, Comparison, RefusedBy};
 use crate::finding::{Direction, Finding, Key, Rule, Severity, rules};
 use crate::history::Version;
-use crate::pair::{Cause, Comparison, Objector, View, What};
-use crate::read::Effect;
-use crate::schema::{Field, Place};
+use crate::readers::Effect;
+use crate::schema::{Field, Part};
 use crate::source::LimitPassed;
 use crate::{fix, limits, witness};
 
 /// The direction, the rule, the place and the facts.
-type Identity = (Option<Direction>, &'static Rule, Place, String);
+type Identity = (Option<Direction>, &'static Rule, Part, String);
 
 /// The newest version comes first, so that it is the one that words, witness and fix speak of.
 #[derive(Default)]
@@ -38,27 +38,29 @@ impl Causes {
         (position, version): (usize, &Version),
         logical_types: LogicalPolicy,
     ) {
-        let (direction, comparison) = (comparison.direction, Arc::new(comparison));
+        let direction = comparison.direction;
+        let comparison = Arc::new(comparison);
         for (index, cause) in comparison.causes.iter().enumerate() {
-            let (view, (rule, advice)) = (comparison.view(cause), comparison.describe(cause));
+            let view = comparison.view(cause);
+            let (rule, advice) = comparison.describe(cause);
             let Some(severity) = severity(&view, rule, logical_types) else { continue };
-            let (key_direction, place) = match cause.what {
-                What::Happens(Effect::NamespaceMove) => (None, Place::Root),
-                _ => (Some(direction), view.place()),
+            let (key_direction, part) = match cause.kind {
+                CauseKind::Happens(Effect::NamespaceMove) => (None, Part::Root),
+                _ => (Some(direction), view.part()),
             };
-            let slot = match self.0.entry((key_direction, rule, place, view.facts())) {
+            let slot = match self.0.entry((key_direction, rule, part, view.facts())) {
                 Entry::Vacant(slot) => slot,
                 Entry::Occupied(found) => {
                     let versions = &mut found.into_mut().finding.versions;
-                    versions.extend(
-                        (versions.last() != Some(&version.label)).then(|| version.label.clone()),
-                    );
+                    if versions.last() != Some(&version.label) {
+                        versions.push(version.label.clone());
+                    }
                     continue;
                 }
             };
             let (path, span) = view.locate();
             let new = view.by_age(&comparison.writer, &comparison.reader).1;
-            let key = Key::new(rule, key_direction, &[&place.identity(new), &slot.key().3]);
+            let key = Key::new(rule, key_direction, &[&part.identity(new), &slot.key().3]);
             let mut finding = Finding::new(rule, key, span, path, advice);
             finding.is_rename = view.is_rename();
             let needs_default = view.is_backward()
@@ -68,8 +70,9 @@ impl Causes {
                 .1
                 .filter(|_| needs_default)
                 .and_then(|field| view.dropped_beside(field));
-            (finding.severity, finding.direction, finding.versions) =
-                (severity, Some(direction), vec![version.label.clone()]);
+            finding.severity = severity;
+            finding.direction = Some(direction);
+            finding.versions = vec![version.label.clone()];
             finding.fix =
                 (severity > Severity::Info).then(|| fix::suggest(&view)).flatten().map(Box::new);
             let evidence = witness::is_provable(cause).then(|| Evidence {
@@ -125,21 +128,20 @@ impl Causes {
 
 /// `None` if the policy wants no finding.
 fn severity(
-    view: &View<'_>,
+    view: &CauseView<'_>,
     rule: &'static Rule,
     logical_types: LogicalPolicy,
 ) -> Option<Severity> {
-    match (view.what, logical_types) {
-        (What::Refused(_, Objector::RegistryAlone), _) => Some(Severity::Medium),
+    match (view.kind, logical_types) {
+        (CauseKind::Refused(_, RefusedBy::RegistryAlone), _) => Some(Severity::Medium),
         (
-            What::Happens(Effect::LogicalChange | Effect::LogicalDefault(_)),
+            CauseKind::Happens(Effect::LogicalChange | Effect::LogicalDefault(_)),
             LogicalPolicy::Ignore,
         ) => None,
-        (What::Happens(Effect::LogicalChange | Effect::LogicalDefault(_)), LogicalPolicy::Warn)
-            if rule != &rules::DECIMAL_CHANGED =>
-        {
-            Some(Severity::Medium)
-        }
+        (
+            CauseKind::Happens(Effect::LogicalChange | Effect::LogicalDefault(_)),
+            LogicalPolicy::Warn,
+        ) if rule != &rules::DECIMAL_CHANGED => Some(Severity::Medium),
         _ if view.meaning_change().is_some_and(|change| change.is_restated()) => {
             Some(Severity::Medium)
         }
@@ -147,10 +149,10 @@ fn severity(
     }
 }
 
-/// What the registry refuses stays in sight, whatever severity a team gives its rule.
+/// CauseKind the registry refuses stays in sight, whatever severity a team gives its rule.
 fn floor(cause: &Cause) -> Severity {
-    match cause.what {
-        What::Refused(_, Objector::Both | Objector::RegistryAlone) | What::Quirk => {
+    match cause.kind {
+        CauseKind::Refused(_, RefusedBy::Both | RefusedBy::RegistryAlone) | CauseKind::Quirk => {
             Severity::Medium
         }
         _ => Severity::Info,

@@ -1,4 +1,4 @@
-//! What a finding keeps so that its witness can be built later, if it is listed.
+//! CauseKind a finding keeps so that its witness can be built later, if it is listed.
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
@@ -6,12 +6,12 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::Review;
+use crate::comparison::Comparison;
 use crate::finding::{Direction, Witness};
 use crate::limits;
-use crate::pair::Comparison;
-use crate::witness::{Absence, Prover};
+use crate::witness::{NoWitness, WitnessBuilder};
 
-const CHANGED: Absence = "the released version changed while it was checked";
+const CHANGED: NoWitness = "the released version changed while it was checked";
 
 pub(super) struct Evidence {
     /// Of the version in the history.
@@ -24,22 +24,22 @@ pub(super) struct Evidence {
 }
 
 /// Builds the witnesses of one report.
-pub(super) struct Provers {
+pub(super) struct WitnessBuilders {
     /// By the address of the review, the position of the version, and the direction.
-    known: HashMap<(usize, usize, Direction), Prover>,
+    known: HashMap<(usize, usize, Direction), WitnessBuilder>,
     room: u64,
 }
 
-impl Provers {
+impl WitnessBuilders {
     pub(super) fn new() -> Self {
         Self { known: HashMap::default(), room: limits::REPORT_WITNESS_BYTES }
     }
 
-    pub(super) fn prove(
+    pub(super) fn witness(
         &mut self,
         review: &Review,
         evidence: &Evidence,
-    ) -> Result<Witness, Absence> {
+    ) -> Result<Witness, NoWitness> {
         let version = &review.checked.as_ref().ok_or(CHANGED)?.history.versions[evidence.position];
         let compare_again = || {
             let matching = review.policy.matching();
@@ -48,14 +48,14 @@ impl Provers {
             Comparison::new(&old, &new, evidence.direction, matching).ok().map(Arc::new)
         };
         let key = (std::ptr::from_ref(review).addr(), evidence.position, evidence.direction);
-        let prover = match self.known.entry(key) {
-            Entry::Occupied(prover) => prover.into_mut(),
+        let builder = match self.known.entry(key) {
+            Entry::Occupied(builder) => builder.into_mut(),
             Entry::Vacant(slot) => {
                 let comparison = evidence.comparison.clone().or_else(compare_again);
-                slot.insert(Prover::new(&comparison.ok_or(CHANGED)?))
+                slot.insert(WitnessBuilder::new(&comparison.ok_or(CHANGED)?))
             }
         };
-        let cause = *prover.comparison.causes.get(evidence.cause).ok_or(CHANGED)?;
-        prover.prove(&cause, &version.label, &mut self.room)
+        let cause = *builder.comparison.causes.get(evidence.cause).ok_or(CHANGED)?;
+        builder.witness(&cause, &version.label, &mut self.room)
     }
 }

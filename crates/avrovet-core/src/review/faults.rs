@@ -4,18 +4,20 @@ use foldhash::HashSet;
 
 use super::causes::Causes;
 use super::registry::Prediction;
-use super::{Draft, Review, Standing};
+use super::{Draft, Review, SubjectStatus};
 use crate::error::Result;
 use crate::finding::{Doubt, Severity, rules};
 use crate::history::History;
-use crate::schema::{Fault, Field, Parsers, Place, Schema};
+use crate::schema::{Fault, Field, Parsers, Part, Schema};
 
 /// The least severity that a team can give a fault.
 pub(super) fn floor(fault: &Fault, is_refused_by_registry: bool) -> Severity {
-    match fault.refused_by.has(Parsers::STORED) {
-        true => Severity::Critical,
-        false if is_refused_by_registry => Severity::Medium,
-        false => Severity::Info,
+    if fault.refused_by.has(Parsers::STORED) {
+        Severity::Critical
+    } else if is_refused_by_registry {
+        Severity::Medium
+    } else {
+        Severity::Info
     }
 }
 
@@ -52,7 +54,7 @@ pub(super) fn add(
                 // These patches give a field a default that works.
                 let loss = need.copied().flatten().map(|dropped| Doubt::HidesLoss(dropped.into()));
                 patch.doubt = patch.doubt.take().or(loss);
-            } else if let Place::Field(field) = fault.place
+            } else if let Part::Field(field) = fault.part
                 && is_unreleased(schema.field(field), &released_names)
             {
                 patch.doubt = None;
@@ -60,19 +62,21 @@ pub(super) fn add(
         }
         let is_refused = prediction.refuses(fault);
         if prediction.is_set_otherwise(fault) {
-            let (effect, severity) = match is_refused {
-                true => ("refuse", Severity::Critical),
-                false => ("accept", Severity::Medium),
+            let (effect, severity) = if is_refused {
+                ("refuse", Severity::Critical)
+            } else {
+                ("accept", Severity::Medium)
             };
             finding.message += &format!(". This subject's settings make the registry {effect} it");
             if review.policy.target == review.policy.target.registry() {
                 finding.severity = severity;
             }
         }
-        let is_old = review.standing == Standing::Unchanged || released.contains(&finding.key);
+        let is_old = review.status == SubjectStatus::Unchanged || released.contains(&finding.key);
         if is_old && !is_refused && finding.severity > Severity::Info {
             finding.message += ". The newest released version has this too";
-            (finding.severity, finding.fix) = (Severity::Info, None);
+            finding.severity = Severity::Info;
+            finding.fix = None;
             review.drafts.push(Draft { finding, evidence: None, is_acceptable: true });
         } else {
             review.add(finding, floor(fault, is_refused), None);

@@ -5,31 +5,35 @@ mod areas;
 mod causes;
 mod evidence;
 mod faults;
-mod mending;
+mod fixes;
 mod policy;
 mod registry;
 mod report;
 mod request;
+mod results;
 mod settings;
 mod subject_findings;
-mod survey;
+mod versions;
 
 pub use acceptance::Accepted;
-pub(crate) use areas::{Area, Status};
-pub use mending::Fix;
+pub use areas::{Area, Status, VersionStatus};
+pub use fixes::Fix;
 pub use policy::{Listing, LogicalPolicy, Mode, Policy, Witnesses};
-pub(crate) use registry::Answer;
+pub use registry::{Answer, ServerAnswer};
 pub use report::Report;
-pub(crate) use request::Request;
+pub use request::RegistryRequest;
+pub use results::Verdict;
 pub use settings::{Settings, UnmatchedPattern};
 
 use crate::error::Result;
+use crate::finding::words::vocabulary;
 use crate::finding::{Acceptance, Finding, Key, Severity, advice, rules};
+use crate::hint::{Hint, HintedText, hinted};
 use crate::history::History;
 use crate::schema::{Dialect, Schema, SharedTypes};
 use crate::source::Source;
 use evidence::Evidence;
-use survey::Surveyor;
+use versions::VersionComparer;
 
 /// A proposed schema, and the name that it is registered under.
 ///
@@ -56,30 +60,34 @@ pub struct Subject {
     shared: SharedTypes,
 }
 
-/// What was found about one subject. A [`Report`] lists and renders it.
+/// CauseKind was found about one subject. A [`Report`] lists and renders it.
 pub struct Review {
     pub(crate) subject: Subject,
     pub(crate) policy: Policy,
-    pub(crate) standing: Standing,
+    pub(crate) status: SubjectStatus,
     /// `None` for a validation.
     pub(crate) checked: Option<Checked>,
     pub(crate) moved_from: Option<String>,
     /// `None` if it cannot be parsed, or was not worth keeping.
     schema: Option<Schema>,
     drafts: Vec<Draft>,
-    pub(crate) notes: Vec<String>,
+    notes: Vec<HintedText>,
     /// Another subject with a released type of the same full name.
     namesake: Option<(String, Schema)>,
 }
 
-/// How a subject stands to its history.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Standing {
-    New,
-    Changed,
-    Unchanged,
-    Removed,
+vocabulary! {
+    /// How a subject stands to its history.
+    SubjectStatus, "status of a subject" {
+        /// It has no released version.
+        New = "new",
+        /// It differs from its newest version.
+        Changed = "changed",
+        /// It is identical to its newest version.
+        Unchanged = "unchanged",
+        /// It is released, and its schema is no longer there.
+        Removed = "removed",
+    }
 }
 
 pub(crate) struct Checked {
@@ -131,7 +139,7 @@ impl Subject {
     /// Only at a limit. An invalid schema is a finding.
     pub fn validate(&self, policy: &Policy) -> Result<Review> {
         let schema = self.parse(policy.target.dialect())?;
-        let mut review = self.review(policy, Standing::New, None, Some(&schema));
+        let mut review = self.review(policy, SubjectStatus::New, None, Some(&schema));
         for fault in crate::lint::faults(&schema)? {
             review.add(fault.finding(&schema, policy.target), faults::floor(&fault, false), None);
         }
@@ -148,27 +156,28 @@ impl Subject {
         let own_faults = crate::lint::faults(&schema)?;
         let mut prediction =
             registry::Prediction::new(&schema, &own_faults, history, policy.target.registry())?;
-        let standing = match history.versions.last() {
-            None => Standing::New,
-            Some(newest) if prediction.takes_for(&newest.schema()?) => Standing::Unchanged,
-            Some(_) => Standing::Changed,
+        let status = match history.versions.last() {
+            None => SubjectStatus::New,
+            Some(newest) if prediction.takes_for(&newest.schema()?) => SubjectStatus::Unchanged,
+            Some(_) => SubjectStatus::Changed,
         };
-        let is_change = schema.is_usable() && standing == Standing::Changed;
-        let survey = Surveyor { history, policy, prediction: &prediction, is_change }.run()?;
-        prediction.learn(&survey);
-        let mut review = self.review(policy, standing, None, Some(&schema));
-        faults::add(&mut review, &schema, &own_faults, history, &prediction, &survey.causes)?;
+        let is_change = schema.is_usable() && status == SubjectStatus::Changed;
+        let compared =
+            VersionComparer { history, policy, prediction: &prediction, is_change }.run()?;
+        prediction.learn(&compared.answers);
+        let mut review = self.review(policy, status, None, Some(&schema));
+        faults::add(&mut review, &schema, &own_faults, history, &prediction, &compared.causes)?;
         if is_change {
             review.add_key_change(&schema);
         }
-        survey.causes.report_in(&mut review);
+        compared.causes.report_in(&mut review);
         if let Some((message, action)) = prediction.refusal() {
             let finding =
                 review.about_whole_schema(&rules::REGISTRY_REFUSES, advice(message, action));
             review.add(finding, Severity::Medium, None);
         }
         review.checked = Some(Checked {
-            answer: prediction.answer(policy.mode, standing)?,
+            answer: prediction.answer(policy.mode, status)?,
             history: history.clone(),
         });
         Ok(review)
@@ -183,13 +192,12 @@ impl Subject {
         let is_same_text = self.source.text() == released.source.text();
         let is_unchanged = (is_same_text && new.is_usable() && new.is_self_contained()) || {
             let old = released.parse(Dialect::Avro12).ok()?;
-            match old.is_usable() {
-                true => {
-                    new.is_usable()
-                        && new.is_identical(&old)
-                        && (is_same_text || new.faults().is_empty())
-                }
-                false => is_same_text && !new.is_usable(),
+            if old.is_usable() {
+                new.is_usable()
+                    && new.is_identical(&old)
+                    && (is_same_text || new.faults().is_empty())
+            } else {
+                is_same_text && !new.is_usable()
             }
         };
         is_unchanged.then(|| {
@@ -199,7 +207,7 @@ impl Subject {
                 history,
                 answer: Answer::unchanged(policy.target.registry(), new.is_usable()),
             };
-            self.review(policy, Standing::Unchanged, Some(checked), None)
+            self.review(policy, SubjectStatus::Unchanged, Some(checked), None)
         })
     }
 
@@ -210,7 +218,7 @@ impl Subject {
             ..Answer::unchanged(policy.target.registry(), true)
         };
         let checked = Checked { history: History::new(), answer };
-        let mut review = self.review(policy, Standing::Removed, Some(checked), None);
+        let mut review = self.review(policy, SubjectStatus::Removed, Some(checked), None);
         let advice = advice(
             format!(
                 "the schema of `{}` is deleted, but its data stays in the topic and its subject in the registry",
@@ -240,7 +248,7 @@ impl Subject {
     fn review(
         &self,
         policy: &Policy,
-        standing: Standing,
+        status: SubjectStatus,
         checked: Option<Checked>,
         schema: Option<&Schema>,
     ) -> Review {
@@ -248,7 +256,7 @@ impl Subject {
         Review {
             subject: self.clone(),
             policy: policy.clone(),
-            standing,
+            status,
             checked,
             moved_from: None,
             schema,
@@ -260,7 +268,7 @@ impl Subject {
 }
 
 impl Review {
-    /// What was reviewed.
+    /// CauseKind was reviewed.
     pub fn subject(&self) -> &Subject {
         &self.subject
     }
@@ -268,11 +276,6 @@ impl Review {
     /// Whether a finding reaches the policy's `fail_on`.
     pub fn is_blocked(&self) -> bool {
         self.findings().any(|finding| self.is_blocker(finding))
-    }
-
-    /// Whether it is the review of a subject that is no longer there.
-    pub fn is_removed(&self) -> bool {
-        self.standing == Standing::Removed
     }
 
     /// How many findings it holds, of any severity.
@@ -292,7 +295,12 @@ impl Review {
 
     /// Adds a remark about where the schema or its types came from, for the report.
     pub fn note(&mut self, note: impl Into<String>) {
-        self.notes.push(note.into());
+        self.notes.push(HintedText::from(note.into()));
+    }
+
+    /// Like [`Self::note`], for a remark that goes on with a hint.
+    pub fn note_with_hint(&mut self, note: impl Into<String>, hint: Hint) {
+        self.notes.push(hinted(note.into(), hint));
     }
 
     pub(crate) fn schema(&self) -> Option<Schema> {
@@ -326,7 +334,8 @@ impl Review {
                 reason: accepted.reason.clone(),
                 severity: finding.severity,
             }));
-            (finding.severity, finding.fix) = (Severity::Info, None);
+            finding.severity = Severity::Info;
+            finding.fix = None;
         }
         self.drafts.push(Draft { finding, evidence, is_acceptable });
     }

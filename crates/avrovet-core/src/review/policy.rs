@@ -1,12 +1,12 @@
-//! What a team asks of a change, and what it wants to see of the answer.
+//! CauseKind a team asks of a change, and what it wants to see of the answer.
 
 use std::ops::Range;
 
 use super::Accepted;
-use crate::compat::{AliasPolicy, Matching};
 use crate::finding::words::vocabulary;
 use crate::finding::{Direction, Rule, Severity};
 use crate::schema::Target;
+use crate::schema::matching::{AliasPolicy, Matching};
 
 /// How a schema is judged. Start from [`Policy::default`] and set fields.
 #[derive(Clone, Debug)]
@@ -51,7 +51,7 @@ impl Policy {
     }
 }
 
-/// What a report lists. It changes no count and no verdict. Start from [`Listing::default`].
+/// CauseKind a report lists. It changes no count and no verdict. Start from [`Listing::default`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Listing {

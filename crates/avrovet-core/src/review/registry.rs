@@ -1,34 +1,48 @@
-//! What registering would do. No policy of ours has a say in it.
+//! CauseKind registering would do. No policy of ours has a say in it.
 
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::survey::Survey;
-use super::{Mode, Standing};
-use crate::compat::{AliasPolicy, Kinds, Matching};
+use super::{Mode, SubjectStatus};
+use crate::comparison;
+use crate::compat::Kinds;
 use crate::error::Result;
 use crate::finding::{Direction, rules};
 use crate::history::History;
-use crate::pair;
+use crate::schema::matching::{AliasPolicy, Matching};
 use crate::schema::{Fault, Parsers, Schema, Target};
 
+/// What registering the proposal would do.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Answer {
-    pub(crate) accepts: bool,
-    /// Java's, for the newest version that fails.
-    pub(crate) kinds: Vec<&'static str>,
-    pub(crate) release: &'static str,
-    pub(crate) reason: String,
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Answer {
+    /// Whether it would succeed.
+    pub accepts: bool,
+    /// Java's kinds of incompatibility, for the newest version that fails.
+    pub kinds: Vec<&'static str>,
+    /// The registry that this is predicted for, such as `Confluent 8.3`.
+    pub release: &'static str,
+    /// Why it accepts or refuses.
+    pub reason: String,
+    /// What a live registry said, if it was asked.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) server: Option<ServerAnswer>,
+    #[cfg_attr(test, ts(optional))]
+    pub server: Option<ServerAnswer>,
+    /// The modes under which it would succeed. A transitive one is listed only if all versions were read.
     #[serde(skip)]
-    pub(crate) passing_modes: Vec<Mode>,
+    pub passing_modes: Vec<Mode>,
 }
 
+/// A live registry's own answer.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct ServerAnswer {
-    pub(crate) accepts: bool,
-    pub(crate) messages: Vec<String>,
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct ServerAnswer {
+    /// Whether it would take the proposal.
+    pub accepts: bool,
+    /// What it says against it.
+    pub messages: Vec<String>,
 }
 
 impl Answer {
@@ -46,6 +60,15 @@ impl Answer {
             passing_modes,
         }
     }
+}
+
+/// What the registry's checker says of the versions that have been compared.
+#[derive(Default)]
+pub(super) struct CheckerAnswers {
+    /// The position of the newest version that the registry takes the proposal for.
+    pub(super) identical: Option<usize>,
+    /// By position and direction.
+    pub(super) verdicts: Vec<((usize, Direction), Kinds)>,
 }
 
 pub(super) struct Prediction<'a> {
@@ -94,14 +117,16 @@ impl<'a> Prediction<'a> {
     }
 
     /// Comes before any question about refusals.
-    pub(super) fn learn(&mut self, survey: &Survey) {
-        self.verdicts.extend(survey.verdicts.iter().copied());
+    pub(super) fn learn(&mut self, answers: &CheckerAnswers) {
+        self.verdicts.extend(answers.verdicts.iter().copied());
         self.recognised = match &self.history.registry.recognised {
             Some(versions) => versions
                 .iter()
                 .rfind(|(_, released)| self.takes_for(released))
                 .map(|(label, _)| label.as_str()),
-            None => survey.identical.map(|position| self.history.versions[position].label.as_str()),
+            None => {
+                answers.identical.map(|position| self.history.versions[position].label.as_str())
+            }
         };
     }
 
@@ -130,7 +155,7 @@ impl<'a> Prediction<'a> {
         self.history.registry.refusal.clone().filter(|_| self.recognised.is_none())
     }
 
-    pub(super) fn answer(mut self, mode: Mode, standing: Standing) -> Result<Answer> {
+    pub(super) fn answer(mut self, mode: Mode, status: SubjectStatus) -> Result<Answer> {
         let release = self.registry.title();
         if let Some(label) = self.recognised {
             let mut answer = Answer::unchanged(self.registry, true);
@@ -139,7 +164,7 @@ impl<'a> Prediction<'a> {
             // change there is nothing to register, and the question is whether the history holds.
             let is_partial = self.history.is_partial;
             let mut passes = |mode: &Mode| {
-                standing != Standing::Unchanged
+                status != SubjectStatus::Unchanged
                     || !mode.is_transitive()
                     || (!is_partial && matches!(self.newest_failure(*mode), Ok(None)))
             };
@@ -208,6 +233,11 @@ impl<'a> Prediction<'a> {
 
     pub(super) fn ask_checker(&self, released: &Schema, direction: Direction) -> Result<Kinds> {
         let matching = Matching { aliases: AliasPolicy::Reader, dialect: self.registry.dialect() };
-        pair::verdict(&released.in_dialect(matching.dialect)?, &self.proposal, direction, matching)
+        comparison::verdict(
+            &released.in_dialect(matching.dialect)?,
+            &self.proposal,
+            direction,
+            matching,
+        )
     }
 }

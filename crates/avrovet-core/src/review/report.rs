@@ -5,10 +5,11 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
-use super::evidence::Provers;
-use super::mending::RECHECK_BYTES;
-use super::{Accepted, Evidence, Listing, Review, Settings, Witnesses, acceptance};
+use super::evidence::WitnessBuilders;
+use super::fixes::RECHECK_BYTES;
+use super::{Accepted, Evidence, Listing, Review, Settings, Verdict, Witnesses, acceptance};
 use crate::finding::{Finding, Severity, rules};
+use crate::hint::{OWN_WORDING, Wording};
 
 /// The findings of one or more subjects, worst first, with witnesses and checked fixes.
 #[derive(Debug)]
@@ -18,6 +19,7 @@ pub struct Report {
     pub(crate) listing: Listing,
     /// Findings that the limit leaves out.
     pub(crate) unlisted: usize,
+    pub(crate) wording: Wording,
     counts: HashMap<Severity, usize>,
     has_blocking_leftover: bool,
 }
@@ -60,7 +62,9 @@ impl Report {
             })
         }));
         let mut counts = HashMap::default();
-        rows.iter().for_each(|row| *counts.entry(row.finding.severity).or_default() += 1);
+        for row in &rows {
+            *counts.entry(row.finding.severity).or_default() += 1;
+        }
         let has_blocking_leftover = reviews
             .first()
             .is_some_and(|review| stale.iter().any(|finding| review.is_blocker(finding)));
@@ -85,7 +89,7 @@ impl Report {
 
         let mut finisher = Finisher {
             witnesses: listing.witnesses,
-            provers: Provers::new(),
+            witness_builders: WitnessBuilders::new(),
             recheck_room: RECHECK_BYTES,
         };
         let findings = rows.iter().map(|row| finisher.finish(row)).collect();
@@ -95,8 +99,37 @@ impl Report {
             listing: listing.clone(),
             unlisted,
             counts,
+            wording: OWN_WORDING,
             has_blocking_leftover,
         }
+    }
+
+    /// With its advice in the words of a front end.
+    #[must_use]
+    pub fn worded(mut self, wording: Wording) -> Self {
+        self.wording = wording;
+        for finding in &mut self.findings {
+            finding.action.reword(wording);
+        }
+        for review in &mut self.reviews {
+            review.reword_notes(wording);
+        }
+        self
+    }
+
+    /// The report in one word.
+    pub fn verdict(&self) -> Verdict {
+        Verdict::new(self.is_check(), self.is_blocked())
+    }
+
+    /// One for each subject, in the order in which they were given.
+    pub fn reviews(&self) -> &[Review] {
+        &self.reviews
+    }
+
+    /// How many findings the listing's limit leaves out.
+    pub fn unlisted(&self) -> usize {
+        self.unlisted
     }
 
     /// Whether any subject is invalid or blocked.
@@ -120,7 +153,8 @@ impl Report {
 }
 
 fn merge(reviews: &[Review]) -> Vec<Row<'_>> {
-    let (mut rows, mut known): (Vec<Row<'_>>, HashMap<_, usize>) = (Vec::new(), HashMap::default());
+    let mut rows: Vec<Row<'_>> = Vec::new();
+    let mut known: HashMap<_, usize> = HashMap::default();
     for (review, draft) in
         reviews.iter().flat_map(|review| review.drafts.iter().map(move |draft| (review, draft)))
     {
@@ -157,7 +191,7 @@ fn merge(reviews: &[Review]) -> Vec<Row<'_>> {
             }
             Entry::Occupied(slot) => {
                 let first = &mut rows[*slot.get()];
-                // The subject whose own file has the cause is the one that can mend it.
+                // The subject whose own file has the cause is the one that can fix it.
                 if span.source.is(&review.subject.source)
                     && !first.finding.location.0.source.is(&first.review.subject.source)
                 {
@@ -178,7 +212,7 @@ fn is_about_settings(finding: &Finding) -> bool {
 /// Does the work that is spent only on listed findings.
 struct Finisher {
     witnesses: Witnesses,
-    provers: Provers,
+    witness_builders: WitnessBuilders,
     recheck_room: usize,
 }
 
@@ -201,7 +235,9 @@ impl Finisher {
                 .collect();
         }
         for version in row.others.iter().flat_map(|(_, other)| &other.versions) {
-            finding.versions.extend((!finding.versions.contains(version)).then(|| version.clone()));
+            if !finding.versions.contains(version) {
+                finding.versions.push(version.clone());
+            }
         }
         if row.is_acceptable && row.review.checked.is_some() && row.review.is_blocker(&finding) {
             finding.accept = Some(acceptance::entry_for(&finding));
@@ -214,14 +250,14 @@ impl Finisher {
         if let Some(evidence) =
             row.evidence.filter(|_| least.is_some_and(|least| finding.severity >= least))
         {
-            match self.provers.prove(row.review, evidence) {
+            match self.witness_builders.witness(row.review, evidence) {
                 Ok(witness) => finding.witness = Some(Box::new(witness)),
                 Err(reason) => finding.no_witness = Some(reason),
             }
         }
         let is_fixed = row.review.own_patch(row.finding).is_some() && self.recheck_room > 0 && {
             self.recheck_room = self.recheck_room.saturating_sub(row.review.recheck_cost());
-            row.review.mended_by(&[row.finding]).is_some()
+            row.review.fixed_by(&[row.finding]).is_some()
         };
         finding.fix = finding.fix.filter(|_| is_fixed);
         finding

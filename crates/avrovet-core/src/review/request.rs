@@ -10,19 +10,25 @@ const PATH_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remo
 /// Linux takes no single argument over 128 KiB.
 const ARGUMENT_BYTES: usize = 100_000;
 
-#[derive(Serialize)]
-pub(crate) struct Request {
+/// A call that asks a registry for its own check of the proposal.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct RegistryRequest {
+    /// For a shell, with `curl`.
     #[serde(rename = "request")]
-    pub(crate) command: String,
+    pub command: String,
+    /// The JSON that it sends.
     #[serde(rename = "request_body")]
-    body: String,
+    pub body: String,
+    /// What its answer is worth.
     #[serde(rename = "request_note")]
-    pub(crate) note: &'static str,
+    pub note: &'static str,
 }
 
 impl Review {
-    /// The route without a version is the only one that honours a transitive mode.
-    pub(crate) fn request(&self) -> Request {
+    /// The registry's own check, by the one route that honours a transitive mode.
+    pub fn request(&self) -> RegistryRequest {
         let source = &self.subject.source;
         let schema =
             match (self.schema().filter(|schema| !schema.is_self_contained()), source.json()) {
@@ -32,22 +38,20 @@ impl Review {
             };
         let body = format!("{{\"schema\":{}}}", shell_safe(&quote(&schema)));
         let subject = utf8_percent_encode(&self.subject.name, PATH_SEGMENT);
-        let data = match body.len() < ARGUMENT_BYTES {
-            true => format!("'{body}'"),
-            false => format!("@- <<'BODY'\n{body}\nBODY"),
+        let data = if body.len() < ARGUMENT_BYTES {
+            format!("'{body}'")
+        } else {
+            format!("@- <<'BODY'\n{body}\nBODY")
         };
         let command = format!(
             "curl -sS -X POST \"$SCHEMA_REGISTRY_URL/compatibility/subjects/{subject}/versions?verbose=true\" \\\n  -H 'Content-Type: application/vnd.schemaregistry.v1+json' \\\n  --data-binary {data}"
         );
-        let note = match self.is_blocked() {
-            true => {
-                "Clear the blockers first: the registry may say yes to a change that consumers cannot read."
-            }
-            false => {
-                "This asks under the mode that the registry has for the subject, and registers nothing."
-            }
+        let note = if self.is_blocked() {
+            "Clear the blockers first: the registry may say yes to a change that consumers cannot read."
+        } else {
+            "This asks under the mode that the registry has for the subject, and registers nothing."
         };
-        Request { command, body, note }
+        RegistryRequest { command, body, note }
     }
 }
 

@@ -6,6 +6,7 @@ use super::registry::ServerAnswer;
 use super::{Checked, Policy, Review};
 use crate::error::Result;
 use crate::finding::{Advice, Finding, KEY_EFFECT, Key, Rule, Severity, advice, rules};
+use crate::hint::{Hint, hinted};
 use crate::history::History;
 use crate::schema::Schema;
 use crate::source::words::{clipped, count};
@@ -29,7 +30,10 @@ impl Review {
             ),
             _ => return,
         };
-        let action = "Trust the server on what can be registered, and the other findings on what consumers can read. Check that `--target` and `--mode` match it.";
+        let action = hinted(
+            "Trust the server on what can be registered, and the other findings on what consumers can read. ",
+            Hint::MatchRegistry,
+        );
         let mut finding =
             self.about_whole_schema(&rules::REGISTRY_DISAGREES, advice(message, action));
         if !server_accepts {

@@ -73,7 +73,9 @@ impl Printer<'_> {
     ) {
         self.out.push(open);
         for (position, item) in items.enumerate() {
-            self.out.extend((position > 0).then_some(','));
+            if position > 0 {
+                self.out.push(',');
+            }
             write(self, item);
         }
         self.out.push(close);

@@ -1,12 +1,13 @@
 //! Parsing Canonical Form and its fingerprints.
 
-use serde::ser::SerializeStruct;
 use sha2::Digest;
 
 use super::{Kind, Schema, Type};
 
 /// Digests of a schema's Parsing Canonical Form.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(into = "FingerprintsJson")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(as = "FingerprintsJson"))]
 pub struct Fingerprints {
     crc64: u64,
     md5: [u8; 16],
@@ -38,13 +39,17 @@ impl Fingerprints {
     }
 }
 
-impl serde::Serialize for Fingerprints {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("Fingerprints", 3)?;
-        object.serialize_field("crc64", &format!("{:016x}", self.crc64))?;
-        object.serialize_field("md5", &hex::encode(self.md5))?;
-        object.serialize_field("sha256", &hex::encode(self.sha256))?;
-        object.end()
+#[derive(serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct FingerprintsJson {
+    crc64: String,
+    md5: String,
+    sha256: String,
+}
+
+impl From<Fingerprints> for FingerprintsJson {
+    fn from(Fingerprints { crc64, md5, sha256 }: Fingerprints) -> Self {
+        Self { crc64: format!("{crc64:016x}"), md5: hex::encode(md5), sha256: hex::encode(sha256) }
     }
 }
 

@@ -3,14 +3,14 @@
 use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 
-use super::handles::Properties;
+use super::Properties;
 use super::{Field, FieldId, Kind, Type, TypeId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Sameness {
     /// `Schema.equals`: structure, defaults, sort order and properties.
     Java,
-    /// What makes a registry return an existing id: docs, aliases and enum defaults too.
+    /// CauseKind makes a registry return an existing id: docs, aliases and enum defaults too.
     Registry,
 }
 
@@ -42,7 +42,8 @@ pub(crate) fn same_after(
     right: Type<'_>,
     sameness: Sameness,
 ) -> bool {
-    let (mut pending, mut seen) = (vec![(left, right)], HashSet::default());
+    let mut pending = vec![(left, right)];
+    let mut seen = HashSet::default();
     while let Some((left, right)) = pending.pop() {
         if left.is_named() && !seen.insert((left.id, right.id)) {
             continue;

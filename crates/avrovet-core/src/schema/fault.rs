@@ -1,6 +1,6 @@
-//! What is wrong with one schema, and whose parser minds.
+//! CauseKind is wrong with one schema, and whose parser minds.
 
-use super::{Place, Schema, Type};
+use super::{Part, Schema, Type};
 use crate::finding::words::vocabulary;
 use crate::finding::{Advice, Finding, Key, Patch, Rule, Severity, rules};
 use crate::source::Span;
@@ -99,15 +99,15 @@ pub(crate) struct Fault {
     pub(crate) rule: &'static Rule,
     pub(crate) refused_by: Parsers,
     pub(crate) span: Span,
-    pub(crate) place: Place,
+    pub(crate) part: Part,
     pub(crate) advice: Advice,
     pub(crate) patch: Option<Box<Patch>>,
 }
 
 impl Fault {
     /// A fault that every parser lets pass.
-    pub(crate) fn new(rule: &'static Rule, span: Span, place: Place, advice: Advice) -> Self {
-        Self { rule, refused_by: Parsers::NONE, span, place, advice, patch: None }
+    pub(crate) fn new(rule: &'static Rule, span: Span, part: Part, advice: Advice) -> Self {
+        Self { rule, refused_by: Parsers::NONE, span, part, advice, patch: None }
     }
 
     pub(crate) fn refused_by(&mut self, parsers: Parsers) -> &mut Self {
@@ -115,7 +115,7 @@ impl Fault {
         self
     }
 
-    pub(crate) fn mend(&mut self, title: impl Into<String>, edits: Vec<Edit>) -> &mut Patch {
+    pub(crate) fn with_fix(&mut self, title: impl Into<String>, edits: Vec<Edit>) -> &mut Patch {
         self.patch.insert(Box::new(Patch::new(title, &self.span.source, edits)))
     }
 
@@ -128,17 +128,17 @@ impl Fault {
         let text = self.span.source.text().get(range).unwrap_or_default();
         let text: String =
             text.split_whitespace().flat_map(str::chars).take(TEXT_CHARACTERS).collect();
-        let place =
-            if self.is_of_unreadable_file() { String::new() } else { self.place.identity(schema) };
-        let signature = match self.place {
-            Place::Field(id)
+        let part =
+            if self.is_of_unreadable_file() { String::new() } else { self.part.identity(schema) };
+        let signature = match self.part {
+            Part::Field(id)
                 if [&rules::INVALID_DEFAULT, &rules::UNION_DEFAULT].contains(&self.rule) =>
             {
                 schema.field(id).ty().alternatives().next().map(Type::signature)
             }
             _ => None,
         };
-        Key::new(self.rule, None, &[&place, &signature.unwrap_or_default(), &text])
+        Key::new(self.rule, None, &[&part, &signature.unwrap_or_default(), &text])
     }
 
     /// Such a fault is the same for each schema that wants a type from the file.
@@ -152,7 +152,7 @@ impl Fault {
 
     pub(crate) fn finding(&self, schema: &Schema, target: Target) -> Finding {
         let path =
-            if self.is_of_unreadable_file() { String::new() } else { self.place.path(schema) };
+            if self.is_of_unreadable_file() { String::new() } else { self.part.path(schema) };
         let mut finding =
             Finding::new(self.rule, self.key(schema), self.span.clone(), path, self.advice.clone());
         finding.fix.clone_from(&self.patch);

@@ -111,7 +111,8 @@ impl NameIndex {
                 (1..count).filter(|&at| (0..at).any(|before| name_at(before) == name_at(at)));
             return (Self::default(), repeats.collect());
         }
-        let (mut table, hasher) = (HashTable::with_capacity(count), RandomState::default());
+        let mut table = HashTable::with_capacity(count);
+        let hasher = RandomState::default();
         let hash_at = |at: &u32| hasher.hash_one(name_at(*at as usize));
         let mut repeats = Vec::new();
         for at in 0..count {

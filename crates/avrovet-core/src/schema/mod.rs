@@ -4,17 +4,19 @@ mod bundle;
 mod canonical;
 pub(crate) mod equality;
 pub(crate) mod fault;
+mod field;
 mod graph;
-mod handles;
 mod logical;
+pub(crate) mod matching;
 mod meaning;
 pub(crate) mod name;
-pub(crate) mod pairing;
 mod parse;
-pub(crate) mod renames;
+mod part;
 pub(crate) mod route;
 mod shared;
 mod signature;
+mod types;
+mod view;
 
 use std::fmt;
 use std::sync::Arc;
@@ -22,12 +24,15 @@ use std::sync::Arc;
 pub use canonical::Fingerprints;
 pub use fault::Target;
 pub(crate) use fault::{Dialect, Fault, Parsers};
+pub(crate) use field::Field;
 pub(crate) use graph::{FieldId, Kind, TypeId};
-pub(crate) use handles::{Field, Place, Properties, Type};
 pub(crate) use logical::{LOGICAL_NAMES, Logical, Unit};
 pub(crate) use meaning::{Annotation, Meaning, MeaningChange};
 pub(crate) use parse::java_double;
+pub(crate) use part::Part;
 pub use shared::SharedTypes;
+pub(crate) use types::{Properties, Type};
+pub use view::{FieldView, TypeKind, TypeView};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::Source;
@@ -68,10 +73,7 @@ impl Schema {
         let fatal = schema.faults().iter().filter(|fault| fault.refused_by.has(Parsers::STORED));
         let findings: Vec<_> =
             fatal.map(|fault| fault.finding(&schema, Target::Portable)).collect();
-        let message = format!(
-            "{}: this schema cannot be parsed: {}",
-            findings[0].location, findings[0].message
-        );
+        let message = format!("{}: this schema cannot be parsed", findings[0].location);
         Err(Error::new(ErrorKind::Schema, message).with_findings(findings))
     }
 
@@ -110,6 +112,11 @@ impl Schema {
     /// The full name of the top-level type, if that is a record, enum or fixed.
     pub fn name(&self) -> Option<&str> {
         self.root().is_named().then(|| self.root().full_name())
+    }
+
+    /// Its top-level type, from which all the others can be read.
+    pub fn view(&self) -> TypeView<'_> {
+        TypeView(self.root())
     }
 
     /// Its own text, then each that it takes a type from.

@@ -20,7 +20,7 @@ pub(super) fn qualify(name: &str, namespace: &str) -> CompactString {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Spelling {
+pub(super) enum Legality {
     /// As the specification has it.
     Ascii,
     /// Letters of another script, which Java takes unless told to be strict.
@@ -28,13 +28,13 @@ pub(super) enum Spelling {
     Illegal,
 }
 
-pub(super) fn spelling(name: &str) -> Spelling {
+pub(super) fn legality(name: &str) -> Legality {
     // Without an early exit, the test needs no branch for each byte.
     let is_word = name
         .bytes()
         .fold(true, |is_word, byte| is_word & (byte.is_ascii_alphanumeric() | (byte == b'_')));
     if is_word && name.bytes().next().is_some_and(|first| !first.is_ascii_digit()) {
-        return Spelling::Ascii;
+        return Legality::Ascii;
     }
     let is_allowed = |(position, character): (usize, char)| {
         use GeneralCategory::*;
@@ -47,8 +47,9 @@ pub(super) fn spelling(name: &str) -> Spelling {
                 _ => character == '_',
             }
     };
-    match !name.is_empty() && name.chars().enumerate().all(is_allowed) {
-        true => Spelling::Unicode,
-        false => Spelling::Illegal,
+    if !name.is_empty() && name.chars().enumerate().all(is_allowed) {
+        Legality::Unicode
+    } else {
+        Legality::Illegal
     }
 }

@@ -68,7 +68,8 @@ impl Routes {
         loop {
             let route = self.pending.pop_front()?;
             let step = self.step(route);
-            let (writer, reader) = (writer.get(step.writer), reader.get(step.reader));
+            let writer = writer.get(step.writer);
+            let reader = reader.get(step.reader);
             if !(writer.is_named() && writer.kind() == reader.kind())
                 || self.seen.insert((writer.id, reader.id))
             {
@@ -107,7 +108,8 @@ impl Routes {
 
     pub(crate) fn enter_field(&mut self, from: Route, writer: Field<'_>, reader: Field<'_>) {
         if !writer.has_plain_type_of(reader) {
-            let (via, site) = (Via::Field(writer.id), Some((writer.id, reader.id)));
+            let via = Via::Field(writer.id);
+            let site = Some((writer.id, reader.id));
             self.push(Step {
                 parent: Some(from),
                 via,

@@ -56,7 +56,7 @@ impl SharedTypes {
         });
         unreadable.iter().find_map(|source| match source.json() {
             Err(JsonError::Syntax(error)) if seems_to_define(source, short_name) => {
-                Some((source, error))
+                Some((source, &**error))
             }
             _ => None,
         })

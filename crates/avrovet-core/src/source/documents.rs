@@ -27,7 +27,9 @@ impl Source {
 }
 
 fn between_dashes(text: &str) -> Vec<Range<usize>> {
-    let (mut sections, mut section_start, mut line_start) = (Vec::new(), 0, 0);
+    let mut sections = Vec::new();
+    let mut section_start = 0;
+    let mut line_start = 0;
     for line in text.split_inclusive(['\n', '\r']) {
         if line.trim() == "---" {
             sections.push(section_start..line_start);
@@ -39,7 +41,7 @@ fn between_dashes(text: &str) -> Vec<Range<usize>> {
     sections
 }
 
-/// What is no plain JSON stays in one piece, for the parser that knows comments and words faults.
+/// CauseKind is no plain JSON stays in one piece, for the parser that knows comments and words faults.
 fn push_values(text: &str, mut section: Range<usize>, ranges: &mut Vec<Range<usize>>) {
     loop {
         // Files that are joined keep their byte order marks.

@@ -28,7 +28,8 @@ impl Edit {
 pub(crate) fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> String {
     let mut edits: Vec<&Edit> = edits.into_iter().collect();
     edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
-    let (mut edited, mut copied) = (String::with_capacity(text.len()), 0);
+    let mut edited = String::with_capacity(text.len());
+    let mut copied = 0;
     for edit in edits {
         edited.push_str(&text[copied..edit.range.start]);
         edited.push_str(&edit.text);
@@ -92,9 +93,10 @@ pub(crate) fn remove_members(object: Node<'_>, keys: &[&str]) -> Vec<Edit> {
         entries.iter().enumerate().filter(|(_, (key, _))| is_removed(*key))
     {
         // Comments between members stay. A line comment keeps the line break that ends it.
-        let gap = match index < first_kept {
-            true => value.range().end..entries[index + 1].0.range().start,
-            false => entries[index - 1].1.range().end..key.range().start,
+        let gap = if index < first_kept {
+            value.range().end..entries[index + 1].0.range().start
+        } else {
+            entries[index - 1].1.range().end..key.range().start
         };
         let comma = gap.start + comma_in(&text[gap.clone()]);
         let is_bare = text[gap.clone()].trim() == ",";
@@ -104,7 +106,7 @@ pub(crate) fn remove_members(object: Node<'_>, keys: &[&str]) -> Vec<Edit> {
     removed.into_iter().map(|range| Edit { range, text: String::new() }).collect()
 }
 
-/// Moves an item to the front of its array. What stands between the items stays in place.
+/// Moves an item to the front of its array. CauseKind stands between the items stays in place.
 pub(crate) fn move_to_front(array: Node<'_>, position: usize) -> Vec<Edit> {
     let slots: Vec<Node<'_>> = array.items().take(position + 1).collect();
     let moved = slots.last().into_iter().chain(&slots);

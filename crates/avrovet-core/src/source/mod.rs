@@ -3,19 +3,20 @@
 mod documents;
 pub(crate) mod edit;
 mod json;
+mod limit;
 mod lines;
-mod syntax;
 pub(crate) mod words;
 
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-pub(crate) use json::{Json, JsonKind, Node, quote};
+pub(crate) use json::{Json, JsonError, JsonKind, Node, SyntaxError, quote};
+pub(crate) use limit::LimitPassed;
 pub(crate) use lines::Position;
-pub(crate) use syntax::{JsonError, SyntaxError};
 pub use words::{printable, without_workflow_commands};
 
+use crate::hint::Hint;
 use lines::LineIndex;
 
 /// A text and the name by which findings refer to it. Cloning is cheap.
@@ -85,6 +86,18 @@ impl Source {
                 message: message.into(),
                 action: action.into().into(),
             })),
+        )
+    }
+
+    /// For an [unreadable](Self::unreadable) file, this hint as the action of its finding.
+    #[must_use]
+    pub fn with_hint(self, hint: Hint) -> Self {
+        let Origin::Unreadable(error) = &self.0.origin else { return self };
+        let error = SyntaxError { action: hint.into(), ..SyntaxError::clone(error) };
+        Self::with_origin(
+            self.name().into(),
+            self.text().into(),
+            Origin::Unreadable(Box::new(error)),
         )
     }
 
@@ -174,7 +187,7 @@ impl Source {
 
     pub(crate) fn json(&self) -> Result<&Json, &JsonError> {
         let parse = || match &self.0.origin {
-            Origin::Unreadable(error) => Err(JsonError::Syntax(SyntaxError::clone(error))),
+            Origin::Unreadable(error) => Err(JsonError::Syntax(error.clone())),
             _ => Json::parse(Arc::clone(&self.0.text)),
         };
         self.0.json.get_or_init(parse).as_ref()
@@ -235,33 +248,5 @@ impl fmt::Display for Span {
         let Some(span) = self.in_file() else { return Ok(()) };
         let Position { line, column } = span.source.position(span.range.start);
         write!(formatter, ":{line}:{column}")
-    }
-}
-
-/// Input that is past one of [`crate::limits`].
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct LimitPassed {
-    limit: u64,
-    unit: &'static str,
-}
-
-impl LimitPassed {
-    pub(crate) fn new(limit: impl TryInto<u64>, unit: &'static str) -> Self {
-        Self { limit: limit.try_into().unwrap_or(u64::MAX), unit }
-    }
-
-    pub(crate) fn is(self, limit: usize) -> bool {
-        self.limit == limit as u64
-    }
-
-    #[inline]
-    pub(crate) fn check(amount: usize, limit: usize, unit: &'static str) -> Result<(), Self> {
-        if amount > limit { Err(Self::new(limit, unit)) } else { Ok(()) }
-    }
-}
-
-impl fmt::Display for LimitPassed {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "past avrovet's limit of {} {}", words::grouped(self.limit), self.unit)
     }
 }

@@ -26,7 +26,9 @@ pub(crate) fn from_number(logical: Logical, number: i64) -> Option<String> {
     let year = i64::from(moment.year()) + 400 * seconds.div_euclid(CYCLE_SECONDS);
     let year =
         if (0..=9999).contains(&year) { format!("{year:04}") } else { format!("{year:+05}") };
-    let (month, day, time) = (moment.month(), moment.day(), moment.time());
+    let month = moment.month();
+    let day = moment.day();
+    let time = moment.time();
     match logical {
         Logical::Time(_) => (0..SECONDS_PER_DAY).contains(&seconds).then(|| time.to_string()),
         Logical::Date => Some(format!("{year}-{month:02}-{day:02}")),
@@ -65,7 +67,8 @@ pub(crate) fn to_number(logical: Logical, text: &str) -> Option<i64> {
 }
 
 fn in_unit(unit: Unit, seconds: i64, nanos: u32) -> Option<i64> {
-    let (nanos, step) = (i64::from(nanos), NANOS_PER_SECOND / unit.per_second());
+    let nanos = i64::from(nanos);
+    let step = NANOS_PER_SECOND / unit.per_second();
     let exact = i128::from(seconds) * i128::from(unit.per_second()) + i128::from(nanos / step);
     (nanos % step == 0 && nanos < NANOS_PER_SECOND).then(|| exact.try_into().ok())?
 }

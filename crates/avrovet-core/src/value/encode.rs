@@ -28,7 +28,8 @@ pub(crate) struct DefaultValue<'a> {
 
 /// `None` if there is no default, and an error if Java's reader throws on it.
 pub(crate) fn default_value(field: Field<'_>) -> Option<Result<DefaultValue<'_>, Box<Misfit<'_>>>> {
-    let (node, mut bytes) = (field.default()?, Vec::new());
+    let node = field.default()?;
+    let mut bytes = Vec::new();
     let mut encoder = Encoder::new(Form::Default, &mut bytes, node);
     let fit = encoder.field_default(field, node);
     let bent = encoder.bent;
@@ -72,7 +73,8 @@ impl<'a, 'o> Encoder<'a, 'o> {
     }
 
     fn value(&mut self, ty: Type<'a>, node: Node<'a>) -> Fit<'a> {
-        (self.steps, self.depth) = (self.steps + 1, self.depth + 1);
+        self.steps += 1;
+        self.depth += 1;
         let within =
             LimitPassed::check(self.steps, self.step_limit, "steps to fit one value to its type")
                 .and(LimitPassed::check(
@@ -146,7 +148,8 @@ impl<'a, 'o> Encoder<'a, 'o> {
             self.bend(ty, node, if is_whole { Problem::OutOfRange } else { Problem::WrongKind })?;
         }
         // Java wraps a whole number around, and cuts a fraction off.
-        let (whole, real) = (node.raw().parse::<i128>().ok(), node.as_f64().unwrap_or_default());
+        let whole = node.raw().parse::<i128>().ok();
+        let real = node.as_f64().unwrap_or_default();
         let bent = || match ty.kind() {
             Kind::Int => whole.map_or(real as i32, |whole| whole as i32).into(),
             _ => whole.map_or(real as i64, |whole| whole as i64),
@@ -163,8 +166,8 @@ impl<'a, 'o> Encoder<'a, 'o> {
             .as_deref()
             .or(node.is_number().then(|| node.raw()))
             .ok_or(Problem::WrongKind)?;
-        let (single, double) =
-            (text.parse::<f32>().unwrap_or_default(), text.parse::<f64>().unwrap_or_default());
+        let single = text.parse::<f32>().unwrap_or_default();
+        let double = text.parse::<f64>().unwrap_or_default();
         let is_finite = if ty.is(Kind::Float) { single.is_finite() } else { double.is_finite() };
         if !is_finite && special.is_none() {
             self.bend(ty, node, Problem::OutOfRange)?;
@@ -281,7 +284,8 @@ impl<'a, 'o> Encoder<'a, 'o> {
     fn omitted(&mut self, field: Field<'a>, default: Node<'a>) -> Fit<'a> {
         let form = std::mem::replace(&mut self.form, Form::Default);
         let fit = self.field_default(field, default);
-        (self.form, self.liberties) = (form, self.liberties + 1);
+        self.form = form;
+        self.liberties += 1;
         fit.and(self.bent.take_if(|_| form != Form::Default).map_or(Ok(()), Err))
     }
 
@@ -310,8 +314,10 @@ impl<'a, 'o> Encoder<'a, 'o> {
 
     /// Tries every branch. One that `decode` would have printed like this beats one that merely fits.
     fn unwrapped(&mut self, ty: Type<'a>, node: Node<'a>) -> Fit<'a> {
-        let (start, liberties) = (self.out.len(), self.liberties);
-        let (mut fits, mut misfits) = (Vec::new(), Vec::new());
+        let start = self.out.len();
+        let liberties = self.liberties;
+        let mut fits = Vec::new();
+        let mut misfits = Vec::new();
         for (position, branch) in ty.branches().enumerate() {
             let fit = self.branch(ty, position, node);
             let is_loose = std::mem::replace(&mut self.liberties, liberties) > liberties;

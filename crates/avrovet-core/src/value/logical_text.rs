@@ -104,9 +104,10 @@ pub(super) fn unscaled(text: &str, scale: i64) -> Option<BigInt> {
     let places = u32::try_from(shift.unsigned_abs()).ok();
     let power = BigInt::from(10)
         .pow(places.filter(|&places| places as usize <= 3 * limits::DECIMAL_DIGITS)?);
-    match shift >= 0 {
-        true => Some(digits * power),
-        false => (&digits % &power == BigInt::ZERO).then(|| digits / power),
+    if shift >= 0 {
+        Some(digits * power)
+    } else {
+        (&digits % &power == BigInt::ZERO).then(|| digits / power)
     }
 }
 

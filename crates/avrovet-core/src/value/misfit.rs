@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::logical_text;
+use crate::hint::{Hint, HintedText, hinted};
 use crate::schema::{Field, Kind, Logical, Type};
 use crate::source::words::{clipped, count, names, nearest};
 use crate::source::{LimitPassed, Node};
@@ -71,9 +72,16 @@ impl<'a> Misfit<'a> {
 
 impl fmt::Display for Misfit<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (ty, found) = (self.ty, self.node.excerpt());
+        formatter.write_str(&self.describe())
+    }
+}
+
+impl Misfit<'_> {
+    pub(crate) fn describe(&self) -> HintedText {
+        let ty = self.ty;
+        let found = self.node.excerpt();
         let guess = |near: Option<&str>| near.map(|near| format!("did you mean `{near}`?"));
-        formatter.write_str(&match &self.problem {
+        HintedText::from(match &self.problem {
             Problem::WrongKind if ty.logical().is_some() && ty.kind() != Kind::String => {
                 format!("expected `{ty}`, written as its `{}`, found {found}", ty.kind().word())
             }
@@ -88,32 +96,54 @@ impl fmt::Display for Misfit<'_> {
                 format!("expected a valid `{ty}`, such as \"{example}\"{digits}, found {found}")
             }
             Problem::OutOfRange => format!("{found} is out of range for `{}`", ty.kind().word()),
-            Problem::NotBytes => format!("{found} has a character above U+00FF, but each character stands for one byte"),
-            Problem::WrongLength(length) => format!("`{ty}` takes {}, but {found} has {length}", count(ty.size(), "byte")),
+            Problem::NotBytes => format!(
+                "{found} has a character above U+00FF, but each character stands for one byte"
+            ),
+            Problem::WrongLength(length) => {
+                format!("`{ty}` takes {}, but {found} has {length}", count(ty.size(), "byte"))
+            }
             Problem::NotASymbol => {
-                let near = nearest(&self.node.as_str().unwrap_or_default(), ty.symbols().iter().map(|symbol| symbol.as_str()));
+                let near = nearest(
+                    &self.node.as_str().unwrap_or_default(),
+                    ty.symbols().iter().map(|symbol| symbol.as_str()),
+                );
                 let hint = guess(near).unwrap_or_else(|| format!("it has {}", names(ty.symbols())));
                 format!("{found} is no symbol of `{ty}`; {hint}")
             }
-            Problem::MissingField(field) if field.has_default() => format!(
-                "the field `{}` is missing; a default does not make a field optional in Avro JSON, so write it out or use `--json plain`",
-                field.name()
-            ),
-            Problem::MissingField(field) => format!("the field `{}` is missing; expected `{}`", field.name(), field.ty()),
+            Problem::MissingField(field) if field.has_default() => {
+                let name = field.name();
+                let problem = format!(
+                    "the field `{name}` is missing; a default does not make a field optional in Avro JSON"
+                );
+                return hinted(problem + ", so write it out or use ", Hint::PlainJson);
+            }
+            Problem::MissingField(field) => {
+                format!("the field `{}` is missing; expected `{}`", field.name(), field.ty())
+            }
             Problem::UnknownField(key) => {
                 let hint = guess(nearest(key, ty.fields().map(Field::name)));
-                let hint = hint.unwrap_or_else(|| format!("it has {}", names(ty.fields().map(Field::name))));
+                let hint = hint
+                    .unwrap_or_else(|| format!("it has {}", names(ty.fields().map(Field::name))));
                 format!("`{ty}` has no field `{}`; {hint}", clipped(key, 80))
             }
             Problem::RepeatedKey(key) => format!("the key `{}` is given twice", clipped(key, 80)),
             Problem::NotWrapped => {
-                let example = ty.branches().find(|branch| !branch.is(Kind::Null)).map_or("…", Type::full_name);
+                let example = ty
+                    .branches()
+                    .find(|branch| !branch.is(Kind::Null))
+                    .map_or("…", Type::full_name);
                 let branches = names(ty.branches().map(Type::full_name));
-                format!("expected a union of {branches}, found {found}; Avro JSON wraps a value in its branch's name, as in {{\"{example}\": …}}, and `--json plain` does not")
+                let problem = format!(
+                    "expected a union of {branches}, found {found}; Avro JSON wraps a value in its branch's name, as in {{\"{example}\": …}}"
+                );
+                return hinted(problem + ", and ", Hint::PlainJson) + " does not";
             }
             Problem::Ambiguous(first, second) => {
-                let (first, second) = (first.full_name(), second.full_name());
-                format!("the union is ambiguous: {found} fits both `{first}` and `{second}`; say which, as in {{\"{second}\": …}}")
+                let first = first.full_name();
+                let second = second.full_name();
+                format!(
+                    "the union is ambiguous: {found} fits both `{first}` and `{second}`; say which, as in {{\"{second}\": …}}"
+                )
             }
             Problem::Limit(limit) => limit.to_string(),
         })

@@ -12,7 +12,7 @@ use crate::schema::{Kind, Logical, Schema, Type, TypeId};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Cost {
     /// Values in it that were to be avoided.
-    shunned: u64,
+    avoided: u64,
     pub(crate) bytes: u64,
     /// Roughly.
     pub(crate) json_bytes: u64,
@@ -21,7 +21,7 @@ pub(crate) struct Cost {
 impl Cost {
     pub(crate) fn plus(self, other: Self) -> Self {
         Self {
-            shunned: self.shunned.saturating_add(other.shunned),
+            avoided: self.avoided.saturating_add(other.avoided),
             bytes: self.bytes.saturating_add(other.bytes),
             json_bytes: self.json_bytes.saturating_add(other.json_bytes),
         }
@@ -29,13 +29,13 @@ impl Cost {
 
     /// Of a branch index or an item count, and of a name around the value.
     pub(crate) fn of_prefix(number: usize, name: &str) -> Self {
-        Self { shunned: 0, bytes: count_length(number), json_bytes: name.len() as u64 + 5 }
+        Self { avoided: 0, bytes: count_length(number), json_bytes: name.len() as u64 + 5 }
     }
 }
 
 /// Values to stay away from where there is a choice.
 #[derive(Default)]
-pub(crate) struct Shunned {
+pub(crate) struct Avoided {
     pub(crate) types: HashSet<TypeId>,
     /// The symbol to use, for enums whose first will not do.
     pub(crate) symbols: HashMap<TypeId, usize>,
@@ -52,23 +52,23 @@ const NIL_UUID: &[u8] = b"00000000-0000-0000-0000-000000000000";
 impl Smallest {
     /// Knuth's extension of Dijkstra's algorithm: a union is settled by its first settled branch,
     /// and a record by its last settled field.
-    pub(crate) fn new(schema: &Schema, shunned: Shunned) -> Self {
+    pub(crate) fn new(schema: &Schema, avoided: Avoided) -> Self {
         let own_cost =
-            |ty: Type<'_>| Cost { shunned: shunned.types.contains(&ty.id).into(), ..own_cost(ty) };
+            |ty: Type<'_>| Cost { avoided: avoided.types.contains(&ty.id).into(), ..own_cost(ty) };
         let mut users: Vec<Vec<(TypeId, usize)>> = vec![Vec::new(); schema.type_count()];
         let mut partial = vec![(Cost::default(), 0); schema.type_count()];
         // A leaf has only one cost, so it needs no place in the order.
-        let (mut leaves, mut offers) = (Vec::new(), BinaryHeap::new());
+        let mut leaves = Vec::new();
+        let mut offers = BinaryHeap::new();
         for ty in schema.types() {
             let needs = if matches!(ty.kind(), Kind::Record | Kind::Union) {
                 ty.inner().count()
             } else {
                 0
             };
-            ty.inner()
-                .take(needs)
-                .enumerate()
-                .for_each(|(position, inner)| users[inner.id.index()].push((ty.id, position)));
+            for (position, inner) in ty.inner().take(needs).enumerate() {
+                users[inner.id.index()].push((ty.id, position));
+            }
             partial[ty.id.index()] = (own_cost(ty), needs);
             if needs == 0 && !is_empty_choice(ty) {
                 leaves.push((own_cost(ty), 0, ty.id));
@@ -87,16 +87,19 @@ impl Smallest {
                 if schema.get(user).is(Kind::Union) {
                     let offer =
                         sum.plus(Cost::of_prefix(position, schema.get(id).full_name())).plus(cost);
-                    offers.extend(
-                        best[user.index()].is_none().then_some(Reverse((offer, position, user))),
-                    );
+                    if best[user.index()].is_none() {
+                        offers.push(Reverse((offer, position, user)));
+                    }
                     continue;
                 }
-                (*sum, *needs) = (sum.plus(cost), *needs - 1);
-                offers.extend((*needs == 0).then_some(Reverse((*sum, 0, user))));
+                *sum = sum.plus(cost);
+                *needs -= 1;
+                if *needs == 0 {
+                    offers.push(Reverse((*sum, 0, user)));
+                }
             }
         }
-        Self { best, symbols: shunned.symbols }
+        Self { best, symbols: avoided.symbols }
     }
 
     pub(crate) fn cost(&self, ty: Type<'_>) -> Option<Cost> {
@@ -144,7 +147,7 @@ fn own_cost(ty: Type<'_>) -> Cost {
     };
     let names = ty.fields().map(|field| field.name().len() + 4).sum::<usize>()
         + ty.symbols().first().map_or(0, |symbol| symbol.len());
-    Cost { shunned: 0, bytes, json_bytes: 2 + 6 * bytes + names as u64 }
+    Cost { avoided: 0, bytes, json_bytes: 2 + 6 * bytes + names as u64 }
 }
 
 fn is_empty_choice(ty: Type<'_>) -> bool {
@@ -153,9 +156,9 @@ fn is_empty_choice(ty: Type<'_>) -> bool {
 }
 
 /// Which types a producer can write a value of.
-pub(crate) struct Inhabited(Option<Smallest>);
+pub(crate) struct WritableTypes(Option<Smallest>);
 
-impl Inhabited {
+impl WritableTypes {
     pub(crate) fn new(schema: &Schema) -> Self {
         // Most circles pass through a union with `null` or a collection, and so plainly end.
         let has_way_out = |ty: Type<'_>| {
@@ -172,7 +175,7 @@ impl Inhabited {
         };
         let is_in_doubt =
             schema.has_empty_choice() || (schema.is_recursive() && schema.fields().any(may_circle));
-        Self(is_in_doubt.then(|| Smallest::new(schema, Shunned::default())))
+        Self(is_in_doubt.then(|| Smallest::new(schema, Avoided::default())))
     }
 
     pub(crate) fn has(&self, ty: Type<'_>) -> bool {

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Absence, TOO_LARGE, UNWRITABLE};
+use super::{NoWitness, TOO_LARGE, UNWRITABLE};
+use crate::comparison::{CauseKind, CauseView};
 use crate::compat::Refusal;
 use crate::limits;
-use crate::pair::{View, What};
-use crate::read::{Effect, Failure};
+use crate::readers::{Effect, Failure};
 use crate::schema::route::{Step, Via};
 use crate::schema::{Field, Kind, Logical, Meaning, Type};
 use crate::value::binary::{write_bytes, write_count, write_long};
@@ -21,21 +21,23 @@ pub(super) struct Datum {
 }
 
 /// How many different values are worth a try: one may happen to equal the default that hides it.
-pub(super) fn variants(view: &View<'_>) -> usize {
+pub(super) fn variants(view: &CauseView<'_>) -> usize {
     if view.members().0.is_some() { 2 } else { 1 }
 }
 
 pub(super) fn datum(
-    view: &View<'_>,
+    view: &CauseView<'_>,
     steps: &[Step],
     smallest: &Smallest,
     variant: usize,
     room: &mut u64,
-) -> Result<Datum, Absence> {
+) -> Result<Datum, NoWitness> {
     let writer = &view.comparison.writer;
     let mut builder = Builder { smallest, bytes: Vec::new(), cost: Cost::default(), variant };
     // No datum through a type is smaller than that type's smallest, which settles most refusals at once.
-    steps.iter().try_for_each(|step| builder.fits(builder.cost_of(writer.get(step.writer))?))?;
+    for step in steps {
+        builder.fits(builder.cost_of(writer.get(step.writer))?)?;
+    }
     let built = builder.along(view, steps);
     *room = room.saturating_sub(
         builder.cost.json_bytes.min(limits::WITNESS_JSON_BYTES) + steps.len() as u64,
@@ -50,10 +52,10 @@ struct Builder<'a> {
     variant: usize,
 }
 
-type Built = Result<(), Absence>;
+type Built = Result<(), NoWitness>;
 
 impl Builder<'_> {
-    fn cost_of(&self, ty: Type<'_>) -> Result<Cost, Absence> {
+    fn cost_of(&self, ty: Type<'_>) -> Result<Cost, NoWitness> {
         self.smallest.cost(ty).ok_or(UNWRITABLE)
     }
 
@@ -78,19 +80,22 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn least_fields<'a>(&mut self, mut fields: impl Iterator<Item = Field<'a>>) -> Built {
-        fields.try_for_each(|field| {
+    fn least_fields<'a>(&mut self, fields: impl Iterator<Item = Field<'a>>) -> Built {
+        for field in fields {
             self.cost = self.cost.plus(Cost::of_prefix(0, field.name()));
-            self.least(field.ty())
-        })
+            self.least(field.ty())?;
+        }
+        Ok(())
     }
 
     fn open_collection(&mut self, collection: Type<'_>) {
         write_count(&mut self.bytes, 1);
-        self.bytes.extend(collection.is(Kind::Map).then_some(0));
+        if collection.is(Kind::Map) {
+            self.bytes.push(0);
+        }
     }
 
-    fn along(&mut self, view: &View<'_>, steps: &[Step]) -> Result<Range<usize>, Absence> {
+    fn along(&mut self, view: &CauseView<'_>, steps: &[Step]) -> Result<Range<usize>, NoWitness> {
         let writer = &view.comparison.writer;
         let descents = || steps.windows(2).map(|pair| (writer.get(pair[0].writer), pair[1].via));
         for (outer, via) in descents() {
@@ -118,13 +123,14 @@ impl Builder<'_> {
         self.fits(Cost::default()).map(|()| leaf)
     }
 
-    fn leaf(&mut self, view: &View<'_>) -> Built {
-        let (writer, reader) = (view.writer, view.reader);
-        match (view.what, view.members().0) {
+    fn leaf(&mut self, view: &CauseView<'_>) -> Built {
+        let writer = view.writer;
+        let reader = view.reader;
+        match (view.kind, view.members().0) {
             (_, Some(field)) => return self.record_with(field, 0),
             (
-                What::Refused(Refusal::UnknownSymbols, _)
-                | What::Happens(Effect::SymbolFallback | Effect::Fails(Failure::UnknownSymbols)),
+                CauseKind::Refused(Refusal::UnknownSymbols, _)
+                | CauseKind::Happens(Effect::SymbolFallback | Effect::Fails(Failure::UnknownSymbols)),
                 _,
             ) => {
                 let missing = writer
@@ -133,12 +139,13 @@ impl Builder<'_> {
                     .and_then(|symbol| writer.symbol_position(symbol));
                 write_count(&mut self.bytes, missing.unwrap_or(0));
             }
-            (What::Happens(Effect::LossyPromotion), _) => match (writer.kind(), reader.kind()) {
+            (CauseKind::Happens(Effect::LossyPromotion), _) => match (writer.kind(), reader.kind())
+            {
                 (Kind::Bytes, _) => write_bytes(&mut self.bytes, &[0xff]),
                 (_, Kind::Float) => write_long(&mut self.bytes, (1 << 24) + 1),
                 _ => write_long(&mut self.bytes, (1 << 53) + 1),
             },
-            (What::Happens(Effect::LogicalChange), _) => {
+            (CauseKind::Happens(Effect::LogicalChange), _) => {
                 let annotation = view.annotation();
                 return self.typical(
                     writer,

@@ -8,54 +8,56 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use serde_json::value::RawValue;
 
-use crate::codec::datum;
-use crate::codec::plan::{Conversion, Look, Plan};
+use crate::comparison::{Cause, CauseKind, Comparison};
 use crate::compat::Refusal;
+use crate::data::datum;
+use crate::data::fault::Problem;
+use crate::data::plan::Plan;
+use crate::data::program::{Conversion, JsonOptions};
 use crate::finding::{Outcome, Witness};
 use crate::limits;
-use crate::pair::{Cause, Comparison, What};
-use crate::read::{Effect, Failure};
+use crate::readers::{Effect, Failure};
 use crate::schema::route::Step;
 use crate::schema::{Kind, Logical, TypeId};
-use crate::value::smallest::{Shunned, Smallest};
+use crate::value::smallest::{Avoided, Smallest};
 
 /// Why a finding has no witness.
-pub(crate) type Absence = &'static str;
+pub(crate) type NoWitness = &'static str;
 
-const TOLERATED: Absence = "Java's reader tolerates this change; only the rules object";
-const POLICY: Absence = "the data reads well; only a policy objects";
-const BEHIND_ALIAS: Absence =
+const TOLERATED: NoWitness = "Java's reader tolerates this change; only the rules object";
+const POLICY: NoWitness = "the data reads well; only a policy objects";
+const BEHIND_ALIAS: NoWitness =
     "only a reader that follows the writer's aliases gets this far, and Java's does not";
-const TOO_LARGE: Absence = "the smallest datum that shows it is over 64 KiB, or too large as JSON";
-const UNWRITABLE: Absence = "no producer can write a datum that reaches this";
-const REPORT_FULL: Absence =
-    "this report already holds 32 MiB of witnesses; list fewer findings with `--limit`";
+const TOO_LARGE: NoWitness =
+    "the smallest datum that shows it is over 64 KiB, or too large as JSON";
+const UNWRITABLE: NoWitness = "no producer can write a datum that reaches this";
+const REPORT_FULL: NoWitness = "this report already holds 32 MiB of witnesses; list fewer findings";
 
 /// Makes witnesses for the causes of one comparison.
-pub(crate) struct Prover {
+pub(crate) struct WitnessBuilder {
     pub(crate) comparison: Arc<Comparison>,
     smallest: Smallest,
-    /// By look, and by whether the reader's schema reads.
-    plans: HashMap<(Look, bool), Plan>,
+    /// By their options, and by whether the reader's schema reads.
+    plans: HashMap<(JsonOptions, bool), Plan>,
 }
 
 /// Whether a cause is of a kind that data can show.
 pub(crate) fn is_provable(cause: &Cause) -> bool {
     use Effect::{DefaultUsed, FastReaderDefault, FieldSkipped, NamespaceMove, Promotion};
     !matches!(
-        cause.what,
-        What::Happens(
+        cause.kind,
+        CauseKind::Happens(
             NamespaceMove | FastReaderDefault(_) | Promotion | DefaultUsed(_) | FieldSkipped(_)
         )
     )
 }
 
-impl Prover {
+impl WitnessBuilder {
     pub(crate) fn new(comparison: &Arc<Comparison>) -> Self {
         // A witness should show its own cause, so the rest of the datum avoids the others.
-        let mut shunned = Shunned::default();
+        let mut avoided = Avoided::default();
         for cause in comparison.causes.iter().filter(|cause| {
-            matches!(cause.what, What::Refused(..) | What::Happens(Effect::Fails(_)))
+            matches!(cause.kind, CauseKind::Refused(..) | CauseKind::Happens(Effect::Fails(_)))
         }) {
             let view = comparison.view(cause);
             let shared_symbol = view
@@ -63,53 +65,53 @@ impl Prover {
                 .symbols()
                 .iter()
                 .position(|symbol| view.reader.symbol_position(symbol).is_some());
-            match (cause.what, shared_symbol) {
+            match (cause.kind, shared_symbol) {
                 (
-                    What::Refused(Refusal::UnknownSymbols, _)
-                    | What::Happens(Effect::Fails(Failure::UnknownSymbols)),
+                    CauseKind::Refused(Refusal::UnknownSymbols, _)
+                    | CauseKind::Happens(Effect::Fails(Failure::UnknownSymbols)),
                     Some(symbol),
                 ) => {
-                    shunned.symbols.insert(view.writer.id, symbol);
+                    avoided.symbols.insert(view.writer.id, symbol);
                 }
-                _ => _ = shunned.types.insert(view.writer.id),
+                _ => _ = avoided.types.insert(view.writer.id),
             }
         }
         Self {
-            smallest: Smallest::new(&comparison.writer, shunned),
+            smallest: Smallest::new(&comparison.writer, avoided),
             comparison: Arc::clone(comparison),
             plans: HashMap::default(),
         }
     }
 
     /// `room` is what is left of the report's allowance, in bytes of JSON.
-    pub(crate) fn prove(
+    pub(crate) fn witness(
         &mut self,
         cause: &Cause,
         version: &str,
         room: &mut u64,
-    ) -> Result<Witness, Absence> {
+    ) -> Result<Witness, NoWitness> {
         let comparison = Arc::clone(&self.comparison);
         let view = comparison.view(cause);
         let is_throwing =
             cause.consequence.is_some_and(|hazard| matches!(hazard.effect, Effect::Fails(_)));
         let (written, read) =
             view.meaning_change().map(|change| change.logical_types()).unwrap_or_default();
-        match (cause.what, written, read) {
+        match (cause.kind, written, read) {
             _ if cause.is_by_policy && comparison.follows_both_aliases() => {
                 return Err(BEHIND_ALIAS);
             }
             _ if cause.is_by_policy => return Err(POLICY),
-            (What::Quirk, ..) => return Err(TOLERATED),
-            (What::Refused(Refusal::MatchesTwice(_), _), ..) if !is_throwing => {
+            (CauseKind::Quirk, ..) => return Err(TOLERATED),
+            (CauseKind::Refused(Refusal::MatchesTwice(_), _), ..) if !is_throwing => {
                 return Err(TOLERATED);
             }
-            (What::Refused(Refusal::NameMismatch, _), ..)
+            (CauseKind::Refused(Refusal::NameMismatch, _), ..)
                 if view.writer.is(Kind::Record) && !is_throwing =>
             {
                 return Err(TOLERATED);
             }
             (
-                What::Happens(Effect::LogicalChange),
+                CauseKind::Happens(Effect::LogicalChange),
                 Some(Logical::Decimal { precision, scale }),
                 Some(Logical::Decimal { precision: wider, scale: same }),
             ) if scale == same && wider > precision => return Err(POLICY),
@@ -127,7 +129,7 @@ impl Prover {
         cause: &Cause,
         version: &str,
         room: &mut u64,
-    ) -> Result<Witness, Absence> {
+    ) -> Result<Witness, NoWitness> {
         let comparison = Arc::clone(&self.comparison);
         let mut steps: Vec<Step> = comparison.ascend(cause).collect();
         steps.reverse();
@@ -152,16 +154,19 @@ impl Prover {
         steps: &[Step],
         datum: &build::Datum,
         version: &str,
-    ) -> Result<Witness, Absence> {
-        let converts =
-            matches!(cause.what, What::Happens(Effect::LogicalChange | Effect::LogicalDefault(_)));
+    ) -> Result<Witness, NoWitness> {
+        let converts = matches!(
+            cause.kind,
+            CauseKind::Happens(Effect::LogicalChange | Effect::LogicalDefault(_))
+        );
         let annotation = self.comparison.view(cause).annotation();
-        let look = |logical| Look { wraps_unions: true, logical, annotation };
-        let value =
-            self.decode(look(Conversion::Off), None, None, &datum.bytes)?.map_err(|_| TOO_LARGE)?;
+        let options = |logical| JsonOptions { wraps_unions: true, logical, annotation };
+        let value = self
+            .decode(options(Conversion::Off), None, None, &datum.bytes)?
+            .map_err(|_| TOO_LARGE)?;
         let reader = Some(self.comparison.reader.root().id);
         let read = self.decode(
-            look(if converts { Conversion::Strict } else { Conversion::Off }),
+            options(if converts { Conversion::Strict } else { Conversion::Off }),
             None,
             reader,
             &datum.bytes,
@@ -170,7 +175,7 @@ impl Prover {
             self.summarise(cause, steps, &datum.bytes[datum.leaf.clone()], read.as_ref().err())?;
         let only_with_conversions = converts
             && read.is_err()
-            && self.decode(look(Conversion::Off), None, reader, &datum.bytes)?.is_ok();
+            && self.decode(options(Conversion::Off), None, reader, &datum.bytes)?.is_ok();
         if only_with_conversions {
             summary +=
                 ". Java throws when its logical conversions are on, and reads it when they are off";
@@ -191,16 +196,20 @@ impl Prover {
     /// what the reader throws.
     fn decode(
         &mut self,
-        look: Look,
+        options: JsonOptions,
         writer: Option<TypeId>,
         reader: Option<TypeId>,
         bytes: &[u8],
-    ) -> Result<Result<String, String>, Absence> {
-        let plan = match self.plans.entry((look, reader.is_some())) {
+    ) -> Result<Result<String, String>, NoWitness> {
+        let plan = match self.plans.entry((options, reader.is_some())) {
             std::collections::hash_map::Entry::Occupied(plan) => plan.into_mut(),
             std::collections::hash_map::Entry::Vacant(slot) => slot.insert(
-                Plan::new(&self.comparison.writer, reader.map(|_| &self.comparison.reader), look)
-                    .map_err(|_| TOO_LARGE)?,
+                Plan::new(
+                    &self.comparison.writer,
+                    reader.map(|_| &self.comparison.reader),
+                    options,
+                )
+                .map_err(|_| TOO_LARGE)?,
             ),
         };
         let op = match writer {
@@ -208,11 +217,11 @@ impl Prover {
             None => plan.root(),
         };
         let mut json = Vec::new();
-        match datum::decode(plan, op.map_err(|_| TOO_LARGE)?, bytes, &mut json) {
+        match datum::decode(&plan.program, op.map_err(|_| TOO_LARGE)?, bytes, &mut json) {
             Ok(_) if json.len() as u64 <= limits::WITNESS_JSON_BYTES => {
                 Ok(Ok(String::from_utf8_lossy(&json).into()))
             }
-            Err(fault) if matches!(fault.problem, datum::Problem::Unreadable(_)) => {
+            Err(fault) if matches!(fault.problem, Problem::Unreadable(_)) => {
                 Ok(Err(fault.problem.to_string()))
             }
             _ => Err(TOO_LARGE),

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Absence, POLICY, Prover, TOLERATED};
-use crate::codec::plan::{Conversion, Look};
+use super::{NoWitness, POLICY, TOLERATED, WitnessBuilder};
+use crate::comparison::{Cause, CauseKind, CauseView};
 use crate::compat::Refusal;
-use crate::pair::{Cause, View, What};
-use crate::read::Effect;
+use crate::data::program::{Conversion, JsonOptions};
+use crate::readers::Effect;
 use crate::schema::route::{Step, Via};
 use crate::schema::{Annotation, Field, Kind, Logical, MeaningChange};
 use crate::source::words::clipped;
@@ -15,7 +15,7 @@ use crate::source::{Json, Node, quote};
 /// Levels around the value that are shown.
 const LEVELS: usize = 6;
 
-impl Prover {
+impl WitnessBuilder {
     /// `thrown` is what the reader throws on the whole datum. Fails if the datum shows nothing.
     pub(super) fn summarise(
         &mut self,
@@ -23,12 +23,13 @@ impl Prover {
         steps: &[Step],
         leaf: &[u8],
         thrown: Option<&String>,
-    ) -> Result<String, Absence> {
+    ) -> Result<String, NoWitness> {
         let comparison = Arc::clone(&self.comparison);
         let view = comparison.view(cause);
-        let (writer, reader) = (Some(view.writer.id), Some(view.reader.id));
+        let writer = Some(view.writer.id);
+        let reader = Some(view.reader.id);
         let (written_field, read_field) = view.members();
-        let for_people = Look {
+        let for_people = JsonOptions {
             wraps_unions: false,
             logical: Conversion::ForPeople,
             annotation: view.annotation(),
@@ -39,10 +40,12 @@ impl Prover {
         );
         let around = |shown: &Shown, side| surround(&view, steps, side, shown.text());
         let is_misreading =
-            matches!(cause.what, What::Happens(effect) if !matches!(effect, Effect::Fails(_)));
-        let converts =
-            matches!(cause.what, What::Happens(Effect::LogicalChange | Effect::LogicalDefault(_)));
-        let strictly = Look {
+            matches!(cause.kind, CauseKind::Happens(effect) if !matches!(effect, Effect::Fails(_)));
+        let converts = matches!(
+            cause.kind,
+            CauseKind::Happens(Effect::LogicalChange | Effect::LogicalDefault(_))
+        );
+        let strictly = JsonOptions {
             logical: if converts { Conversion::Strict } else { Conversion::Off },
             ..for_people
         };
@@ -50,8 +53,8 @@ impl Prover {
         match thrown {
             // The reader names the first field that it lacks, which may be that of another finding.
             Some(_)
-                if let (What::Refused(Refusal::MissingDefault(_), _), Some(field)) =
-                    (cause.what, read_field) =>
+                if let (CauseKind::Refused(Refusal::MissingDefault(_), _), Some(field)) =
+                    (cause.kind, read_field) =>
             {
                 return Ok(format!(
                     "{} fails: `{}` is missing, and has no default",
@@ -76,9 +79,9 @@ impl Prover {
         let change = view.meaning_change();
         let (written_as, read_as) =
             change.as_ref().map(MeaningChange::logical_types).unwrap_or_default();
-        let remark = match (cause.what, written_as, read_as) {
+        let remark = match (cause.kind, written_as, read_as) {
             _ if change.as_ref().is_some_and(MeaningChange::is_restated) => return Err(POLICY),
-            (What::Happens(Effect::WrongBranch(branch)), ..) => {
+            (CauseKind::Happens(Effect::WrongBranch(branch)), ..) => {
                 format!(
                     ": a `{}` becomes a `{}`",
                     view.writer.full_name(),
@@ -89,7 +92,7 @@ impl Prover {
                 String::new()
             }
             (
-                What::Happens(Effect::LogicalChange),
+                CauseKind::Happens(Effect::LogicalChange),
                 Some(_),
                 Some(Logical::Decimal { precision, .. }),
             ) => {
@@ -97,7 +100,7 @@ impl Prover {
                     ", which has more than the {precision} digits that the reader's schema promises"
                 )
             }
-            (What::Happens(Effect::LogicalChange), ..)
+            (CauseKind::Happens(Effect::LogicalChange), ..)
                 if view.annotation() == Annotation::ConnectName =>
             {
                 format!(
@@ -106,7 +109,7 @@ impl Prover {
                     view.reader.with_connect_name()
                 )
             }
-            (What::Happens(Effect::LogicalChange), ..) => return Err(POLICY),
+            (CauseKind::Happens(Effect::LogicalChange), ..) => return Err(POLICY),
             _ => return Err(TOLERATED),
         };
         let caveat =
@@ -166,7 +169,7 @@ enum Side {
     Reader,
 }
 
-fn surround(view: &View<'_>, steps: &[Step], side: Side, mut text: String) -> String {
+fn surround(view: &CauseView<'_>, steps: &[Step], side: Side, mut text: String) -> String {
     let mut levels =
         steps.windows(2).rev().filter(|pair| matches!(pair[1].via, Via::Field(_) | Via::Item));
     for pair in levels.by_ref().take(LEVELS) {

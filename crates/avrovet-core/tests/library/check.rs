@@ -88,8 +88,8 @@ fn logical_types_follow_the_policy_table_and_never_move_the_registry() {
 
 #[test]
 fn alias_policies_change_our_verdict_and_not_the_registrys() {
-    let (old, new) =
-        ("{'name': 'zip', 'type': 'int'}", "{'name': 'code', 'aliases': ['zip'], 'type': 'int'}");
+    let old = "{'name': 'zip', 'type': 'int'}";
+    let new = "{'name': 'code', 'aliases': ['zip'], 'type': 'int'}";
     let under = |mode, aliases| {
         let review = review(&[old], new, &policy(mode, |policy| policy.aliases = aliases));
         (review.registry_accepts().unwrap(), outline(review).concat())

@@ -110,7 +110,7 @@ fn data_that_does_not_fit_is_named_by_line_and_path() {
             "line 2, column 15, in `R.lines[1]`",
         ),
         (order, "{'lines': []}", JsonStyle::Avro, "default does not make"),
-        (order, "{'lines': [], 'note': 'x'}", JsonStyle::Avro, "--json plain"),
+        (order, "{'lines': [], 'note': 'x'}", JsonStyle::Avro, "plain JSON"),
         ("'int'", "2147483648", JsonStyle::Avro, "2147483648"),
         ("'int'", "3e9", JsonStyle::Avro, "out of range"),
         ("'long'", "7.5", JsonStyle::Avro, "expected `long`"),
@@ -140,7 +140,8 @@ fn a_bare_datum_that_starts_with_zero_is_no_frame() {
 
 #[test]
 fn confluent_writes_top_level_bytes_without_a_length() {
-    let (writer, mut message) = (schema("'bytes'"), Vec::new());
+    let writer = schema("'bytes'");
+    let mut message = Vec::new();
     Encoder::new(&writer)
         .packaging(Packaging::Confluent(SchemaId::Number(1)))
         .encode(&b"\"hi\""[..], |bytes| message.write_all(bytes))
@@ -200,8 +201,8 @@ fn every_codec_is_read() {
 fn records_before_a_fault_are_written_and_threads_change_nothing() {
     let (json, error) = decode(Decoder::new(), &container("'boolean'", "null", 3, &[1, 0, 9]));
     assert_eq!((json.as_str(), error.unwrap().kind()), ("true\nfalse", ErrorKind::Data));
-    let (lines, mut file) =
-        ((0..200_000).map(|number| format!("{number}\n")).collect::<String>(), Vec::new());
+    let lines = (0..200_000).map(|number| format!("{number}\n")).collect::<String>();
+    let mut file = Vec::new();
     Encoder::new(&schema("'int'"))
         .packaging(Packaging::Container(avrovet_core::Compression::Deflate))
         .encode(lines.as_bytes(), |part| file.write_all(part))
@@ -230,14 +231,16 @@ fn a_string_prints_the_same_whatever_its_length_and_whatever_follows_it() {
         (b"\xff", "\u{fffd}"),
     ];
     for before in 0..50 {
-        let (plain, name) = ("x".repeat(before), "f".repeat(before + 1));
+        let plain = "x".repeat(before);
+        let name = "f".repeat(before + 1);
         for ((bytes, printed), after) in
             specials.iter().flat_map(|special| [(special, 0), (special, 40)])
         {
             let writer = schema(&format!(
                 "{{'type':'record','name':'R','fields':[{{'name':'{name}','type':'string'}},{{'name':'rest','type':'string'}}]}}"
             ));
-            let (text, rest) = ([plain.as_bytes(), bytes].concat(), "\n".repeat(after));
+            let text = [plain.as_bytes(), bytes].concat();
+            let rest = "\n".repeat(after);
             let datum =
                 [&long(text.len() as i64), &text, &long(after as i64), rest.as_bytes()].concat();
             let (json, _) = decode(Decoder::new().writer(&writer), &datum);

@@ -18,7 +18,8 @@ fn size(symbols: &str, rest: &str) -> String {
 
 #[test]
 fn fields_are_paired_by_name_and_alias() {
-    let (a, b) = ("{'name': 'a', 'type': 'int'}", "{'name': 'b', 'type': 'string', 'default': ''}");
+    let a = "{'name': 'a', 'type': 'int'}";
+    let b = "{'name': 'b', 'type': 'string', 'default': ''}";
     assert_eq!(changes(a, &format!("{a}, {b}")), ["safe field-added R.b []"]);
     assert_eq!(changes(&format!("{a}, {b}"), b), ["breaking field-removed R.a [Forward]"]);
     assert_eq!(changes(&format!("{a}, {b}"), a), ["code field-removed R.b []"]);
@@ -93,10 +94,8 @@ fn named_types() {
 
 #[test]
 fn attributes_are_changes_that_leave_the_fingerprint_alone() {
-    let (old, new) = (
-        "{'name': 'a', 'type': 'int', 'default': 1}",
-        "{'name': 'a', 'type': 'int', 'default': 2, 'doc': 'A', 'order': 'ignore', 'aliases': ['b'], 'pii': true}",
-    );
+    let old = "{'name': 'a', 'type': 'int', 'default': 1}";
+    let new = "{'name': 'a', 'type': 'int', 'default': 2, 'doc': 'A', 'order': 'ignore', 'aliases': ['b'], 'pii': true}";
     let kinds: Vec<String> =
         changes(old, new).iter().map(|change| change.split(' ').nth(1).unwrap().into()).collect();
     assert_eq!(

@@ -70,7 +70,8 @@ fn deferring_versions_changes_no_report() {
     for seed in 0..120 {
         let (old, new) = avrovet_testgen::pair(seed);
         let other = avrovet_testgen::pair(seed + 1).0;
-        let (mut eager, mut deferred) = (History::new(), History::new());
+        let mut eager = History::new();
+        let mut deferred = History::new();
         let mut rng = fastrand::Rng::with_seed(seed);
         for number in 1..=12 {
             let text = source(rng.choice([&old, &old, &old, &old, &other, &new]).unwrap());
@@ -137,8 +138,8 @@ fn a_pinned_reference_is_never_taken_from_the_proposals_types() {
     let id = |version| {
         format!("{{'subject': 'id', 'version': {version}, 'schema': {}}}\n", fixed(version))
     };
-    let (both, pinned) =
-        (order(1) + &order(2), ["[{name:Id,type:fixed,size:1}]", "[{name:Id,type:fixed,size:2}]"]);
+    let both = order(1) + &order(2);
+    let pinned = ["[{name:Id,type:fixed,size:1}]", "[{name:Id,type:fixed,size:2}]"];
     assert!(read_with(&order(1), &[]).unwrap_err().contains("version 1 of the subject `id`"));
     assert!(read_with(&both, &[&id(1)]).unwrap_err().contains("version 2 of the subject `id`"));
     assert!(read_with(&both, &[&fixed(1)]).unwrap_err().contains("already stands for version 1"));

@@ -126,7 +126,9 @@ fn false_lengths_and_counts_allocate_nothing() {
 #[test]
 fn a_compression_bomb_meets_the_block_limit() {
     let mut bomb = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::fast());
-    (0..129).for_each(|_| bomb.write_all(&vec![0; 1 << 20]).unwrap());
+    for _ in 0..129 {
+        bomb.write_all(&vec![0; 1 << 20]).unwrap();
+    }
     passes_limit(
         Decoder::new().decode(
             &container("'int'", "deflate", 1, &bomb.finish().unwrap())[..],

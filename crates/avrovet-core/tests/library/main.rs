@@ -1,5 +1,6 @@
 //! The library, through its public API. Agreement with Java in bulk is `cargo xtask conformance`.
 
+mod architecture;
 mod check;
 mod data;
 mod diff;
@@ -8,6 +9,7 @@ mod history;
 mod limits;
 mod meaning;
 mod properties;
+mod public_api;
 mod released;
 mod safe_fixes;
 mod support;

@@ -70,8 +70,8 @@ fn another_name_for_the_same_values_does_not_block() {
 
 #[test]
 fn any_change_to_a_key_is_reported() {
-    let (old, new) =
-        ("{'name': 'id', 'type': 'long'}", "{'name': 'id', 'type': 'long', 'doc': 'x'}");
+    let old = "{'name': 'id', 'type': 'long'}";
+    let new = "{'name': 'id', 'type': 'long', 'doc': 'x'}";
     let check = |name, text| {
         outline(
             Subject::new(name, source(text)).check(&history(&[old]), &Policy::default()).unwrap(),
@@ -92,7 +92,8 @@ fn the_alias_policy_reaches_every_rule() {
     };
     let field =
         |name, ty: &str| format!("{{'name': {name}, 'type': ['null', {ty}], 'default': null}}");
-    let (old, new) = ("'a'", "'b', 'aliases': ['a']");
+    let old = "'a'";
+    let new = "'b', 'aliases': ['a']";
     for mode in [Mode::Backward, Mode::Forward] {
         assert!(
             with(AliasPolicy::Exact, mode, &field(old, "'int'"), &field(new, "'int'"))[0]

@@ -41,7 +41,8 @@ fn a_schema_reads_itself_and_has_no_diff_unless_the_checker_throws() {
 #[test]
 fn swapping_old_and_new_swaps_the_directions() {
     for (seed, old, new) in pairs() {
-        let (there, back) = (Diff::new(&old, &new).unwrap(), Diff::new(&new, &old).unwrap());
+        let there = Diff::new(&old, &new).unwrap();
+        let back = Diff::new(&new, &old).unwrap();
         let directions =
             |diff: &Diff, first, second| (diff.is_compatible(first), diff.is_compatible(second));
         assert_eq!(
@@ -57,15 +58,20 @@ fn swapping_old_and_new_swaps_the_directions() {
 }
 
 #[test]
-fn a_fix_never_makes_things_worse() {
+fn a_fix_never_makes_things_worse_and_often_makes_them_better() {
+    let mut improved = 0;
     for (seed, old, new) in pairs() {
         let check = |text: &str| review(&[old.source().text()], text, &policy(Mode::Full, |_| {}));
         let blockers = |text: &str| {
             outline(check(text)).iter().filter(|line| !line.starts_with("medium")).count()
         };
-        let fix = check(new.source().text()).fix().unwrap();
-        assert!(blockers(fix.source().text()) <= blockers(new.source().text()), "{seed}");
+        let fix = check(new.source().text()).fix_with_guesses().unwrap();
+        let before = blockers(new.source().text());
+        let after = blockers(fix.source().text());
+        assert!(after <= before, "{seed}");
+        improved += usize::from(after < before);
     }
+    assert!(improved > 50, "{improved}");
 }
 
 #[test]
@@ -86,7 +92,12 @@ fn any_text_gets_a_report_in_every_format() {
         let report =
             report(Subject::new("test", source.clone()).validate(&Policy::default()).unwrap());
         assert!(Schema::parse(&source).is_ok() || report.is_blocked(), "{seed}");
-        assert!(Format::ALL.iter().all(|&format| !report.render(format).is_empty()), "{seed}");
+        for &format in Format::ALL {
+            let text = report.render(format);
+            let names_each =
+                report.findings().iter().all(|finding| text.contains(finding.rule().id()));
+            assert!(names_each, "{seed} as {format}");
+        }
         let mut history = History::new();
         assert_eq!(
             history.read(&source, &SharedTypes::default(), ArrayReading::Auto).is_err(),

@@ -37,7 +37,8 @@ fn released_messages_and_keys_still_match_their_findings() {
 #[test]
 fn a_key_follows_the_cause_and_nothing_else() {
     let key = |old: &str, new: &str| report(backward(old, new)).findings()[0].key();
-    let (long, int) = ("{'name': 'id', 'type': 'long'}", "{'name': 'id', 'type': 'int'}");
+    let long = "{'name': 'id', 'type': 'long'}";
+    let int = "{'name': 'id', 'type': 'int'}";
     let moved = "{'name': 'a', 'type': 'int', 'default': 0},\n{'name': 'id', 'doc': 'x', 'type': {'type': 'int'}}";
     assert_eq!(key(long, int), key(long, moved));
     assert_ne!(key(long, int), key(long, "{'name': 'id', 'type': 'string'}"));

@@ -46,22 +46,26 @@ fn read(
 #[test]
 fn after_safe_fixes_every_old_value_is_read_back_or_still_reported() {
     let plain = |name: &str| name.replace('_', "").to_lowercase();
-    let (mut rng, mut turned_green) = (fastrand::Rng::with_seed(1), 0);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut turned_green = 0;
     for _ in 0..20_000 {
-        let (old, new) = (record(&mut rng, false), record(&mut rng, true));
-        let (old_text, new_text) = (old.to_string(), new.to_string());
+        let old = record(&mut rng, false);
+        let new = record(&mut rng, true);
+        let old_text = old.to_string();
+        let new_text = new.to_string();
         let check = |text: &str| {
             Subject::new("test", Source::new("new.avsc", text))
                 .check(&history(&[&old_text]), &Policy::default())
                 .unwrap()
         };
-        let (was_blocked, fix) = (check(&new_text).is_blocked(), check(&new_text).fix().unwrap());
+        let was_blocked = check(&new_text).is_blocked();
+        let fix = check(&new_text).fix().unwrap();
         if !was_blocked || check(fix.source().text()).is_blocked() {
             continue;
         }
         turned_green += 1;
-        let (writer, datum) =
-            (schema(&old_text), names(&old).map(|name| (name, name)).collect::<Value>());
+        let writer = schema(&old_text);
+        let datum = names(&old).map(|name| (name, name)).collect::<Value>();
         let mut bytes = Vec::new();
         let encoder = Encoder::new(&writer).style(JsonStyle::Plain);
         encoder

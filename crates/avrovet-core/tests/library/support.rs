@@ -5,12 +5,13 @@ use avrovet_core::{
 /// A whole schema, or else the fields of a record `R`. Single quotes stand for double ones.
 pub(crate) fn source(text: &str) -> Source {
     let text = text.replace('\'', "\"");
-    match text.is_empty() || text.starts_with("{\"name\"") {
-        true => Source::new(
+    if text.is_empty() || text.starts_with("{\"name\"") {
+        Source::new(
             "test.avsc",
             format!(r#"{{"type": "record", "name": "R", "fields": [{text}]}}"#),
-        ),
-        false => Source::new("test.avsc", text),
+        )
+    } else {
+        Source::new("test.avsc", text)
     }
 }
 
@@ -27,10 +28,9 @@ pub(crate) fn policy(mode: Mode, adjust: impl FnOnce(&mut Policy)) -> Policy {
 
 pub(crate) fn history(released: &[&str]) -> History {
     let mut history = History::new();
-    released
-        .iter()
-        .enumerate()
-        .for_each(|(position, text)| history.push((position + 1).to_string(), schema(text)));
+    for (position, text) in released.iter().enumerate() {
+        history.push((position + 1).to_string(), schema(text));
+    }
     history
 }
 

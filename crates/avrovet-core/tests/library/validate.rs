@@ -33,7 +33,8 @@ fn the_target_decides_and_what_another_refuses_is_a_warning() {
         outline(validate(union_default, &policy(Mode::None, |policy| policy.target = target)))
             .concat()
     });
-    let (refused, warned) = ("critical union-default R.note", "medium union-default R.note");
+    let refused = "critical union-default R.note";
+    let warned = "medium union-default R.note";
     assert_eq!(severities.collect::<Vec<_>>(), [refused, refused, warned, warned, warned]);
 }
 

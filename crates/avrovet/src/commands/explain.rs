@@ -1,10 +1,10 @@
 //! `explain`.
 
-use anyhow::Result;
 use avrovet_core::{Format, Rule};
 use serde_json::{Value, json};
 
 use crate::arguments::Explain;
+use crate::failure::Result;
 use crate::output::Status;
 
 pub(super) fn explain(arguments: &Explain) -> Result<Status> {

@@ -1,119 +1,90 @@
 //! `fix`: the patch goes to standard output, and what is left to decide to standard error.
 
-use anyhow::{Result, bail};
-use avrovet_core::{Format, Severity, printable, without_workflow_commands};
-use rayon::prelude::*;
+use avrovet_core::{Finding, Format, Report, Severity, printable, without_workflow_commands};
+use avrovet_project::{FixedFile, Project};
 use serde_json::{Value, json};
 
-use super::check;
 use crate::arguments::Fix;
-use crate::files::{self, Rewrite};
+use crate::failure::{Failure, Result};
 use crate::output::{self, Status};
+use crate::wording;
 
 pub(super) fn fix(arguments: &Fix) -> Result<Status> {
     let format = arguments.check.presentation.format;
     if !matches!(format, Format::Text | Format::Json) {
-        bail!(
+        return Err(Failure::new(format!(
             "`fix` prints a patch as text or json; for `{format}`, run `check`, whose findings carry their fixes"
-        );
+        )));
     }
-    if arguments.write && arguments.check.paths.iter().any(|path| path.as_os_str() == files::STDIN)
-    {
-        bail!("`--write` needs a file, not standard input");
-    }
-    let mut run = check::review(&arguments.check)?;
-    let fix = |(path, review): check::Reviewed| {
-        let before = review.subject().source().clone();
-        Ok((
-            path,
-            before,
-            if arguments.guesses { review.fix_with_guesses()? } else { review.fix()? },
-        ))
-    };
-    let fixes: Vec<_> =
-        std::mem::take(&mut run.reviewed).into_par_iter().map(fix).collect::<Result<_>>()?;
-    let made = || fixes.iter().filter(|(.., fix)| !fix.steps().is_empty());
-    if arguments.write {
-        let texts: Vec<_> = made()
-            .map(|(path, before, fix)| {
-                (files::relative(path), before.whole_text(), fix.source().whole_text())
-            })
-            .collect();
-        let rewrites: Vec<_> =
-            texts.iter().map(|(path, before, after)| Rewrite { path, before, after }).collect();
-        files::rewrite_all(&rewrites)?;
-    }
-    let (mut patch, mut steps, mut mended) = (String::new(), String::new(), Vec::new());
-    for (_, before, fix) in made() {
-        let own_patch = fix.patch();
-        patch += &own_patch;
-        steps.extend(
-            fix.steps()
-                .iter()
-                .map(|step| format!("{}: {}\n", printable(before.name()), printable(step))),
-        );
-        mended.push(json!({"file": before.name(), "steps": fix.steps(), "patch": own_patch, "written": arguments.write}));
-    }
-    if arguments.write && !mended.is_empty() && fixes.len() > 1 {
-        // A mended file may be one that others take types from.
-        run = check::review(&arguments.check)?;
-    } else {
-        run.reviewed = fixes.into_iter().map(|(path, _, fix)| (path, fix.into_review())).collect();
-    }
-    let report = check::report(&arguments.check, run);
+    let fixed = Project::open(arguments.check.options())?.fix(&arguments.request())?;
+    let report = fixed.report.worded(wording::of_core);
     if format == Format::Json {
-        let rest: Box<serde_json::value::RawValue> =
-            serde_json::from_str(&report.render(Format::Json))?;
-        output::print(&format!(
-            "{{\n  \"format_version\": 1,\n  \"files\": {},\n  \"report\": {rest}\n}}\n",
-            Value::from(mended)
-        ))?;
-        return Ok(Status::failed_if(report.is_blocked()));
+        print_json(&fixed.files, &report, arguments.write)?;
+    } else {
+        print_text(&fixed.files, &report, arguments.write)?;
     }
+    Ok(Status::failed_if(report.is_blocked()))
+}
+
+fn print_json(files: &[FixedFile], report: &Report, is_written: bool) -> std::io::Result<()> {
+    let file = |file: &FixedFile| json!({"file": file.name, "steps": file.steps, "patch": file.patch, "written": is_written});
+    let files: Value = files.iter().map(file).collect();
+    let report = report.render(Format::Json);
+    output::print(&format!(
+        "{{\n  \"format_version\": 1,\n  \"files\": {files},\n  \"report\": {}\n}}\n",
+        report.trim_end()
+    ))
+}
+
+fn print_text(files: &[FixedFile], report: &Report, is_written: bool) -> std::io::Result<()> {
+    let patch: String = files.iter().map(|file| file.patch.as_str()).collect();
     output::print_verbatim(&patch)?;
     if without_workflow_commands(&patch) != patch {
         output::note(
             "the patch holds text that a CI runner would obey, and is shown with that escaped; `--write` and `--format json` have it as it is",
         );
     }
-    let left: Vec<_> = report
-        .findings()
-        .iter()
-        .filter(|finding| finding.severity() >= Severity::Medium || finding.fix().is_some())
-        .collect();
-    let decisions = left.iter().map(|finding| {
-        let problem = format!(
-            "{}: {}[{}] {}: {}",
-            finding.location(),
-            finding.severity(),
-            finding.rule().id(),
-            finding.path(),
-            finding.message()
-        );
-        let guess = finding.fix().and_then(|fix| {
-            Some(format!(
-                "{}. It is a guess: {}. `--guesses` applies it.",
-                fix.title(),
-                fix.risk()?
-            ))
-        });
-        let guess =
-            guess.map_or(String::new(), |guess| format!("  guess: {}\n", printable(&guess)));
-        format!("{}\n  action: {}\n{guess}", printable(&problem), printable(finding.action()))
-    });
-    let outcome = match (mended.is_empty(), arguments.write) {
-        (true, _) if left.is_empty() => "Nothing to fix.",
+    let mut summary = String::new();
+    for file in files {
+        for step in &file.steps {
+            summary += &format!("{}: {}\n", printable(&file.name), printable(step));
+        }
+    }
+    let needs_decision =
+        |finding: &&Finding| finding.severity() >= Severity::Medium || finding.fix().is_some();
+    let decisions: String = report.findings().iter().filter(needs_decision).map(decision).collect();
+    let outcome = match (files.is_empty(), is_written) {
+        (true, _) if decisions.is_empty() => "Nothing to fix.",
         (true, _) => "No edit clears these safely; each needs your decision.",
         (false, true) => "Written, and checked again.",
         (false, false) => "Checked again with this patch; `--write` applies it.",
     };
     let verdict = if report.is_blocked() {
         " It is still blocked."
-    } else if mended.is_empty() {
+    } else if files.is_empty() {
         ""
     } else {
         " No blocker is left."
     };
-    output::tell(&format!("{steps}{}{outcome}{verdict}\n", decisions.collect::<String>()));
-    Ok(Status::failed_if(report.is_blocked()))
+    output::tell(&format!("{summary}{decisions}{outcome}{verdict}\n"));
+    Ok(())
+}
+
+fn decision(finding: &Finding) -> String {
+    let problem = format!(
+        "{}: {}[{}] {}: {}",
+        finding.location(),
+        finding.severity(),
+        finding.rule().id(),
+        finding.path(),
+        finding.message()
+    );
+    let mut lines = format!("{}\n  action: {}\n", printable(&problem), printable(finding.action()));
+    if let Some(fix) = finding.fix()
+        && let Some(risk) = fix.risk()
+    {
+        let guess = format!("{}. It is a guess: {risk}. `--guesses` applies it.", fix.title());
+        lines += &format!("  guess: {}\n", printable(&guess));
+    }
+    lines
 }

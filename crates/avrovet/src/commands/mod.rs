@@ -1,28 +1,35 @@
 //! What each command does.
 
-mod check;
 mod data;
 mod diff;
 mod explain;
 mod fix;
-mod pull;
 mod show;
 
-use anyhow::Result;
-use avrovet_core::ErrorKind;
+use avrovet_core::{ErrorKind, Format};
+use avrovet_project::{
+    CheckRequest, Options, Project, display_name, hold_interrupts_while_writing,
+};
+use avrovet_registry::Registry;
 use clap::CommandFactory;
 
-use crate::arguments::{Arguments, Command};
-use crate::output::{self, Status, verdict_on};
+use crate::arguments::{Arguments, Command, Pull};
+use crate::failure::{Result, verdict_on};
+use crate::output::{self, Status};
 
 pub(crate) fn threads() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<Status> {
+    hold_interrupts_while_writing();
     match arguments.command {
-        Command::Validate(arguments) => check::validate(&arguments),
-        Command::Check(arguments) => check::check(&arguments),
+        Command::Validate(arguments) => {
+            check(arguments.options(), &arguments.request(), arguments.presentation.format)
+        }
+        Command::Check(arguments) => {
+            check(arguments.options(), &arguments.request(), arguments.presentation.format)
+        }
         Command::Fix(arguments) => fix::fix(&arguments),
         Command::Diff(arguments) => verdict_on(ErrorKind::Schema, diff::diff(&arguments)),
         Command::Decode(arguments) => verdict_on(ErrorKind::Data, data::decode(&arguments)),
@@ -31,15 +38,31 @@ pub(crate) fn run(arguments: Arguments) -> Result<Status> {
             verdict_on(ErrorKind::Schema, show::fingerprint(&arguments))
         }
         Command::Bundle(arguments) => verdict_on(ErrorKind::Schema, show::bundle(arguments)),
-        Command::Pull(arguments) => pull::pull(&arguments),
+        Command::Pull(arguments) => pull(&arguments),
         Command::Explain(arguments) => explain::explain(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "avrovet", &mut script);
-            print(&String::from_utf8(script)?)
+            print(&String::from_utf8_lossy(&script))
         }
         Command::Man => print(&man_page()?),
     }
+}
+
+fn check(options: Options, request: &CheckRequest, format: Format) -> Result<Status> {
+    let report = Project::open(options)?.check(request)?;
+    Ok(output::report(report, format)?)
+}
+
+fn pull(arguments: &Pull) -> Result<Status> {
+    let registry = Registry::new(&arguments.access.access())?;
+    let saved = avrovet_project::pull(
+        &registry,
+        &arguments.subjects,
+        &arguments.output,
+        &*output::listener(),
+    )?;
+    print(&saved.iter().map(|path| display_name(path) + "\n").collect::<String>())
 }
 
 fn print(text: &str) -> Result<Status> {
@@ -49,13 +72,14 @@ fn print(text: &str) -> Result<Status> {
 
 /// One page for all commands, since no page of a subcommand is installed.
 fn man_page() -> Result<String> {
-    let (command, mut page) = (Arguments::command(), Vec::new());
+    let command = Arguments::command();
+    let mut page = Vec::new();
     let top = clap_mangen::Man::new(command.clone());
     top.render_title(&mut page)?;
     top.render_name_section(&mut page)?;
     top.render_synopsis_section(&mut page)?;
     top.render_extra_section(&mut page)?;
-    let mut page = String::from_utf8(page)?.replace(".SH EXTRA", ".SH DESCRIPTION");
+    let mut page = String::from_utf8_lossy(&page).replace(".SH EXTRA", ".SH DESCRIPTION");
     for subcommand in command.get_subcommands() {
         let mut part = Vec::new();
         let own = clap_mangen::Man::new(
@@ -65,7 +89,7 @@ fn man_page() -> Result<String> {
         own.render_synopsis_section(&mut part)?;
         own.render_options_section(&mut part)?;
         own.render_extra_section(&mut part)?;
-        let part = String::from_utf8(part)?
+        let part = String::from_utf8_lossy(&part)
             .replace(".SH DESCRIPTION\n", "")
             .replace(".SH EXTRA", ".PP\n.nf")
             .replace(".SH ", ".SS ");

@@ -1,35 +1,34 @@
 //! `fingerprint` and `bundle`.
 
-use anyhow::Result;
-use avrovet_core::{Format, Listing, Policy, Report, printable};
+use avrovet_core::{Format, printable};
+use avrovet_project::Project;
 use serde_json::json;
 
 use crate::arguments::{Bundle, Fingerprint};
-use crate::files::Loader;
+use crate::failure::Result;
 use crate::output::{self, Status};
+use crate::wording;
 
 const NOT_AN_ID: &str = "A fingerprint is not the registry's schema id. It leaves out defaults, docs, aliases and logical types.";
 
 pub(super) fn fingerprint(arguments: &Fingerprint) -> Result<Status> {
-    let (unit, mut schema) =
-        Loader::new(&arguments.project, Some(&arguments.file))?.schema(&arguments.file)?;
-    if let Some(target) = arguments.target {
-        let mut policy = Policy::default();
-        policy.target = target;
-        let report =
-            Report::new(vec![unit.subject(unit.stem()).validate(&policy)?], &Listing::default());
-        if report.is_blocked() {
-            output::tell(&report.render(Format::Text));
+    let project = Project::open(arguments.project.options(Some(&arguments.file)))?;
+    let parsed = match arguments.target {
+        Some(target) => project.schema_for(&arguments.file, target)?,
+        None => Ok(project.schema(&arguments.file)?),
+    };
+    let schema = match parsed {
+        Ok(schema) => schema,
+        Err(report) => {
+            output::tell(&report.worded(wording::of_core).render(Format::Text));
             return Ok(Status::Failed);
         }
-        schema = schema.as_parsed_by(target)?;
-    }
-    let (canonical, fingerprints) = (schema.canonical_form(), schema.fingerprints());
-    let (crc64, md5, sha256) = (
-        format!("{:016x}", fingerprints.crc64()),
-        hex::encode(fingerprints.md5()),
-        hex::encode(fingerprints.sha256()),
-    );
+    };
+    let canonical = schema.canonical_form();
+    let fingerprints = schema.fingerprints();
+    let crc64 = format!("{:016x}", fingerprints.crc64());
+    let md5 = hex::encode(fingerprints.md5());
+    let sha256 = hex::encode(fingerprints.sha256());
     let shown = printable(&canonical);
     super::print(&match arguments.format {
         Format::Json => format!(
@@ -49,10 +48,10 @@ pub(super) fn fingerprint(arguments: &Fingerprint) -> Result<Status> {
     })
 }
 
-pub(super) fn bundle(mut arguments: Bundle) -> Result<Status> {
-    arguments.project.refs.extend(arguments.others);
-    let (_, schema) =
-        Loader::new(&arguments.project, Some(&arguments.file))?.schema(&arguments.file)?;
+pub(super) fn bundle(arguments: Bundle) -> Result<Status> {
+    let mut options = arguments.project.options(Some(&arguments.file));
+    options.refs.extend(arguments.others);
+    let schema = Project::open(options)?.schema(&arguments.file)?;
     output::print_verbatim(&(schema.bundle() + "\n"))?;
     Ok(Status::Passed)
 }

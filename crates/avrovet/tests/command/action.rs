@@ -54,11 +54,11 @@ fn a_pull_request_is_compared_with_the_tip_that_it_is_merged_into() {
             ("GITHUB_BASE_REF", "main"),
         ]
     };
-    step(&project, &event("pull_request")).is(0, "(1 new, 1 unchanged)");
+    step(&project, &event("pull_request")).prints(0, "(1 new, 1 unchanged)");
     project.git("-C runner checkout HEAD^2");
-    step(&project, &event("pull_request")).is(0, "(1 new, 1 unchanged)");
+    step(&project, &event("pull_request")).prints(0, "(1 new, 1 unchanged)");
     project.git("-C runner checkout origin/main");
-    step(&project, &event("pull_request_target")).is(2, "does not hold the pull request");
+    step(&project, &event("pull_request_target")).prints(2, "does not hold the pull request");
 }
 
 #[test]
@@ -74,6 +74,6 @@ fn a_force_push_is_compared_with_what_it_replaced() {
     let event = |branch| {
         [("GITHUB_EVENT_NAME", "push"), ("BEFORE", before.as_str()), ("GITHUB_REF", branch)]
     };
-    step(&project, &event("refs/heads/main")).is(1, "type-mismatch");
-    step(&project, &event("refs/heads/topic")).is(0, "compatible");
+    step(&project, &event("refs/heads/main")).prints(1, "type-mismatch");
+    step(&project, &event("refs/heads/topic")).prints(0, "compatible");
 }

@@ -70,10 +70,13 @@ fn format_version_1_opens_whole() {
 #[test]
 fn flags_win_over_the_file() {
     let project = broken_order();
-    project.write("avrovet.toml", "mode = \"FORWARD\"").run("check --git main").is(0, "compatible");
-    project.run("check --git main --mode BACKWARD").is(1, "blocked");
-    project.run("check --git main --no-config").is(1, "blocked");
-    project.run("check --git main --fail-on info").is(1, "promotion");
+    project
+        .write("avrovet.toml", "mode = \"FORWARD\"")
+        .run("check --git main")
+        .prints(0, "compatible");
+    project.run("check --git main --mode BACKWARD").prints(1, "blocked");
+    project.run("check --git main --no-config").prints(1, "blocked");
+    project.run("check --git main --fail-on info").prints(1, "promotion");
 }
 
 #[test]
@@ -123,7 +126,10 @@ fn a_lowered_severity_cannot_hide_what_the_registry_refuses() {
         rows(&project.json("check --git main")["findings"], "severity rule"),
         ["medium type-mismatch", "medium key-changed", "medium type-mismatch"]
     );
-    project.write("orders/order.avsc", "{").run("check --git main").is(1, "critical[json-syntax]");
+    project
+        .write("orders/order.avsc", "{")
+        .run("check --git main")
+        .prints(1, "critical[json-syntax]");
 }
 
 #[test]
@@ -144,7 +150,7 @@ fn a_mistake_in_the_file_names_its_place_and_a_remedy() {
             "needs a reason",
         ),
     ] {
-        project.write("avrovet.toml", text).run("validate .").is(2, message);
+        project.write("avrovet.toml", text).run("validate .").tells(2, message);
     }
 }
 
@@ -154,7 +160,10 @@ fn an_accepted_break_with_a_message_excuses_no_other_change_at_its_path() {
     project
         .write("avrovet.toml", VERSION_1)
         .write("orders/order.avsc", order(&[&ID.replace("long", "boolean")]));
-    project.run("check --git main").is(1, "critical[type-mismatch]").is(1, "stale-acceptance");
+    project
+        .run("check --git main")
+        .prints(1, "critical[type-mismatch]")
+        .prints(1, "stale-acceptance");
 }
 
 #[test]
@@ -168,9 +177,9 @@ fn the_printed_entry_accepts_its_blocker_and_no_later_one() {
     let by_key_alone = [entry[0], entry[4], entry[5]];
     for settings in [entry.join("\n"), by_key_alone.join("\n")] {
         project.write("new.avsc", order(&[NARROW_ID])).write("avrovet.toml", settings);
-        project.run(check).is(0, "compatible, but the registry will still refuse `a \"b\"`:");
+        project.run(check).prints(0, "compatible, but the registry will still refuse `a \"b\"`:");
         project.write("new.avsc", order(&[r#"{"name": "id", "type": "string"}"#]));
-        project.run(check).is(1, "critical[type-mismatch]");
+        project.run(check).prints(1, "critical[type-mismatch]");
     }
 }
 
@@ -182,7 +191,7 @@ fn every_format_says_when_the_registry_will_refuse_what_was_accepted() {
     for format in avrovet_core::Format::ALL {
         project
             .run(&format!("check new.avsc --against old.avsc --format {format}"))
-            .is(0, "the registry will still refuse `new`");
+            .prints(0, "the registry will still refuse `new`");
     }
 }
 
@@ -233,11 +242,11 @@ fn two_files_for_one_subject_are_an_error_that_names_both() {
         .commit();
     project
         .run("check --git main")
-        .is(2, "a/event.avsc and b/event.avsc are both the subject `event`");
-    project.run("validate .").is(0, "valid");
-    project.run("check --git main --exclude b").is(0, "compatible");
+        .tells(2, "a/event.avsc and b/event.avsc are both the subject `event`");
+    project.run("validate .").prints(0, "valid");
+    project.run("check --git main --exclude b").prints(0, "compatible");
     project
         .write("avrovet.toml", "subject = '{folder}-{stem}'")
         .run("check --git main")
-        .is(0, "compatible");
+        .prints(0, "compatible");
 }

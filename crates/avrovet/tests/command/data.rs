@@ -11,8 +11,8 @@ fn with_order() -> Project {
 
 #[test]
 fn each_framing_goes_there_and_back() {
-    let (project, json) =
-        (with_order(), "{\"id\":9007199254740993,\"note\":{\"string\":\"Zoë\"}}\n");
+    let project = with_order();
+    let json = "{\"id\":9007199254740993,\"note\":{\"string\":\"Zoë\"}}\n";
     project.write("data.json", utf16(json));
     for framing in [
         "",
@@ -39,14 +39,14 @@ fn a_container_stands_in_for_its_schema_whatever_its_name() {
     project
         .write("data.json", r#"{"id": 1, "note": null}"#)
         .run("encode data.json --schema order.avsc --framing container --output part-0")
-        .is(0, "");
-    project.run("decode part-0 --print-schema").is(0, r#""name":"Order""#);
-    project.run("diff part-0 order.avsc").is(0, "No changes");
+        .exits(0);
+    project.run("decode part-0 --print-schema").prints(0, r#""name":"Order""#);
+    project.run("diff part-0 order.avsc").prints(0, "No changes");
     project
         .write("new.avsc", order(&[NARROW_ID]))
         .run("check new.avsc --against part-0")
-        .is(1, "type-mismatch");
-    project.run("decode part-0 --reader new.avsc").is(1, "Order.id");
+        .prints(1, "type-mismatch");
+    project.run("decode part-0 --reader new.avsc").tells(1, "Order.id");
 }
 
 #[test]
@@ -57,14 +57,17 @@ fn bad_data_exits_with_1_and_leaves_no_half_written_file() {
         .write("data.json", "{\"id\": 1, \"note\": null}\n{\"id\": 2}\n");
     project
         .run("encode data.json --schema order.avsc --framing container --output out.avro")
-        .is(1, "data.json: line 2");
+        .tells(1, "data.json: line 2");
     assert_eq!(project.read("out.avro"), b"before");
     assert_eq!(
-        project.run("decode --schema order.avsc --hex '0200 04' --sequence").is(1, "truncated").out,
+        project
+            .run("decode --schema order.avsc --hex '0200 04' --sequence")
+            .tells(1, "truncated")
+            .out,
         "{\"id\":1,\"note\":null}\n"
     );
-    project.run("decode --schema order.avsc --hex 0g").is(2, "no hex digit");
-    project.run("decode --hex 0200").is(2, "--schema");
+    project.run("decode --schema order.avsc --hex 0g").tells(2, "no hex digit");
+    project.run("decode --hex 0200").tells(2, "--schema");
 }
 
 #[test]
@@ -77,7 +80,7 @@ fn a_schema_finds_its_shared_types_in_the_project_around_it() {
     assert_eq!(
         project
             .run("decode --schema orders/order.avsc --hex 02")
-            .is(0, "takes types from other files")
+            .tells(0, "takes types from other files")
             .out,
         "{\"to\":{\"id\":1}}\n"
     );
@@ -89,7 +92,7 @@ fn a_closed_pipe_ends_decoding_quietly() {
     project
         .write("data.json", "{\"id\": 1, \"note\": null}\n".repeat(100_000))
         .run("encode data.json --schema order.avsc --framing container -o data.avro")
-        .is(0, "");
+        .exits(0);
     let mut child = project
         .avrovet("decode data.avro")
         .stdout(Stdio::piped())
@@ -110,7 +113,7 @@ fn an_output_that_fails_or_is_interrupted_is_named_and_leaves_nothing() {
     project.write("int.avsc", "\"int\"").write("values.json", &values);
     let script = "-c 'trap \"\" XFSZ; ulimit -f 1; avrovet encode values.json --schema int.avsc --output out.bin'";
     let failed = finish(&mut project.command("sh", script), b"");
-    assert!(!failed.is(2, "cannot write out.bin").err.contains("values.json"));
+    assert!(!failed.tells(2, "cannot write out.bin").err.contains("values.json"));
     let mut encode = project.avrovet("encode --schema int.avsc --output out.bin");
     let mut running = encode.stdin(std::process::Stdio::piped()).spawn().unwrap();
     // More than a pipe holds, so the command is at work when this returns.

@@ -48,11 +48,11 @@ fn each_break_gets_its_finding() {
 #[test]
 fn each_side_takes_its_own_copy_of_a_pinned_type() {
     let check = "check pinned-reference/new.avsc --history pinned-reference/history.json --ref pinned-reference/address.avsc";
-    run(check).is(2, "`--old-ref`");
+    run(check).tells(2, "`--old-ref`");
     let project = Project::new();
     project.write("address.avsc", record("Address", &[r#"{"name": "street", "type": "string"}"#]));
     run(&format!("{check} --old-ref {:?}", project.path("address.avsc")))
-        .is(1, "the new field `city`");
+        .prints(1, "the new field `city`");
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn a_diff_counts_lost_values_and_an_invalid_schema() {
         ));
         assert!(
             !diff
-                .is(1, "the new schema is invalid, and refused by Confluent 8.3")
+                .prints(1, "the new schema is invalid, and refused by Confluent 8.3")
                 .out
                 .contains("passes")
         );
@@ -76,22 +76,24 @@ fn a_diff_counts_lost_values_and_an_invalid_schema() {
 #[test]
 fn check_and_decode_say_the_same_of_a_value_that_only_conversions_refuse() {
     const BOTH: &str = "when its logical conversions are on, and reads it when they are off";
-    run("check uuid-witness/new.avsc --against uuid-witness/old.avsc").is(1, BOTH);
+    run("check uuid-witness/new.avsc --against uuid-witness/old.avsc").prints(1, BOTH);
     let decoded = run(
         "decode --hex 0a31392e3939 --schema uuid-witness/old.avsc --reader uuid-witness/new.avsc",
     );
-    assert_eq!(decoded.is(0, BOTH).out, "{\"id\":\"19.99\"}\n");
+    assert_eq!(decoded.tells(0, BOTH).out, "{\"id\":\"19.99\"}\n");
 }
 
 #[test]
 fn validate_finds_a_type_beside_the_file_and_names_a_dotted_logical_type() {
-    run("validate siblings/user.avsc").is(0, "takes types from other files: siblings/address.avsc");
+    run("validate siblings/user.avsc")
+        .prints(0, "takes types from other files: siblings/address.avsc");
     run("validate dotted-type/new.avsc")
-        .is(1, r#"{"type": "long", "logicalType": "timestamp-micros"}"#);
+        .prints(1, r#"{"type": "long", "logicalType": "timestamp-micros"}"#);
 }
 
 #[test]
 fn a_guess_is_made_only_when_it_is_asked_for() {
+    run("fix quoted-null/new.avsc --guesses").prints(0, r#"["null", "string"], "default": null}"#);
     for (case, line, guess) in [
         ("wrong-alias", "fix CASE/new.avsc --against CASE/old.avsc", None),
         (
@@ -99,7 +101,7 @@ fn a_guess_is_made_only_when_it_is_asked_for() {
             "fix CASE/new.avsc --against CASE/old.avsc",
             Some("`User.mail` goes in the same change"),
         ),
-        ("quoted-null", "fix CASE/new.avsc", Some(r#"["null", "string"], "default": null}"#)),
+        ("quoted-null", "fix CASE/new.avsc", Some("can be meant as text")),
         (
             "moved-logical-type",
             "fix CASE/new.avsc",
@@ -115,7 +117,7 @@ fn a_guess_is_made_only_when_it_is_asked_for() {
         );
         let bold = run(&format!("{} --guesses", line.replace("CASE", case)));
         match guess {
-            Some(guess) => _ = bold.is(0, guess),
+            Some(guess) => _ = bold.tells(0, guess),
             None => {
                 assert_eq!(
                     (bold.status, &*bold.out, bold.err.contains("passwordHash")),

@@ -9,25 +9,29 @@ fn the_exit_status_tells_a_verdict_from_a_failure() {
         .write("old.avsc", order(&[ID]))
         .write("new.avsc", order(&[NARROW_ID]))
         .write("broken.avsc", "{");
-    project.run("validate old.avsc").is(0, "valid");
-    project.run("validate broken.avsc").is(1, "json-syntax");
-    project.run("validate missing.avsc").is(2, "cannot read missing.avsc");
-    project.run("check new.avsc --against old.avsc --mode forward-transitive").is(0, "compatible");
-    project.run("check new.avsc --against old.avsc").is(1, "blocked");
-    project.run("check broken.avsc --against old.avsc").is(1, "json-syntax");
-    project.run("check new.avsc --against broken.avsc").is(2, "broken.avsc:1:");
-    project.run("check new.avsc --against old.avsc --mode backwards").is(2, "BACKWARD_TRANSITIVE");
-    project.run("diff old.avsc new.avsc").is(0, "breaking");
-    project.run("diff old.avsc new.avsc --fail-on unsafe").is(1, "breaking");
-    project.run("diff old.avsc broken.avsc").is(1, "cannot be parsed");
-    project.run("fingerprint broken.avsc").is(1, "cannot be parsed");
-    project.run("explain nothing").is(2, "there is no rule");
+    project.run("validate old.avsc").prints(0, "valid");
+    project.run("validate broken.avsc").prints(1, "json-syntax");
+    project.run("validate missing.avsc").tells(2, "cannot read missing.avsc");
+    project
+        .run("check new.avsc --against old.avsc --mode forward-transitive")
+        .prints(0, "compatible");
+    project.run("check new.avsc --against old.avsc").prints(1, "blocked");
+    project.run("check broken.avsc --against old.avsc").prints(1, "json-syntax");
+    project.run("check new.avsc --against broken.avsc").tells(2, "broken.avsc:1:");
+    project
+        .run("check new.avsc --against old.avsc --mode backwards")
+        .tells(2, "BACKWARD_TRANSITIVE");
+    project.run("diff old.avsc new.avsc").prints(0, "breaking");
+    project.run("diff old.avsc new.avsc --fail-on unsafe").prints(1, "breaking");
+    project.run("diff old.avsc broken.avsc").tells(1, "cannot be parsed");
+    project.run("fingerprint broken.avsc").tells(1, "cannot be parsed");
+    project.run("explain nothing").tells(2, "there is no rule");
 }
 
 #[test]
 fn a_file_means_the_same_however_it_was_saved() {
-    let (project, clean) =
-        (Project::new(), order(&[r#"{"name": "id", "doc": "Zoë 😀", "type": "Long"}"#]));
+    let project = Project::new();
+    let clean = order(&[r#"{"name": "id", "doc": "Zoë 😀", "type": "Long"}"#]);
     let expected = rows(
         &project.write("a.avsc", &clean).json("validate a.avsc")["findings"],
         "rule location/line location/column",
@@ -52,9 +56,9 @@ fn a_file_means_the_same_however_it_was_saved() {
     project
         .write("a.avsc", b"{\n\"doc\": \"Zo\xeb\"}")
         .run("validate a.avsc")
-        .is(1, "not UTF-8")
-        .is(1, "a.avsc:2:11");
-    finish(&mut project.avrovet("validate -"), clean.as_bytes()).is(1, "<stdin>:2:42");
+        .prints(1, "not UTF-8")
+        .prints(1, "a.avsc:2:11");
+    finish(&mut project.avrovet("validate -"), clean.as_bytes()).prints(1, "<stdin>:2:42");
 }
 
 #[test]
@@ -63,11 +67,11 @@ fn names_resolve_across_the_files_given_in_any_order() {
     project
         .write("a/order.avsc", order(&[SHIP_TO]))
         .write("z/address.avsc", record("Address", &[ID]));
-    project.run("validate a").is(1, "there is no type `Address`");
-    project.run("validate .").is(0, "2 schemas");
-    project.run("validate a/order.avsc --ref z").is(0, "valid");
+    project.run("validate a").prints(1, "there is no type `Address`");
+    project.run("validate .").prints(0, "2 schemas");
+    project.run("validate a/order.avsc --ref z").prints(0, "valid");
     let bundle = project.run("bundle a/order.avsc z").out;
-    finish(&mut project.avrovet("validate -"), bundle.as_bytes()).is(0, "valid");
+    finish(&mut project.avrovet("validate -"), bundle.as_bytes()).prints(0, "valid");
     assert!(bundle.contains(r#""name":"Address","fields""#), "{bundle}");
 }
 
@@ -77,13 +81,13 @@ fn a_files_own_definition_comes_first_and_two_others_are_an_error() {
     project
         .write("v1.avsc", record("Address", &[ID]))
         .write("v2.avsc", record("Address", &[ID, NOTE]));
-    project.run("validate .").is(0, "2 schemas");
+    project.run("validate .").prints(0, "2 schemas");
     project
         .write("order.avsc", order(&[SHIP_TO]))
         .run("validate .")
-        .is(1, "ambiguous-name")
-        .is(1, "v1.avsc")
-        .is(1, "v2.avsc");
+        .prints(1, "ambiguous-name")
+        .prints(1, "v1.avsc")
+        .prints(1, "v2.avsc");
 }
 
 #[test]
@@ -126,7 +130,7 @@ fn folders_are_released_versions_oldest_first() {
         .write("v1/a.avsc", order(&[ID]))
         .write("v2/a.avsc", order(&[ID, NOTE]))
         .write("new/a.avsc", order(&[ID, REQUIRED_NOTE]));
-    project.run("check new --against v1 v2").is(0, "compatible");
+    project.run("check new --against v1 v2").prints(0, "compatible");
     assert_eq!(
         rows(
             &project.json("check new --against v1 v2 --mode BACKWARD_TRANSITIVE")["findings"],
@@ -143,8 +147,8 @@ fn ignored_files_are_skipped_and_finding_none_is_an_error() {
         .write(".gitignore", "build/\n")
         .write("build/generated.avsc", "{")
         .write("notes.json", "{");
-    project.run("validate .").is(2, "found no schema");
-    project.write("order.avsc", order(&[ID])).run("validate .").is(0, "valid");
+    project.run("validate .").tells(2, "found no schema");
+    project.write("order.avsc", order(&[ID])).run("validate .").prints(0, "valid");
 }
 
 #[test]

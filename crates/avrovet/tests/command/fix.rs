@@ -5,7 +5,7 @@ fn the_patch_is_printed_and_git_applies_it() {
     let project = Project::new();
     project.write("order.avsc", order(&[ID])).commit();
     let run = project.write("order.avsc", order(&[ID, REQUIRED_NOTE])).run("fix --git main");
-    run.is(0, "No blocker is left");
+    run.tells(0, "No blocker is left");
     assert_eq!(project.read("order.avsc"), order(&[ID, REQUIRED_NOTE]).as_bytes());
     project.write("fix.patch", run.out).git("apply fix.patch");
     assert_eq!(project.read("order.avsc"), order(&[ID, NOTE]).as_bytes());
@@ -16,7 +16,7 @@ fn writing_keeps_the_encoding_the_comments_and_the_line_ends() {
     let project = Project::new();
     let saved = |note| utf16(&format!("// Zoë\n{}", order(&[ID, note])).replace('\n', "\r\n"));
     project.write("old.avsc", order(&[ID])).write("new.avsc", saved(REQUIRED_NOTE));
-    project.run("fix new.avsc --against old.avsc --write").is(0, "Written");
+    project.run("fix new.avsc --against old.avsc --write").tells(0, "Written");
     assert_eq!(project.read("new.avsc"), saved(NOTE));
     assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 2);
 }
@@ -28,7 +28,7 @@ fn a_value_is_never_invented() {
         .write("old.avsc", order(&[ID]))
         .write("new.avsc", order(&[ID, r#"{"name": "region", "type": "string"}"#]));
     let run = project.run("fix new.avsc --against old.avsc --write");
-    assert_eq!(run.is(1, "action: Decide what `region` should be").out, "");
+    assert_eq!(run.tells(1, "action: Decide what `region` should be").out, "");
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_byte_order_mark_moves_no_edit_in_a_patch_or_in_the_file() {
     project
         .write("new.avsc", saved(REQUIRED_NOTE))
         .run("fix new.avsc --against old.avsc --write")
-        .is(0, "Written");
+        .tells(0, "Written");
     assert_eq!(project.read("new.avsc"), saved(NOTE).as_bytes());
 }
 
@@ -71,7 +71,9 @@ fn if_one_file_is_read_only_none_is_written() {
     let mut permissions = project.path("b.avsc").metadata().unwrap().permissions();
     permissions.set_readonly(true);
     std::fs::set_permissions(project.path("b.avsc"), permissions).unwrap();
-    project.run("fix . --write").is(2, "no file was changed: cannot write b.avsc: it is read-only");
+    project
+        .run("fix . --write")
+        .tells(2, "no file was changed: cannot write b.avsc: it is read-only");
     assert_eq!(project.read("a.avsc"), record("A", &[QUOTED]).as_bytes());
     assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 2);
 }
@@ -89,6 +91,6 @@ fn writing_keeps_the_owner_and_the_permissions() {
     }
     let access = || path.metadata().map(|file| (file.uid(), file.gid(), file.mode())).unwrap();
     let before = access();
-    project.run("fix a.avsc --write").is(0, "Written");
+    project.run("fix a.avsc --write").tells(0, "Written");
     assert_eq!(access(), before);
 }

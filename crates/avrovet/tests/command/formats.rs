@@ -107,12 +107,14 @@ A local result is evidence: keep the registry's own check, and tests with your r
 
 "####]]
     );
-    let (project, fields) =
-        (broken(), (0..900).map(|at| ID.replace("id", &format!("f{at}"))).collect::<Vec<_>>());
+    let project = broken();
+    let fields = (0..900).map(|at| ID.replace("id", &format!("f{at}"))).collect::<Vec<_>>();
     let long = project
         .write("new, 100%.avsc", order(&fields.iter().map(String::as_str).collect::<Vec<_>>()))
         .run(&format!("{CHECK} --format markdown"));
-    assert!(long.is(1, "left out, to fit a comment").is(1, "900 critical").out.len() < 65_536);
+    assert!(
+        long.prints(1, "left out, to fit a comment").prints(1, "900 critical").out.len() < 65_536
+    );
 }
 
 #[test]
@@ -148,7 +150,8 @@ fn gitlab_has_the_required_keys_and_a_fingerprint_that_outlives_line_numbers() {
 #[test]
 fn sarif_has_rules_regions_and_fixes() {
     let log = broken().run(&format!("{CHECK} --format sarif")).json();
-    let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
+    let run = &log["runs"][0];
+    let result = &log["runs"][0]["results"][0];
     assert_eq!(
         (&log["version"], &run["tool"]["driver"]["rules"][0]["id"], &result["level"]),
         (&json!("2.1.0"), &result["ruleId"], &json!("error"))
@@ -164,7 +167,8 @@ fn sarif_has_rules_regions_and_fixes() {
 #[test]
 fn junit_is_well_formed_whatever_the_names() {
     let xml = awkward().run(&format!("{CHECK} --format junit")).out;
-    let (mut reader, mut elements) = (quick_xml::Reader::from_str(&xml), Vec::new());
+    let mut reader = quick_xml::Reader::from_str(&xml);
+    let mut elements = Vec::new();
     loop {
         match reader.read_event().unwrap() {
             quick_xml::events::Event::Start(element) => {
@@ -216,10 +220,8 @@ fn names_stay_text_in_every_format() {
 #[cfg(unix)]
 #[test]
 fn the_request_reaches_curl_as_it_was_meant() {
-    let (project, schema) = (
-        Project::new(),
-        order(&[r#"{"name": "id", "type": "long", "doc": "it's $HOME, `id` and é"}"#]),
-    );
+    let project = Project::new();
+    let schema = order(&[r#"{"name": "id", "type": "long", "doc": "it's $HOME, `id` and é"}"#]);
     let report = project
         .write("a.avsc", &schema)
         .json("check a.avsc --against a.avsc --request --subject 'a/b $(c)'");

@@ -9,8 +9,8 @@ fn the_baseline_is_the_merge_base_and_the_repository_is_left_alone() {
     project.write("order.avsc", order(&[NARROW_ID])).commit();
     project.git(&format!("checkout -b topic {base}"));
     project.write("order.avsc", order(&[NARROW_ID, NOTE]));
-    let (index, status) =
-        (project.read(".git/index"), project.git("--no-optional-locks status --porcelain"));
+    let index = project.read(".git/index");
+    let status = project.git("--no-optional-locks status --porcelain");
     assert_eq!(
         rows(&project.json("check --git main")["findings"], "rule versions witness/outcome"),
         [format!("type-mismatch [{base}] fails")]
@@ -52,9 +52,9 @@ fn each_side_resolves_shared_types_at_its_own_revision() {
         rows(&from_subfolder["findings"], "location/file subjects"),
         ["../common/address.avsc [order]"]
     );
-    project.run("check orders --git main --ref common").is(1, "type-mismatch");
+    project.run("check orders --git main --ref common").prints(1, "type-mismatch");
     std::fs::remove_file(project.path("common/address.avsc")).unwrap();
-    project.run("check --git main").is(1, "there is no type `Address`");
+    project.run("check --git main").prints(1, "there is no type `Address`");
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn new_deleted_moved_and_unchanged_files_are_told_apart() {
         rows(&report["findings"], "rule subjects"),
         ["type-mismatch [after]", "schema-removed [gone]"]
     );
-    project.run("check moved --git main").is(1, "moved from: before.avsc");
+    project.run("check moved --git main").prints(1, "moved from: before.avsc");
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn a_transitive_mode_follows_renames_and_shared_types_and_skips_what_never_parse
     project.git("mv first.avsc order.avsc");
     let renamed = project.commit();
     project.write("address.avsc", record("Address", &[ID, REQUIRED_NOTE]));
-    project.run("check order.avsc --git main").is(0, "compatible");
+    project.run("check order.avsc --git main").prints(0, "compatible");
     let report = project.json("check order.avsc --git main --mode BACKWARD_TRANSITIVE");
     assert_eq!(
         rows(&report["subjects"][0]["history"], "version backward"),
@@ -111,10 +111,10 @@ fn a_transitive_mode_follows_renames_and_shared_types_and_skips_what_never_parse
     assert!(report["subjects"][0]["notes"][0].as_str().unwrap().contains("never parsed"));
     project
         .run(&format!("check --git main --mode BACKWARD_TRANSITIVE --since {renamed}"))
-        .is(0, "compatible");
+        .prints(0, "compatible");
     project
         .run(&format!("check --git main --mode BACKWARD_TRANSITIVE --since {first}"))
-        .is(1, "missing-default");
+        .prints(1, "missing-default");
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn only_first_parents_count_as_released() {
     project.git("merge --no-ff topic --message merge");
     project
         .write("order.avsc", order(&[ID, NOTE, r#"{"name": "n", "type": "int", "default": 0}"#]));
-    project.run("check --git main --mode FULL_TRANSITIVE").is(0, "2 versions");
+    project.run("check --git main --mode FULL_TRANSITIVE").prints(0, "2 versions");
 }
 
 #[test]
@@ -139,8 +139,8 @@ fn a_baseline_that_never_parsed_gives_way_to_the_version_before_it() {
     project
         .write("order.avsc", order(&[NARROW_ID]))
         .run("check --git main")
-        .is(1, &format!("against version {sound}"))
-        .is(1, "never parsed");
+        .prints(1, &format!("against version {sound}"))
+        .prints(1, "never parsed");
 }
 
 #[test]
@@ -150,21 +150,23 @@ fn it_works_in_a_worktree() {
     project.git("worktree add -b topic linked");
     project.write("linked/order.avsc", order(&[NARROW_ID]));
     finish(project.avrovet("check --git main").current_dir(project.path("linked")), b"")
-        .is(1, "type-mismatch");
+        .prints(1, "type-mismatch");
 }
 
 #[test]
 fn what_git_lacks_gets_the_command_that_mends_it() {
     let project = Project::new();
-    project.write("order.avsc", order(&[ID])).run("check --git main").is(2, "no git repository");
+    project.write("order.avsc", order(&[ID])).run("check --git main").tells(2, "no git repository");
     project.commit();
     project.write("order.avsc", order(&[ID, NOTE])).commit();
-    project.run("check --git release").is(2, "git fetch origin release:release");
-    project.run("check missing --git main").is(2, "no such file");
+    project.run("check --git release").tells(2, "git fetch origin release:release");
+    project.run("check missing --git main").tells(2, "no such file");
     project.git("clone --depth 1 --no-local . shallow");
     project.write("shallow/order.avsc", order(&[ID]));
-    project.run("check shallow --git main --mode FULL_TRANSITIVE").is(2, "git fetch --unshallow");
-    project.run("check shallow --git main").is(0, "compatible");
+    project
+        .run("check shallow --git main --mode FULL_TRANSITIVE")
+        .tells(2, "git fetch --unshallow");
+    project.run("check shallow --git main").prints(0, "compatible");
 }
 
 #[test]
@@ -186,7 +188,9 @@ fn diff_takes_a_file_or_a_folder_at_a_revision() {
         rows(&project.json("diff HEAD~1:s s --ref address.avsc")["changes"], "kind file"),
         ["schema-added new.avsc", "field-added order.avsc"]
     );
-    project.run("diff HEAD:missing.avsc address.avsc").is(2, "there is no missing.avsc at `HEAD`");
+    project
+        .run("diff HEAD:missing.avsc address.avsc")
+        .tells(2, "there is no missing.avsc at `HEAD`");
 }
 
 #[cfg(unix)]
@@ -200,7 +204,7 @@ fn a_link_has_the_history_of_its_target() {
     project
         .write("real/order.avsc", order(&[NARROW_ID]))
         .run("check topics --git main")
-        .is(1, "type-mismatch");
+        .prints(1, "type-mismatch");
 }
 
 #[test]
@@ -226,10 +230,10 @@ fn standard_input_replaces_the_released_file_of_its_type_or_subject() {
     let check = |flags: &str, text: String| {
         finish(&mut project.avrovet(&format!("check - --git main {flags}")), text.as_bytes())
     };
-    check("", order(&[NARROW_ID])).is(1, "--> <stdin>:2");
-    check("", order(&[ID, NOTE])).is(0, "compatible: `order`");
-    check("", record("Purchase", &[ID])).is(2, "`--subject`");
-    check("--subject refund", record("Purchase", &[ID])).is(1, "name-mismatch");
+    check("", order(&[NARROW_ID])).prints(1, "--> <stdin>:2");
+    check("", order(&[ID, NOTE])).prints(0, "compatible: `order`");
+    check("", record("Purchase", &[ID])).tells(2, "`--subject`");
+    check("--subject refund", record("Purchase", &[ID])).prints(1, "name-mismatch");
 }
 
 #[test]

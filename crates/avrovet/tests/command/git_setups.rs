@@ -32,9 +32,11 @@ fn a_hook_blocks_a_break_in_any_worktree_and_from_any_folder() {
             project.write(&format!("{tree}/schemas/order.avsc"), record("Purchase", &[NARROW_ID]));
             project
                 .try_git(&format!("-C {tree} commit --all --message break"))
-                .is(1, "type-mismatch");
+                .tells(1, "type-mismatch");
             project.write(&format!("{tree}/schemas/order.avsc"), order(&[ID, NOTE]));
-            project.try_git(&format!("-C {tree} commit --all --message sound")).is(0, "compatible");
+            project
+                .try_git(&format!("-C {tree} commit --all --message sound"))
+                .tells(0, "compatible");
         }
     }
 }
@@ -52,7 +54,7 @@ fn a_repository_that_only_variables_name_is_found() {
             .env("GIT_WORK_TREE", "."),
         b"",
     )
-    .is(1, "type-mismatch");
+    .prints(1, "type-mismatch");
 }
 
 #[test]
@@ -61,10 +63,10 @@ fn no_pathspec_variable_or_odd_extension_hides_the_history() {
     drop_a_default(&project, "s/order.avsc", || _ = project.commit());
     for kind in ["LITERAL", "GLOB", "NOGLOB", "ICASE"] {
         finish(project.avrovet(TRANSITIVE).env(format!("GIT_{kind}_PATHSPECS"), "1"), b"")
-            .is(1, "missing-default");
+            .prints(1, "missing-default");
     }
     drop_a_default(&project, "order.json", || _ = project.commit());
-    project.run(&format!("{TRANSITIVE} order.json")).is(1, "missing-default");
+    project.run(&format!("{TRANSITIVE} order.json")).prints(1, "missing-default");
 }
 
 #[test]
@@ -94,20 +96,21 @@ fn a_filter_that_cannot_be_undone_is_no_pass() {
     project
         .write("order.avsc", order(&[NARROW_ID]))
         .run("check --git main")
-        .is(2, "the filter `b64` was not undone");
+        .tells(2, "the filter `b64` was not undone");
     project.git("config filter.b64.smudge false");
-    project.run("check --git main").is(2, "through the filter `b64`");
+    project.run("check --git main").tells(2, "through the filter `b64`");
     project.git("config filter.b64.smudge 'base64 -d'");
-    project.run("check --git main").is(1, "type-mismatch");
+    project.run("check --git main").prints(1, "type-mismatch");
     project
         .write(".gitattributes", "")
         .write("order.avsc", "version https://git-lfs.github.com/spec/v1\n")
         .commit();
-    project.write("order.avsc", order(&[ID])).run("check --git main").is(2, "git lfs install");
+    project.write("order.avsc", order(&[ID])).run("check --git main").tells(2, "git lfs install");
 }
 
 fn with_submodule() -> (Project, Project) {
-    let (project, types) = (Project::new(), Project::new());
+    let project = Project::new();
+    let types = Project::new();
     types.commit();
     project.commit();
     project.git(&format!("submodule add {:?} types", types.path("")));
@@ -126,14 +129,14 @@ fn a_submodule_has_the_versions_that_its_superproject_pinned() {
         commit_in_submodule(&project);
         project.commit();
     });
-    project.run("check --git main").is(0, "compatible");
-    project.run(TRANSITIVE).is(1, "missing-default");
+    project.run("check --git main").prints(0, "compatible");
+    project.run(TRANSITIVE).prints(1, "missing-default");
     project.write("types/order.avsc", order(&[NARROW_ID]));
     commit_in_submodule(&project);
     for paths in ["", "types", "types/order.avsc"] {
-        project.run(&format!("check {paths} --git HEAD")).is(1, "type-mismatch");
+        project.run(&format!("check {paths} --git HEAD")).prints(1, "type-mismatch");
     }
-    project.run_in("types", "check --git HEAD").is(0, "compatible");
+    project.run_in("types", "check --git HEAD").prints(0, "compatible");
 }
 
 #[test]
@@ -147,13 +150,13 @@ fn a_submodule_that_moved_and_is_not_at_hand_is_no_pass() {
     project.write("types/address.avsc", record("Address", &[NARROW_ID]));
     commit_in_submodule(&project);
     project.commit();
-    project.run("check order.avsc --git main~1").is(1, "type-mismatch");
+    project.run("check order.avsc --git main~1").prints(1, "type-mismatch");
     project.git("clone . clone");
-    project.run_in("clone", "check --git main").is(0, "compatible");
+    project.run_in("clone", "check --git main").prints(0, "compatible");
     for paths in ["", "order.avsc"] {
         project
             .run_in("clone", &format!("check {paths} --git main~1"))
-            .is(2, "git submodule update --init");
+            .tells(2, "git submodule update --init");
     }
 }
 
@@ -172,7 +175,7 @@ fn files_outside_a_sparse_checkout_are_read_from_the_index() {
         rows(&project.json("check --git main~1")["findings"], "rule subjects"),
         ["type-mismatch [address,order]"]
     );
-    project.run("check orders --git main~1").is(1, "type-mismatch");
+    project.run("check orders --git main~1").prints(1, "type-mismatch");
 }
 
 #[test]
@@ -185,13 +188,13 @@ fn a_subject_that_was_deleted_has_a_past_wherever_it_returns() {
         project
             .write(file, record("Purchase", &[NARROW_ID]))
             .run("check --git main")
-            .is(1, "`order` is not new");
+            .prints(1, "`order` is not new");
         std::fs::remove_file(project.path(file)).unwrap();
     }
     project.git("clone --depth 1 --no-local . shallow");
     project.write("shallow/a/order.avsc", order(&[NARROW_ID]));
-    project.run_in("shallow", "check --git main").is(2, "git fetch --unshallow");
-    project.run_in("shallow", "check --git main --since main").is(0, "first version");
+    project.run_in("shallow", "check --git main").tells(2, "git fetch --unshallow");
+    project.run_in("shallow", "check --git main --since main").prints(0, "first version");
 }
 
 #[test]
@@ -221,13 +224,13 @@ fn the_advice_for_a_shallow_clone_is_a_command_that_works() {
             .iter()
             .enumerate()
     {
-        let (clone, check) =
-            (format!("clone{number}"), format!("check --git {revision} --mode FULL_TRANSITIVE"));
+        let clone = format!("clone{number}");
+        let check = format!("check --git {revision} --mode FULL_TRANSITIVE");
         project
             .git(&format!("clone --depth 1 --no-local --origin upstream --branch topic . {clone}"));
         let error = project.run_in(&clone, &check).err;
         let advice = error.split('`').find_map(|part| part.strip_prefix("git fetch")).unwrap();
         project.git(&format!("-C {clone} fetch {advice}"));
-        project.run_in(&clone, &check).is(1, "type-mismatch");
+        project.run_in(&clone, &check).prints(1, "type-mismatch");
     }
 }

@@ -13,10 +13,10 @@ fn the_subjects_are_the_main_schema_or_else_the_types_that_no_other_uses() {
     );
     project
         .run("fingerprint s/shop.avdl")
-        .is(2, "choose one with `--type`: shop.Order, shop.Refund");
+        .tells(2, "choose one with `--type`: shop.Order, shop.Refund");
     project
         .run("fingerprint s/shop.avdl --type Line")
-        .is(0, r#"{"name":"shop.Line","type":"record","fields":[{"name":"n","type":"int"}]}"#);
+        .prints(0, r#"{"name":"shop.Line","type":"record","fields":[{"name":"n","type":"int"}]}"#);
     project.write(
         "main.avdl",
         "namespace shop; schema Line; record Line { int n; } record Other { Line line; }",
@@ -25,7 +25,7 @@ fn the_subjects_are_the_main_schema_or_else_the_types_that_no_other_uses() {
     project
         .write("circle.avdl", "protocol P { record A { B? b; } record B { A? a; } }")
         .run("validate circle.avdl")
-        .is(0, "valid");
+        .prints(0, "valid");
 }
 
 #[test]
@@ -40,8 +40,8 @@ fn imports_are_read_at_their_own_revision_and_a_finding_gives_no_false_line() {
     );
     project.commit();
     project.write("s/shop.avdl", SHOP.replace("Refund { ", "Refund { int? n = null; "));
-    project.run("check s --git main").is(0, "compatible");
-    project.run("check s --git main --mode BACKWARD_TRANSITIVE").is(1, "type-mismatch");
+    project.run("check s --git main").prints(0, "compatible");
+    project.run("check s --git main --mode BACKWARD_TRANSITIVE").prints(1, "type-mismatch");
 }
 
 #[test]
@@ -54,11 +54,11 @@ fn idl_that_does_not_compile_is_a_finding_at_its_line() {
         rows(&project.json("validate a.avdl")["findings"], "rule location/file location/line"),
         ["unreadable-schema a.avdl 4"]
     );
-    project.run("validate s/shop.avdl").is(1, "import not found");
+    project.run("validate s/shop.avdl").prints(1, "import not found");
     project
         .write("deep.avdl", format!("schema {};", "array<".repeat(100_000)))
         .run("validate deep.avdl")
-        .is(2, "limit of 200 levels");
+        .tells(2, "limit of 200 levels");
 }
 
 #[test]
@@ -73,9 +73,9 @@ fn a_second_definition_passes_if_it_is_equal_and_can_be_diffed_if_not() {
         .write("common.avdl", COMMON)
         .write("same.avdl", again("A"))
         .write("other.avdl", again("A, B"));
-    project.run("validate same.avdl").is(0, "valid");
-    project.run("validate other.avdl").is(1, "other.avdl:3:7");
-    project.run("diff same.avdl other.avdl").is(0, "gains the symbol `B`");
+    project.run("validate same.avdl").prints(0, "valid");
+    project.run("validate other.avdl").prints(1, "other.avdl:3:7");
+    project.run("diff same.avdl other.avdl").prints(0, "gains the symbol `B`");
 }
 
 #[test]
@@ -85,8 +85,8 @@ fn a_protocols_types_are_schemas_and_lend_themselves_to_other_files() {
     project
         .write("order.avsc", order(&[r#"{"name": "to", "type": "Address"}"#]))
         .run("validate .")
-        .is(0, "2 schemas");
-    project.run("decode --schema p.avpr --hex 6869").is(0, "\"hi\"");
+        .prints(0, "2 schemas");
+    project.run("decode --schema p.avpr --hex 6869").prints(0, "\"hi\"");
 }
 
 #[test]

@@ -11,7 +11,8 @@ fn the_rule_reference_is_what_the_rules_say() {
 #[test]
 fn every_command_has_examples_in_its_help_and_a_part_in_the_man_page() {
     let project = Project::new();
-    let (help, man) = (project.run("--help").out, project.run("man").out);
+    let help = project.run("--help").out;
+    let man = project.run("man").out;
     let listed = help
         .lines()
         .skip_while(|line| *line != "Commands:")
@@ -23,11 +24,13 @@ fn every_command_has_examples_in_its_help_and_a_part_in_the_man_page() {
         .collect();
     assert!(commands.contains(&"check"));
     for command in commands {
-        project.run(&format!("{command} --help")).is(0, &format!("Examples:\n  avrovet {command}"));
+        project
+            .run(&format!("{command} --help"))
+            .prints(0, &format!("Examples:\n  avrovet {command}"));
         assert!(man.contains(&format!("AVROVET {}", command.to_uppercase())));
     }
-    project.run("--version").is(0, env!("CARGO_PKG_VERSION"));
-    project.run("completions bash").is(0, "--logical-types");
+    project.run("--version").prints(0, env!("CARGO_PKG_VERSION"));
+    project.run("completions bash").prints(0, "--logical-types");
 }
 
 #[test]
@@ -37,8 +40,32 @@ fn the_readme_shows_what_its_example_prints() {
         readme.lines().find_map(|line| line.strip_prefix("cargo run --release -- ")).unwrap();
     let printed = finish(Project::new().avrovet(command).current_dir(repository_root()), b"").out;
     let shown = readme.split("```text\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
-    shown
-        .lines()
-        .filter(|line| *line != "…")
-        .for_each(|line| assert!(printed.contains(line), "{line}"));
+    for line in shown.lines().filter(|line| *line != "…") {
+        assert!(printed.contains(line), "{line}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_guide_shows_what_its_commands_print() {
+    const END_OF_STEP: &str = "end of step";
+    let guide = std::fs::read_to_string(repository_root().join("docs/guide.md")).unwrap();
+    let blocks = |kind: &str| -> Vec<String> {
+        let starts =
+            guide.split(&format!("```{kind}\n")).skip(1).map(String::from).collect::<Vec<_>>();
+        starts.iter().map(|rest| rest.split("```").next().unwrap().to_owned()).collect()
+    };
+    let steps = blocks("sh");
+    let shown = blocks("text");
+    assert!(steps.len() >= 4 && steps.len() == shown.len());
+
+    let project = Project::new();
+    project.write("guide.sh", steps.join(&format!("echo {END_OF_STEP}\n")));
+    project.write(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n");
+    let run = finish(project.command("sh", "-e guide.sh").env("HOME", project.path("")), b"");
+    for (printed, shown) in run.exits(0).out.split(END_OF_STEP).zip(shown) {
+        for line in shown.lines().filter(|line| *line != "…") {
+            assert!(printed.contains(line), "{line}\nis not in:\n{printed}");
+        }
+    }
 }

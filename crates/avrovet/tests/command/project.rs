@@ -141,17 +141,34 @@ impl Run {
             .unwrap_or_else(|_| panic!("no JSON: {}{}", self.out, self.err))
     }
 
-    /// The status, and a part of what was printed on either stream.
     #[track_caller]
-    pub(crate) fn is(&self, status: i32, text: &str) -> &Self {
+    pub(crate) fn exits(&self, status: i32) -> &Self {
+        assert_eq!(self.status, status, "{}{}", self.out, self.err);
+        self
+    }
+
+    /// The status, and a part of standard output.
+    #[track_caller]
+    pub(crate) fn prints(&self, status: i32, text: &str) -> &Self {
         assert!(
-            self.status == status && (self.out.contains(text) || self.err.contains(text)),
-            "wanted {status} and {text:?}, got {}:\n{}{}",
-            self.status,
+            self.out.contains(text),
+            "no {text:?} on standard output:\n{}\nStandard error:\n{}",
             self.out,
             self.err
         );
-        self
+        self.exits(status)
+    }
+
+    /// The status, and a part of standard error.
+    #[track_caller]
+    pub(crate) fn tells(&self, status: i32, text: &str) -> &Self {
+        assert!(
+            self.err.contains(text),
+            "no {text:?} on standard error:\n{}\nStandard output:\n{}",
+            self.err,
+            self.out
+        );
+        self.exits(status)
     }
 }
 

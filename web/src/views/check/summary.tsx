@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
-import type { Area, CheckedSubject, Report } from "../../engine/protocol";
+import type { Area, CheckedSubject, ReportOf } from "../../engine/protocol";
 import { CopyButton } from "../../parts/controls";
 import { Answer, Badge, Card, Prose, sentence, toneOf, Value } from "../../parts/display";
 import { countsInWords, SEVERITIES } from "../../parts/findings";
 import { MODES } from "../../parts/options";
 
-export function Answers({ report }: { report: Report<CheckedSubject> }): JSX.Element {
-  const [{ mode, registry, passing_modes: passing }] = report.subjects;
+export function Answers({ report }: { report: ReportOf<CheckedSubject> }): JSX.Element {
+  const [{ mode, registry, passing_modes: modes }] = report.subjects;
+  const passing: string[] = modes;
   return (
     <>
       <Answer
@@ -53,7 +54,7 @@ export function Notes({ subject }: { subject: CheckedSubject }): JSX.Element {
   );
 }
 
-export function Overview({ report }: { report: Report<CheckedSubject> }): JSX.Element {
+export function Overview({ report }: { report: ReportOf<CheckedSubject> }): JSX.Element {
   const most = Math.max(1, ...Object.values(report.counts));
   const [{ history }] = report.subjects;
   return (

@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import { marksOf, useEditors } from "../../editor/editors";
 import { Pane, ReferencesPane } from "../../editor/pane";
 import { run } from "../../engine/engine";
-import type { CheckedSubject, Finding, Report } from "../../engine/protocol";
+import type { CheckedSubject, Finding, ReportOf } from "../../engine/protocol";
 import { useJob, useParsed } from "../../engine/useJob";
 import { Choice, Exports, Switch, TextField } from "../../parts/controls";
 import { Card, counted, NoVerdict, Problems, Verdict } from "../../parts/display";
@@ -21,7 +21,7 @@ export function CheckView({ inputs, update, open }: ViewProps<"check">): JSX.Ele
     !inputs.proposal.trim() && "Paste or drop the proposed schema.",
   );
   const { answer, problem } = outcome ?? {};
-  const report = useParsed<Report<CheckedSubject>>(answer?.text);
+  const report = useParsed<ReportOf<CheckedSubject>>(answer?.text);
   const editors = useEditors(
     useMemo(() => marksOf(report?.findings ?? problem?.findings ?? []), [report, problem]),
     isStale,

@@ -12,6 +12,7 @@ pub(crate) use schema::*;
 
 use super::Severity;
 use crate::error::Error;
+use crate::hint::{Hint, hinted};
 use crate::source::words::nearest;
 
 /// One kind of finding.
@@ -24,7 +25,7 @@ pub struct Rule {
     example: Example,
 }
 
-/// Inputs that break a rule, and the same mended. Tests run them.
+/// Inputs that break a rule, and the same fixed. Tests run them.
 ///
 /// Each is the list of fields of a record `shop.Order`, unless it starts with `{"type"`.
 #[derive(Debug)]
@@ -67,7 +68,7 @@ impl Rule {
             let near = nearest(id, Self::all().map(Self::id))
                 .or_else(|| Self::all().map(Self::id).find(|known| known.contains(id)));
             let hint = near.map_or(String::new(), |near| format!("did you mean `{near}`? "));
-            Error::usage(format!("there is no rule `{id}`; {hint}`avrovet explain` lists them all"))
+            Error::usage(hinted(format!("there is no rule `{id}`; {hint}"), Hint::ListRules))
         })
     }
 
@@ -90,9 +91,9 @@ impl Rule {
     pub fn explanation(&self) -> String {
         let labelled = match self.example {
             Example::None => vec![],
-            Example::Schema { bad, good } => vec![("Reported", bad), ("Mended", good)],
+            Example::Schema { bad, good } => vec![("Reported", bad), ("Fixed", good)],
             Example::Change { old, bad, good } => {
-                vec![("Released", old), ("Reported", bad), ("Mended", good)]
+                vec![("Released", old), ("Reported", bad), ("Fixed", good)]
             }
         };
         let examples: String =

@@ -1,4 +1,4 @@
-//! What real readers do with changes that the registry passes.
+//! CauseKind real readers do with changes that the registry passes.
 
 use super::Example::*;
 use super::rules;
@@ -61,7 +61,7 @@ rules! { READING_RULES:
         };
 
     DECIMAL_WIDENED = "decimal-widened", High, "The reader's decimal has a higher precision.",
-        "Java reads this well. The specification calls it a mismatch, so another library may refuse it. `--logical-types warn` lowers it to medium.",
+        "Java reads this well. The specification calls it a mismatch, so another library may refuse it. The logical-type policy `warn` lowers it to medium.",
         Change {
             old: r#"{"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}"#,
             bad: r#"{"type": "bytes", "logicalType": "decimal", "precision": 12, "scale": 2}"#,
@@ -69,7 +69,7 @@ rules! { READING_RULES:
         };
 
     LOGICAL_TYPE_CHANGED = "logical-type-changed", High, "A logical type is added, removed, or changes its unit or kind.",
-        "The reader applies its own logical type to the writer's bare value. From millis to micros, a time in 2023 is read as one in January 1970. The types that Kafka Connect and Debezium name in `connect.name` count as logical types. `--logical-types warn` lowers it to medium.",
+        "The reader applies its own logical type to the writer's bare value. From millis to micros, a time in 2023 is read as one in January 1970. The types that Kafka Connect and Debezium name in `connect.name` count as logical types. The logical-type policy `warn` lowers it to medium.",
         Change {
             old: r#"{"name": "at", "type": {"type": "long", "logicalType": "timestamp-millis"}}"#,
             bad: r#"{"name": "at", "type": {"type": "long", "logicalType": "timestamp-micros"}}"#,
@@ -113,11 +113,11 @@ rules! { READING_RULES:
         };
 
     PROMOTION = "promotion", Info, "Consumers read a value as a wider type, without loss.",
-        "Listed with `--advisory`, as an audit trail. The other direction usually breaks.", None;
+        "Listed only when information rows are asked for. The other direction usually breaks.", None;
 
     DEFAULT_USED = "default-used", Info, "Consumers fill a field from its default.",
-        "Listed with `--advisory`, as an audit trail. Consumers cannot tell the default from a written value.", None;
+        "Listed only when information rows are asked for. Consumers cannot tell the default from a written value.", None;
 
     FIELD_SKIPPED = "field-skipped", Info, "Consumers skip a field that the data holds.",
-        "Listed with `--advisory`, as an audit trail. A consumer that writes the record back drops the field.", None;
+        "Listed only when information rows are asked for. A consumer that writes the record back drops the field.", None;
 }

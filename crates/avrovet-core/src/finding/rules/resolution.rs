@@ -61,6 +61,6 @@ rules! { RESOLUTION_RULES:
         };
 
     ALIAS_POLICY = "alias-policy", High, "A name is matched in a way that the alias policy forbids.",
-        "Under `--aliases exact`, types must keep their full names and fields their names. Use it if some consumers ignore aliases or compare namespaces, as Redpanda's registry does.",
+        "Under the alias policy `exact`, types must keep their full names and fields their names. Use it if some consumers ignore aliases or compare namespaces, as Redpanda's registry does.",
         None;
 }

@@ -9,7 +9,7 @@ rules! { SCHEMA_RULES:
         Schema { bad: r#"{"name": "id", "type": "long",}"#, good: r#"{"name": "id", "type": "long"}"# };
 
     UNREADABLE_SCHEMA = "unreadable-schema", Critical, "The file is not text, or is IDL that does not compile.",
-        "Files are read as UTF-8, or as UTF-16 if they start with a byte order mark. IDL imports are looked for beside the file, and then in the folders named with `--ref`.", None;
+        "Files are read as UTF-8, or as UTF-16 if they start with a byte order mark. IDL imports are looked for beside the file, and then in the folders of shared types.", None;
 
     MALFORMED_SCHEMA = "malformed-schema", Critical, "A piece of JSON has no meaning where it stands.",
         "A type is a name in quotes, an object with a `type`, or an array for a union. Arrays need `items` and maps need `values`.",
@@ -24,7 +24,7 @@ rules! { SCHEMA_RULES:
         Schema { bad: r#"{"name": "order-id", "type": "long"}"#, good: r#"{"name": "order_id", "type": "long"}"# };
 
     UNRESOLVED_NAME = "unresolved-name", Critical, "A type is used but defined nowhere.",
-        "A name without dots is looked up in the namespace around it. Types from other files are found if those files are among the paths given, or named with `--ref`.",
+        "A name without dots is looked up in the namespace around it. Types from other files are found if those files are among the paths given, or among the shared types.",
         Schema { bad: r#"{"name": "note", "type": "String"}"#, good: r#"{"name": "note", "type": "string"}"# };
 
     AMBIGUOUS_NAME = "ambiguous-name", Critical, "Two other files define a needed type differently.",

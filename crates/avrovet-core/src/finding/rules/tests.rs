@@ -2,24 +2,28 @@ use super::{Example, Rule};
 use crate::{History, Listing, Policy, Report, Schema, Source, Subject};
 
 fn source(example: &str) -> Source {
-    match example.starts_with(r#"{"type""#) {
-        true => Source::new("example.avsc", example),
-        false => Source::new(
+    if example.starts_with(r#"{"type""#) {
+        Source::new("example.avsc", example)
+    } else {
+        Source::new(
             "example.avsc",
             format!(r#"{{"type": "record", "name": "shop.Order", "fields": [{example}]}}"#),
-        ),
+        )
     }
 }
 
 fn report(old: Option<&str>, new: &str) -> Report {
-    let (subject, mut history) = (Subject::new("orders", source(new)), History::new());
-    old.into_iter().for_each(|old| history.push("1", Schema::parse(&source(old)).unwrap()));
+    let subject = Subject::new("orders", source(new));
+    let mut history = History::new();
+    if let Some(old) = old {
+        history.push("1", Schema::parse(&source(old)).unwrap());
+    }
     let listing = Listing { advisory: true, ..Listing::default() };
     Report::new(vec![subject.check(&history, &Policy::default()).unwrap()], &listing)
 }
 
 #[test]
-fn each_example_breaks_its_rule_and_its_mended_form_does_not() {
+fn each_example_breaks_its_rule_and_its_fixed_form_does_not() {
     for rule in Rule::all() {
         let (old, bad, good) = match rule.example {
             Example::None => continue,
@@ -34,8 +38,8 @@ fn each_example_breaks_its_rule_and_its_mended_form_does_not() {
                 .map(|finding| finding.severity())
         };
         assert_eq!(severity(&report(old, bad)), Some(rule.severity()), "{}", rule.id());
-        let mended = report(old, good);
-        assert_eq!((severity(&mended), mended.is_blocked()), (None, false), "{}", rule.id());
+        let fixed = report(old, good);
+        assert_eq!((severity(&fixed), fixed.is_blocked()), (None, false), "{}", rule.id());
     }
 }
 

@@ -1,16 +1,17 @@
 //! One parser for every target. It notes each fault with the parsers that refuse it, and goes on.
 
+mod final_checks;
 mod named;
 mod references;
-mod survey;
 
 use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 
 use super::graph::{Graph, NamedData, TypeData};
-use super::{Dialect, Fault, FieldId, Kind, Logical, Parsers, Place, Schema, SharedTypes, TypeId};
+use super::{Dialect, Fault, FieldId, Kind, Logical, Parsers, Part, Schema, SharedTypes, TypeId};
 use crate::error::{Error, Result};
 use crate::finding::{Advice, Rule, advice, rules};
+use crate::hint::Hint;
 use crate::limits;
 use crate::source::{JsonError, JsonKind, LimitPassed, Node, Source, Span, SyntaxError};
 use references::{Reference, Repeat};
@@ -68,7 +69,7 @@ struct Parser {
     overlong_name: Option<Span>,
 }
 
-/// What surrounds a piece of JSON.
+/// CauseKind surrounds a piece of JSON.
 #[derive(Clone, Copy)]
 struct Scope<'a> {
     source: u32,
@@ -77,8 +78,8 @@ struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    fn place(self) -> Place {
-        self.field.map_or(Place::Root, Place::Field)
+    fn part(self) -> Part {
+        self.field.map_or(Part::Root, Part::Field)
     }
 }
 
@@ -122,9 +123,11 @@ impl Parser {
         nodes: impl Iterator<Item = Node<'n>> + Clone,
         scope: Scope<'_>,
     ) {
-        let (first, count) = (self.graph.children.len(), nodes.clone().count());
+        let first = self.graph.children.len();
+        let count = nodes.clone().count();
         self.graph.children.resize(first + count, id);
-        (self.data(id).first, self.data(id).count) = (first as u32, count as u32);
+        self.data(id).first = first as u32;
+        self.data(id).count = count as u32;
         for (position, node) in nodes.enumerate() {
             self.graph.children[first + position] = self.ty(node, scope);
         }
@@ -184,7 +187,7 @@ impl Parser {
             "Move the comment above the schema.",
         );
         let span = self.graph.sources[0].span(end + offset..end + offset + 2);
-        self.add(Fault::new(&rules::JSON_SYNTAX, span, Place::Root, advice))
+        self.add(Fault::new(&rules::JSON_SYNTAX, span, Part::Root, advice))
             .refused_by(Parsers::NEW);
     }
 
@@ -210,7 +213,7 @@ impl Parser {
     }
 
     fn malformed(&mut self, node: Node<'_>, scope: Scope<'_>, advice: Advice) -> TypeId {
-        self.fault(&rules::MALFORMED_SCHEMA, node, scope.source, scope.place(), advice);
+        self.fault(&rules::MALFORMED_SCHEMA, node, scope.source, scope.part(), advice);
         self.push(Kind::Broken, node.index, scope)
     }
 
@@ -220,11 +223,11 @@ impl Parser {
         rule: &'static Rule,
         node: Node<'_>,
         source: u32,
-        place: Place,
+        part: Part,
         advice: Advice,
     ) -> &mut Fault {
         let span = self.graph.sources[source as usize].span(node.range());
-        self.add(Fault::new(rule, span, place, advice))
+        self.add(Fault::new(rule, span, part, advice))
     }
 
     fn add(&mut self, fault: Fault) -> &mut Fault {
@@ -252,7 +255,7 @@ impl Parser {
         array: Node<'_>,
         what: &str,
         source: u32,
-        place: Place,
+        part: Part,
     ) -> Vec<CompactString> {
         let mut strings = Vec::new();
         let not_strings = (!array.is(JsonKind::Array)).then_some(array);
@@ -266,7 +269,7 @@ impl Parser {
                         &rules::MALFORMED_SCHEMA,
                         node,
                         source,
-                        place,
+                        part,
                         advice(message, "Write it like `[\"A\", \"B\"]`."),
                     );
                 }
@@ -278,22 +281,19 @@ impl Parser {
 
 fn syntax_fault(source: &Source, error: &SyntaxError) -> Fault {
     let rule = if source.is_unreadable() { &rules::UNREADABLE_SCHEMA } else { &rules::JSON_SYNTAX };
-    let advice = advice(&error.message, &*error.action);
-    Fault::new(rule, source.span(error.range.clone()), Place::Root, advice)
+    let advice = advice(&error.message, error.action.clone());
+    Fault::new(rule, source.span(error.range.clone()), Part::Root, advice)
 }
 
 fn missing_type(object: Node<'_>) -> Advice {
     if object.get_str("schema").is_some() {
-        let action = "Save the content of `schema` on its own, as with `jq -r .schema`. `--history` takes such a file as it is.";
+        let action = Hint::UnwrapResponse;
         advice(
             "this is a registry's request or response, with the schema inside as a string",
             action,
         )
     } else if object.get("protocol").is_some() {
-        advice(
-            "this is a protocol, not a schema",
-            "Name the file `.avpr`, so that its types are read.",
-        )
+        advice("this is a protocol, not a schema", Hint::ReadAsProtocol)
     } else {
         advice("this object has no `type`", "Add one, such as `\"type\": \"record\"`.")
     }

@@ -7,8 +7,8 @@ use super::references::Repeat;
 use super::{Parser, Scope, java_double};
 use crate::finding::{advice, rules};
 use crate::schema::graph::{FieldData, NameIndex, NamedData};
-use crate::schema::name::{self, Spelling};
-use crate::schema::{FieldId, Kind, Parsers, Place, Type, TypeId};
+use crate::schema::name::{self, Legality};
+use crate::schema::{FieldId, Kind, Parsers, Part, Type, TypeId};
 use crate::source::words::{clipped, names, nearest};
 use crate::source::{JsonKind, Node};
 
@@ -34,20 +34,21 @@ impl Parser {
             ..NamedData::default()
         });
 
-        let (place, mut usable) = (Place::Type(id), id);
+        let part = Part::Type(id);
+        let mut usable = id;
         if let Some(name_node) = name_node {
-            self.check_name(short_name, kind.word(), name_node, scope.source, place);
+            self.check_name(short_name, kind.word(), name_node, scope.source, part);
             if namespace != scope.namespace {
                 let spelt_at =
                     namespace_node.filter(|_| !written.contains('.')).unwrap_or(name_node);
-                self.check_namespace(namespace, spelt_at, scope.source, place);
+                self.check_namespace(namespace, spelt_at, scope.source, part);
             }
             if Kind::from_word(&full_name).is_some_and(Kind::is_primitive) {
                 let advice = advice(
                     format!("`{full_name}` is the name of a primitive type"),
                     "Choose another name.",
                 );
-                self.fault(&rules::ILLEGAL_NAME, name_node, scope.source, place, advice);
+                self.fault(&rules::ILLEGAL_NAME, name_node, scope.source, part, advice);
             }
             usable = *self.graph.by_name.entry(full_name.clone()).or_insert(id);
             if usable != id {
@@ -62,7 +63,7 @@ impl Parser {
                 &rules::MISSING_ATTRIBUTE,
                 node.get("name").unwrap_or(node),
                 scope.source,
-                place,
+                part,
                 advice,
             );
         }
@@ -81,34 +82,34 @@ impl Parser {
         &mut self.graph.named[self.graph.types[id.index()].named as usize]
     }
 
-    fn check_name(&mut self, name: &str, what: &str, node: Node<'_>, source: u32, place: Place) {
-        let (refused_by, problem) = match name::spelling(name) {
-            Spelling::Ascii => return,
-            Spelling::Unicode => (Parsers::CONFLUENT_8, "has letters outside ASCII"),
-            Spelling::Illegal => (Parsers::NEW, "is not a legal name"),
+    fn check_name(&mut self, name: &str, what: &str, node: Node<'_>, source: u32, part: Part) {
+        let (refused_by, problem) = match name::legality(name) {
+            Legality::Ascii => return,
+            Legality::Unicode => (Parsers::CONFLUENT_8, "has letters outside ASCII"),
+            Legality::Illegal => (Parsers::NEW, "is not a legal name"),
         };
         let action = "Start with a letter from A to Z or `_`, and go on with those or digits.";
         let advice = advice(format!("the {what} `{}` {problem}", clipped(name, 80)), action);
-        self.fault(&rules::ILLEGAL_NAME, node, source, place, advice).refused_by(refused_by);
+        self.fault(&rules::ILLEGAL_NAME, node, source, part, advice).refused_by(refused_by);
     }
 
-    fn check_namespace(&mut self, namespace: &str, node: Node<'_>, source: u32, place: Place) {
-        let (refused_by, problem) = match namespace.split('.').map(name::spelling).max() {
-            Some(Spelling::Unicode) => (Parsers::CONFLUENT_8, "has letters outside ASCII"),
-            Some(Spelling::Illegal) if !namespace.is_empty() => (Parsers::LINE_12, "is not legal"),
+    fn check_namespace(&mut self, namespace: &str, node: Node<'_>, source: u32, part: Part) {
+        let (refused_by, problem) = match namespace.split('.').map(name::legality).max() {
+            Some(Legality::Unicode) => (Parsers::CONFLUENT_8, "has letters outside ASCII"),
+            Some(Legality::Illegal) if !namespace.is_empty() => (Parsers::LINE_12, "is not legal"),
             _ => return,
         };
         let action = "Use names joined by dots, each of letters from A to Z, digits and `_`, and none starting with a digit.";
         let advice =
             advice(format!("the namespace `{}` {problem}", clipped(namespace, 80)), action);
-        self.fault(&rules::ILLEGAL_NAME, node, source, place, advice).refused_by(refused_by);
+        self.fault(&rules::ILLEGAL_NAME, node, source, part, advice).refused_by(refused_by);
     }
 
     fn type_aliases(&mut self, id: TypeId, node: Node<'_>, scope: Scope<'_>) {
         let Some(array) = node.get("aliases") else { return };
-        let written = self.strings(array, "aliases", scope.source, Place::Type(id));
+        let written = self.strings(array, "aliases", scope.source, Part::Type(id));
         for alias in &written {
-            self.check_name(name::split(alias).1, "alias", array, scope.source, Place::Type(id));
+            self.check_name(name::split(alias).1, "alias", array, scope.source, Part::Type(id));
         }
         self.graph.has_type_aliases |= !written.is_empty();
         self.named(id).aliases =
@@ -136,7 +137,7 @@ impl Parser {
             &rules::MISSING_ATTRIBUTE,
             value.unwrap_or(node),
             source,
-            Place::Type(id),
+            Part::Type(id),
             advice,
         );
         None
@@ -157,7 +158,8 @@ impl Parser {
             has_properties: false,
         }));
         let count = self.graph.fields.len() - first;
-        (self.data(record).first, self.data(record).count) = (first as u32, count as u32);
+        self.data(record).first = first as u32;
+        self.data(record).count = count as u32;
         self.open.insert(record);
         for (position, field) in array.items().enumerate() {
             self.field(FieldId((first + position) as u32), field, scope);
@@ -178,15 +180,16 @@ impl Parser {
                 &rules::DUPLICATE_FIELD,
                 name,
                 scope.source,
-                Place::Field(FieldId((first + position) as u32)),
+                Part::Field(FieldId((first + position) as u32)),
                 advice,
             );
         }
     }
 
     fn field(&mut self, id: FieldId, node: Node<'_>, scope: Scope<'_>) {
-        let (scope, place, at) =
-            (Scope { field: Some(id), ..scope }, Place::Field(id), id.0 as usize);
+        let scope = Scope { field: Some(id), ..scope };
+        let part = Part::Field(id);
+        let at = id.0 as usize;
         if !node.is(JsonKind::Object) {
             let advice = advice(
                 format!("a field must be an object, not {}", node.excerpt()),
@@ -208,17 +211,11 @@ impl Parser {
             }
         }
         if let Some((name_node, text)) = name.zip(name.and_then(Node::as_str)) {
-            self.check_name(&text, "field", name_node, scope.source, place);
+            self.check_name(&text, "field", name_node, scope.source, part);
             self.graph.fields[at].name = self.bounded(text.into(), name_node, scope.source);
         } else {
             let advice = advice("this field has no `name`", "Give it a `name` in quotes.");
-            self.fault(
-                &rules::MISSING_ATTRIBUTE,
-                name.unwrap_or(node),
-                scope.source,
-                place,
-                advice,
-            );
+            self.fault(&rules::MISSING_ATTRIBUTE, name.unwrap_or(node), scope.source, part, advice);
         }
         self.graph.fields[at].type_id = match ty {
             Some(ty) => self.ty(ty, scope),
@@ -227,7 +224,7 @@ impl Parser {
                     format!("the field `{}` has no `type`", self.graph.fields[at].name),
                     "Give it a `type`.",
                 );
-                self.fault(&rules::MISSING_ATTRIBUTE, node, scope.source, place, advice);
+                self.fault(&rules::MISSING_ATTRIBUTE, node, scope.source, part, advice);
                 self.push(Kind::Broken, node.index, scope)
             }
         };
@@ -237,12 +234,14 @@ impl Parser {
             self.field_default(id, default, scope.source);
         }
         if let Some(order) = order {
-            self.check_order(order, scope.source, place);
+            self.check_order(order, scope.source, part);
         }
         if let Some(aliases) = aliases {
-            let aliases = distinct(self.strings(aliases, "aliases", scope.source, place));
+            let aliases = distinct(self.strings(aliases, "aliases", scope.source, part));
             self.graph.fields[at].has_aliases = !aliases.is_empty();
-            self.graph.field_aliases.extend((!aliases.is_empty()).then_some((id, aliases)));
+            if !aliases.is_empty() {
+                self.graph.field_aliases.insert(id, aliases);
+            }
         }
     }
 
@@ -252,8 +251,8 @@ impl Parser {
             .next()
             .map(Type::kind);
         let field = &mut self.graph.fields[id.0 as usize];
-        (field.default, field.has_null_default) =
-            (default.index, default.is(JsonKind::Null) && first == Some(Kind::Null));
+        field.default = default.index;
+        field.has_null_default = default.is(JsonKind::Null) && first == Some(Kind::Null);
         let kind = self.graph.types[field.type_id.index()].kind;
         // Java converts this text even when it is told not to check defaults.
         if matches!(kind, Kind::Float | Kind::Double)
@@ -263,11 +262,11 @@ impl Parser {
                 format!("the default {} is no `{}`", default.excerpt(), kind.word()),
                 "Write a number, without quotes.",
             );
-            self.fault(&rules::INVALID_DEFAULT, default, source, Place::Field(id), advice);
+            self.fault(&rules::INVALID_DEFAULT, default, source, Part::Field(id), advice);
         }
     }
 
-    fn check_order(&mut self, order: Node<'_>, source: u32, place: Place) {
+    fn check_order(&mut self, order: Node<'_>, source: u32, part: Part) {
         if !matches!(
             order.as_str().unwrap_or_default().to_uppercase().as_str(),
             "ASCENDING" | "DESCENDING" | "IGNORE"
@@ -276,31 +275,31 @@ impl Parser {
                 format!("{} is no sort order", order.excerpt()),
                 "Use `ascending`, `descending` or `ignore`.",
             );
-            self.fault(&rules::MALFORMED_SCHEMA, order, source, place, advice);
+            self.fault(&rules::MALFORMED_SCHEMA, order, source, part, advice);
         }
     }
 
     fn symbols(&mut self, id: TypeId, node: Node<'_>, source: u32) {
         let Some(array) = self.required_array(id, node, "symbols", source) else { return };
-        let place = Place::Type(id);
-        let symbols = self.strings(array, "symbols", source, place);
+        let part = Part::Type(id);
+        let symbols = self.strings(array, "symbols", source, part);
         let (index, repeats) = NameIndex::new(symbols.len(), |position| &symbols[position]);
         for (position, (symbol, node)) in
             symbols.iter().zip(array.items().filter(|item| item.is(JsonKind::String))).enumerate()
         {
-            self.check_name(symbol, "symbol", node, source, place);
+            self.check_name(symbol, "symbol", node, source, part);
             if repeats.binary_search(&position).is_ok() {
                 let advice = advice(
                     format!("the enum has the symbol `{symbol}` twice"),
                     "Remove one of them.",
                 );
-                self.fault(&rules::DUPLICATE_SYMBOL, node, source, place, advice);
+                self.fault(&rules::DUPLICATE_SYMBOL, node, source, part, advice);
             }
         }
         if array.items().next().is_none() {
             let advice =
                 advice("this enum has no symbols, so no producer can write it", "Add a symbol.");
-            self.fault(&rules::EMPTY_ENUM, array, source, place, advice)
+            self.fault(&rules::EMPTY_ENUM, array, source, part, advice)
                 .refused_by(Parsers::PORTABLE);
         }
         if let Some((node, default)) = node.get("default").zip(node.get_str("default")) {
@@ -316,11 +315,12 @@ impl Parser {
                     format!("the enum's default `{default}` is not one of its symbols"),
                     action,
                 );
-                self.fault(&rules::INVALID_ENUM_DEFAULT, node, source, place, advice);
+                self.fault(&rules::INVALID_ENUM_DEFAULT, node, source, part, advice);
             }
         }
         self.graph.has_empty_choice |= symbols.is_empty();
-        (self.named(id).symbols, self.named(id).members) = (symbols, index);
+        self.named(id).symbols = symbols;
+        self.named(id).members = index;
     }
 
     fn size(&mut self, id: TypeId, node: Node<'_>, source: u32) {
@@ -335,7 +335,7 @@ impl Parser {
             message,
             "Set `size` to the number of bytes, a positive whole number without quotes.",
         );
-        self.fault(&rules::INVALID_SIZE, size.unwrap_or(node), source, Place::Type(id), advice)
+        self.fault(&rules::INVALID_SIZE, size.unwrap_or(node), source, Part::Type(id), advice)
             .refused_by(refused_by);
     }
 }

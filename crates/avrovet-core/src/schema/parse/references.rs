@@ -4,8 +4,9 @@ use compact_str::CompactString;
 
 use super::{Parser, Scope};
 use crate::finding::{Advice, advice, rules};
+use crate::hint::{Hint, HintedText};
 use crate::schema::shared::Definition;
-use crate::schema::{Dialect, Fault, Kind, LOGICAL_NAMES, Parsers, Place, Type, TypeId, name};
+use crate::schema::{Dialect, Fault, Kind, LOGICAL_NAMES, Parsers, Part, Type, TypeId, name};
 use crate::source::words::{clipped, nearest};
 use crate::source::{LimitPassed, Node};
 
@@ -41,7 +42,7 @@ impl Parser {
         if written.starts_with('.') && !full_name.contains('.') {
             let advice =
                 advice(format!("`{written}` starts with a dot"), format!("Write `{full_name}`."));
-            self.fault(&rules::UNRESOLVED_NAME, node, scope.source, scope.place(), advice)
+            self.fault(&rules::UNRESOLVED_NAME, node, scope.source, scope.part(), advice)
                 .refused_by(Parsers::LINE_12);
         }
         let qualified = self.graph.by_name.get(&full_name).copied();
@@ -57,7 +58,7 @@ impl Parser {
                 );
                 let advice =
                     advice(message, format!("Write `{full_name}`, or rename one of the two."));
-                self.fault(&rules::AMBIGUOUS_BINDING, node, scope.source, scope.place(), advice)
+                self.fault(&rules::AMBIGUOUS_BINDING, node, scope.source, scope.part(), advice)
                     .refused_by(Parsers::NONE);
                 if self.dialect == Dialect::Avro11 { enclosing } else { bare }
             }
@@ -96,8 +97,8 @@ impl Parser {
             return self.report_unresolved(reference);
         };
         self.redirects.insert(*stand_in, target);
-        let (used, defined) =
-            (&self.graph.types[stand_in.index()], &self.graph.types[target.index()]);
+        let used = &self.graph.types[stand_in.index()];
+        let defined = &self.graph.types[target.index()];
         let is_early = used.source == defined.source && used.node < defined.node;
         if qualified.is_none() && (is_early || *no_fallback != Parsers::NONE) {
             let message = format!(
@@ -186,11 +187,11 @@ impl Parser {
         refused_by: Parsers,
     ) {
         let ty = Type::new(&self.graph, id);
-        let place = match ty.parent() {
-            _ if ty.is_named() => Place::Type(id),
-            parent => parent.map_or(Place::Root, |field| Place::Field(field.id)),
+        let part = match ty.parent() {
+            _ if ty.is_named() => Part::Type(id),
+            parent => parent.map_or(Part::Root, |field| Part::Field(field.id)),
         };
-        self.add(Fault::new(rule, ty.span(), place, advice)).refused_by(refused_by);
+        self.add(Fault::new(rule, ty.span(), part, advice)).refused_by(refused_by);
     }
 
     fn unresolved(&self, Reference { written, full_name, .. }: &Reference) -> Advice {
@@ -201,18 +202,15 @@ impl Parser {
             );
         }
         let shown = clipped(written, 80);
-        let message = match written == full_name
-            || Kind::from_word(&written.to_lowercase()).is_some()
+        let message = if written == full_name || Kind::from_word(&written.to_lowercase()).is_some()
         {
-            true => format!("there is no type `{shown}`"),
-            false => {
-                format!("there is no type `{shown}` (looked for as `{}`)", clipped(full_name, 160))
-            }
+            format!("there is no type `{shown}`")
+        } else {
+            format!("there is no type `{shown}` (looked for as `{}`)", clipped(full_name, 160))
         };
         let suggestion =
             (self.graph.faults.len() < SUGGESTIONS).then(|| self.suggest(written)).flatten();
-        let otherwise = || "Define it here, or give the file that does with `--ref`.".into();
-        advice(message, suggestion.unwrap_or_else(otherwise))
+        advice(message, suggestion.map_or(Hint::ShareType.into(), HintedText::from))
     }
 
     fn suggest(&self, written: &str) -> Option<String> {

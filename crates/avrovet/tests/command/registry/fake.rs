@@ -85,23 +85,11 @@ impl Fake {
             .map(|(key, value)| (key, decode(value)))
             .collect();
         let parts: Vec<String> = path.split('/').skip(1).map(decode).collect();
-        let (body, has) = (serde_json::from_str(&request.body).unwrap_or(Value::Null), |flag| {
-            query.contains_key(flag)
-        });
+        let body = serde_json::from_str(&request.body).unwrap_or(Value::Null);
+        let has = |flag| query.contains_key(flag);
         let is_karapace = self.make == Make::Karapace;
         match (request.method.as_str(), &parts.iter().map(String::as_str).collect::<Vec<_>>()[..]) {
-            ("GET", ["subjects"]) => {
-                let mut names: Vec<&str> = Vec::new();
-                self.versions.iter().filter(|version| !version.is_deleted).for_each(|version| {
-                    names.extend((!names.contains(&&*version.subject)).then_some(&*version.subject))
-                });
-                names.sort_by_key(|name| if is_karapace { "" } else { *name });
-                names.retain(|name| {
-                    is_karapace
-                        || name.starts_with(query.get("subjectPrefix").map_or("", String::as_str))
-                });
-                Ok(self.page_of(names.into_iter().map(Value::from), &query))
-            }
+            ("GET", ["subjects"]) => Ok(self.subjects(&query)),
             ("GET", ["subjects", subject, "versions"]) => Ok(self.page_of(
                 self.existing(subject, has("deleted"))?.iter().map(|version| version.number.into()),
                 &query,
@@ -183,6 +171,22 @@ impl Fake {
         }
     }
 
+    fn subjects(&self, query: &HashMap<&str, String>) -> Value {
+        let mut names: Vec<&str> = Vec::new();
+        for version in self.versions.iter().filter(|version| !version.is_deleted) {
+            if !names.contains(&&*version.subject) {
+                names.push(&*version.subject);
+            }
+        }
+        if self.make != Make::Karapace {
+            names.sort_unstable();
+            names.retain(|name| {
+                name.starts_with(query.get("subjectPrefix").map_or("", String::as_str))
+            });
+        }
+        self.page_of(names.into_iter().map(Value::from), query)
+    }
+
     fn no_route(&self) -> Response {
         if self.make == Make::Karapace {
             Response::new(404, json!("Not Found"))
@@ -230,7 +234,9 @@ impl Fake {
                     version.subject == *subject
                         && rest.last().is_none_or(|number| version.number.to_string() == *number)
                 });
-                doomed.for_each(|version| version.is_deleted = true);
+                for version in doomed {
+                    version.is_deleted = true;
+                }
             }
             _ => return Err(self.no_route()),
         }
@@ -358,9 +364,10 @@ impl Fake {
         normalizes: bool,
         heeds_transitive: bool,
     ) -> Answer {
-        let (config, is_karapace) =
-            (self.config(&self.target_of(subject)), self.make == Make::Karapace);
-        let (mut policy, mut history) = (Policy::default(), History::new());
+        let config = self.config(&self.target_of(subject));
+        let is_karapace = self.make == Make::Karapace;
+        let mut policy = Policy::default();
+        let mut history = History::new();
         policy.target =
             if self.make == Make::Confluent8 { Target::Confluent8 } else { Target::Confluent7 };
         history.registry_mut().checks_new_schemas =

@@ -94,20 +94,20 @@ fn the_mode_in_force_is_the_registrys_unless_one_is_given() {
     );
     registry
         .check("$-value", &order(&[ID, REQUIRED_NOTE]), "--mode BACKWARD")
-        .is(0, "under BACKWARD_TRANSITIVE; this prediction is for BACKWARD");
+        .prints(0, "under BACKWARD_TRANSITIVE; this prediction is for BACKWARD");
     registry
         .check(
             "$-value",
             &order(&[ID, REQUIRED_NOTE]),
             "--mode BACKWARD --confirm --fail-on critical",
         )
-        .is(1, "registry-disagrees");
-    registry.run("pull $-value").is(0, ".json");
+        .prints(1, "registry-disagrees");
+    registry.run("pull $-value").prints(0, ".json");
     registry
         .project
         .run(&format!("check proposal.avsc --history {}-value.json", registry.prefix))
-        .is(0, "was under BACKWARD_TRANSITIVE");
-    registry.run("diff registry:$-value@-2 proposal.avsc").is(2, "versions count from 1");
+        .prints(0, "was under BACKWARD_TRANSITIVE");
+    registry.run("diff registry:$-value@-2 proposal.avsc").tells(2, "versions count from 1");
 }
 
 #[test]
@@ -116,12 +116,12 @@ fn a_mistyped_subject_never_passes() {
     registry.release("$-value", &[version(&[ID])], mode("BACKWARD"));
     registry
         .check("$", &order(&[ID]), "")
-        .is(2, &format!("Did you mean `{}-value`", registry.prefix));
+        .tells(2, &format!("Did you mean `{}-value`", registry.prefix));
     registry
         .check("$", &order(&[ID]), "--allow-new-subjects --confirm")
-        .is(0, "valid first version")
-        .is(0, "Did you mean");
-    registry.check("''", &order(&[ID]), "--allow-new-subjects").is(2, "--subject");
+        .prints(0, "valid first version")
+        .prints(0, "Did you mean");
+    registry.check("''", &order(&[ID]), "--allow-new-subjects").tells(2, "--subject");
 }
 
 #[test]
@@ -130,13 +130,13 @@ fn an_identical_live_version_is_accepted_and_a_deleted_one_is_not() {
     registry.release("$", &[version(&[NARROW_ID]), version(&[ID])], mode("BACKWARD"));
     registry
         .check("$", &order(&[NARROW_ID]), "--confirm")
-        .is(1, "accepts it: it is identical to version 1")
-        .is(1, "the server accepts it");
+        .prints(1, "accepts it: it is identical to version 1")
+        .prints(1, "the server accepts it");
     registry.send("DELETE", "/subjects/$/versions/1", Value::Null);
     registry
         .check("$", &order(&[NARROW_ID]), "--confirm")
-        .is(1, "refuses it: TYPE_MISMATCH")
-        .is(1, "the server refuses it");
+        .prints(1, "refuses it: TYPE_MISMATCH")
+        .prints(1, "the server refuses it");
 }
 
 #[test]
@@ -146,20 +146,20 @@ fn aliases_contexts_and_groups_choose_what_is_compared() {
     registry.send("PUT", "/config/$-nick", json!({"alias": "$"}));
     registry
         .check("$-nick", &order(&[NARROW_ID]), "--confirm")
-        .is(0, "under FORWARD")
-        .is(0, "is an alias of");
+        .prints(0, "under FORWARD")
+        .prints(0, "is an alias of");
     registry.release(":.dev:$", &[version(&[ID])], mode("BACKWARD"));
-    registry.check(":.dev:$", &order(&[NARROW_ID]), "").is(1, "type-mismatch");
+    registry.check(":.dev:$", &order(&[NARROW_ID]), "").prints(1, "type-mismatch");
     let in_group = |fields: &[&str], major: &str| json!({"schema": order(fields), "metadata": {"properties": {"major": major}}});
     registry.release(
         "$-grouped",
         &[in_group(&[ID], "1"), in_group(&[NARROW_ID], "2")],
         json!({"compatibility": "BACKWARD_TRANSITIVE", "compatibilityGroup": "major"}),
     );
-    registry.check("$-grouped", &order(&[NARROW_ID, NOTE]), "--confirm").is(0, "`major` group");
+    registry.check("$-grouped", &order(&[NARROW_ID, NOTE]), "--confirm").prints(0, "`major` group");
     registry
         .check("$-grouped", &order(&[NARROW_ID, REQUIRED_NOTE]), "--confirm")
-        .is(1, "the server refuses it");
+        .prints(1, "the server refuses it");
 }
 
 #[test]
@@ -167,22 +167,22 @@ fn a_subjects_settings_decide_whether_a_bad_default_blocks() {
     let proposal = order(&[ID, r#"{"name": "count", "type": "int", "default": "x"}"#]);
     let strict = Registry::at(Fake::new(Make::Confluent7).serve().1.url);
     strict.release("$", &[version(&[ID])], json!({"compatibility": "NONE", "normalize": true}));
-    strict.check("$", &proposal, "--target confluent-7").is(1, "make the registry refuse it");
+    strict.check("$", &proposal, "--target confluent-7").prints(1, "make the registry refuse it");
     let lax = Registry::new();
     lax.release(
         "$",
         &[version(&[ID])],
         json!({"compatibility": "NONE", "validateNewSchemas": false}),
     );
-    lax.check("$", &proposal, "--target confluent-8").is(0, "make the registry accept it");
+    lax.check("$", &proposal, "--target confluent-8").prints(0, "make the registry accept it");
 }
 
 #[test]
 fn another_schema_type_in_the_history_refuses_any_avro_schema() {
     let registry = Registry::new();
     registry.release("$", &[json!({"schemaType": "JSON", "schema": "{}"})], mode("BACKWARD"));
-    registry.check("$", &order(&[ID]), "").is(1, "has the schema type JSON");
-    registry.check("$", &order(&[ID]), "--mode NONE").is(0, "compatible");
+    registry.check("$", &order(&[ID]), "").prints(1, "has the schema type JSON");
+    registry.check("$", &order(&[ID]), "--mode NONE").prints(0, "compatible");
 }
 
 fn with_references() -> (Registry, u64) {
@@ -198,14 +198,14 @@ fn references_are_resolved_for_check_diff_and_pull() {
     let (registry, _) = with_references();
     let proposal =
         order(&[&format!(r#"{{"name": "to", "type": {}}}"#, record("Address", &[NARROW_ID]))]);
-    registry.check("$", &proposal, "").is(1, "Order.to.id");
-    registry.run("diff registry:$@1 proposal.avsc").is(0, "`long` becomes `int`");
-    registry.run("diff registry:$-address registry:$-address@latest").is(0, "No changes");
-    registry.run("pull $ --output pulled").is(0, ".json");
+    registry.check("$", &proposal, "").prints(1, "Order.to.id");
+    registry.run("diff registry:$@1 proposal.avsc").prints(0, "`long` becomes `int`");
+    registry.run("diff registry:$-address registry:$-address@latest").prints(0, "No changes");
+    registry.run("pull $ --output pulled").prints(0, ".json");
     registry
         .project
         .run(&format!("check proposal.avsc --history pulled/{}.json", registry.prefix))
-        .is(1, "Order.to.id");
+        .prints(1, "Order.to.id");
 }
 
 #[test]
@@ -216,5 +216,5 @@ fn decode_looks_a_schema_up_by_its_id_and_can_keep_it() {
         "{\"to\":{\"id\":7}}\n"
     );
     assert_eq!(std::fs::read_dir(registry.project.path("kept")).unwrap().count(), 1);
-    registry.run("decode --hex 007fffffff0e").is(2, "the schema with id 2147483647");
+    registry.run("decode --hex 007fffffff0e").tells(2, "the schema with id 2147483647");
 }

@@ -55,7 +55,8 @@ impl Server {
             if tls.is_some() { "https" } else { "http" },
             listener.local_addr().unwrap()
         );
-        let (server, tls) = (Self { url, log: Arc::default() }, tls.map(Arc::new));
+        let server = Self { url, log: Arc::default() };
+        let tls = tls.map(Arc::new);
         let log = Arc::clone(&server.log);
         let mut answer = move |request: &Request| {
             log.lock().unwrap().push(request.clone());

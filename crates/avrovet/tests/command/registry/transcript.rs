@@ -81,10 +81,9 @@ fn apply(fake: &mut Fake, exchange: &Value, request: &Request) {
 fn essence(status: &Value, mut body: Value) -> Value {
     if let Some(members) = body.as_object_mut() {
         members.retain(|key, _| !["message", "messages", "ts", "deleted"].contains(&key.as_str()));
-        members
-            .get_mut("schema")
-            .into_iter()
-            .for_each(|schema| *schema = serde_json::from_str(schema.as_str().unwrap()).unwrap());
+        if let Some(schema) = members.get_mut("schema") {
+            *schema = serde_json::from_str(schema.as_str().unwrap()).unwrap();
+        }
     }
     Value::from(vec![status.clone(), body])
 }
@@ -114,7 +113,9 @@ fn differences(server: &str, make: Make) -> Vec<String> {
         "unknown schemaType",
         "resolved format",
     ];
-    let (mut fake, mut different, mut compared) = (Fake::new(make), Vec::new(), 0);
+    let mut fake = Fake::new(make);
+    let mut different = Vec::new();
+    let mut compared = 0;
     for (exchange, request) in exchanges(server) {
         let case = exchange["case"].as_str().unwrap();
         // The client writes referenced types into the schema that it sends.
@@ -123,11 +124,11 @@ fn differences(server: &str, make: Make) -> Vec<String> {
             && !request.body.contains("\"references\"")
         {
             let answer = fake.handle(&request);
-            different.extend(
-                (essence(&answer.status.into(), answer.json())
-                    != essence(&exchange["response"]["status"], recorded_body(&exchange)))
-                .then(|| case.to_owned()),
-            );
+            if essence(&answer.status.into(), answer.json())
+                != essence(&exchange["response"]["status"], recorded_body(&exchange))
+            {
+                different.push(case.to_owned());
+            }
             compared += 1;
         }
         apply(&mut fake, &exchange, &request);
@@ -165,29 +166,28 @@ fn the_prediction_is_what_confluent_did_on_each_registration() {
         ("confluent-8.3.1", Make::Confluent8, "confluent-8"),
         ("confluent-7.9.9", Make::Confluent7, "confluent-7"),
     ] {
-        let ((fake, server), mut unknowable, mut registrations) =
-            (Fake::new(make).serve(), Vec::new(), 0);
+        let (fake, server) = Fake::new(make).serve();
+        let mut unknowable = Vec::new();
+        let mut registrations = 0;
         for (exchange, request) in exchanges(name) {
             if is_registration(&request) {
-                let (project, body) =
-                    (Project::new(), serde_json::from_str::<Value>(&request.body).unwrap());
+                let project = Project::new();
+                let body = serde_json::from_str::<Value>(&request.body).unwrap();
                 project
                     .write("proposal.avsc", body["schema"].as_str().unwrap())
                     .write("refs/none.txt", "");
-                fake.lock()
-                    .unwrap()
-                    .referenced(&body, true)
-                    .unwrap()
-                    .iter()
-                    .for_each(|text| _ = project.write("refs/referenced.avsc", text));
+                for text in fake.lock().unwrap().referenced(&body, true).unwrap() {
+                    project.write("refs/referenced.avsc", text);
+                }
                 let subject =
                     percent_encoding::percent_decode_str(request.path.split('/').nth(2).unwrap())
                         .decode_utf8_lossy();
                 let report = project.json(&format!("check proposal.avsc --ref refs --subject '{subject}' --target {target} --allow-new-subjects --registry {}", server.url));
                 let is_right = report["subjects"][0]["registry"]["accepts"]
                     == (exchange["response"]["status"] == 200);
-                unknowable
-                    .extend((!is_right).then(|| exchange["case"].as_str().unwrap().to_owned()));
+                if !is_right {
+                    unknowable.push(exchange["case"].as_str().unwrap().to_owned());
+                }
                 registrations += 1;
             }
             apply(&mut fake.lock().unwrap(), &exchange, &request);

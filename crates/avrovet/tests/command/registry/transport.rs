@@ -38,7 +38,8 @@ fn lines(server: &Server) -> Vec<String> {
 #[test]
 fn no_command_sends_a_request_that_writes() {
     for make in [Make::Confluent8, Make::Confluent7, Make::Karapace] {
-        let (server, project) = (stocked(make).serve().1, proposing());
+        let server = stocked(make).serve().1;
+        let project = proposing();
         let run = |line: &str| project.run(&format!("{line} --registry {}", server.url));
         for line in [
             "check order.avsc",
@@ -47,12 +48,12 @@ fn no_command_sends_a_request_that_writes() {
             "decode --hex 000000000102",
             "pull",
         ] {
-            run(line).is(0, "");
+            run(line).exits(0);
         }
         assert!(lines(&server).iter().all(|line| line.starts_with("GET ")));
-        run("check order.avsc --confirm").is(0, "the server accepts it");
+        run("check order.avsc --confirm").prints(0, "the server accepts it");
         run("check order.avsc --confirm --subject fresh --allow-new-subjects")
-            .is(0, "the server accepts it");
+            .prints(0, "the server accepts it");
         let is_harmless = |line: &String| {
             line.starts_with("GET ")
                 || line.starts_with("POST /compatibility/")
@@ -73,7 +74,7 @@ fn only_what_is_needed_is_fetched_and_each_thing_once() {
     let framed = "01 00000000000040008000000000000001 02";
     proposing()
         .run(&format!("decode --hex '{framed} {framed}' --sequence --registry {}", server.url))
-        .is(0, "{\"id\":1}\n{\"id\":1}\n");
+        .prints(0, "{\"id\":1}\n{\"id\":1}\n");
     assert_eq!(lines(&server), ["GET /schemas/guids/00000000-0000-4000-8000-000000000001"]);
 }
 
@@ -83,7 +84,7 @@ fn a_list_that_is_capped_in_silence_is_read_to_its_end() {
     fake.page = 1;
     proposing()
         .run(&format!("check order.avsc --mode FULL_TRANSITIVE --registry {}", fake.serve().1.url))
-        .is(1, "3 versions");
+        .prints(1, "3 versions");
 }
 
 #[test]
@@ -97,8 +98,10 @@ fn a_list_that_is_capped_and_cannot_be_paged_hides_no_version() {
     let check = |flags: &str| {
         proposing().run(&format!("check order.avsc --registry {} {flags}", server.url))
     };
-    check("").is(0, "only with version 3").is(0, "may not read whether `order` is READONLY");
-    check("--mode FULL_TRANSITIVE").is(1, "3 versions");
+    check("")
+        .prints(0, "only with version 3")
+        .prints(0, "may not read whether `order` is READONLY");
+    check("--mode FULL_TRANSITIVE").prints(1, "3 versions");
 }
 
 #[test]
@@ -106,18 +109,19 @@ fn an_echo_with_escapes_is_redacted_and_no_server_gets_anothers_credentials() {
     let server = Server::start(|_| Response::new(401, r#"{"error": "bad token a\/b\"c\u0064"}"#));
     proposing()
         .run(&format!("check order.avsc --bearer-token 'a/b\"cd' --registry {}", server.url))
-        .is(2, "bad token ***");
+        .tells(2, "bad token ***");
     server.take_log();
     let own = server.url.replace("//", &format!("//key:{SECRET}@"));
     proposing()
         .run(&format!("check order.avsc --registry {own},{}", server.url))
-        .is(2, "different credentials");
+        .tells(2, "different credentials");
     assert!(server.take_log().is_empty());
 }
 
 #[test]
 fn an_empty_variable_counts_as_unset() {
-    let (server, project) = (stocked(Make::Confluent8).serve().1, proposing());
+    let server = stocked(Make::Confluent8).serve().1;
+    let project = proposing();
     let variables =
         ["CA_CERT", "CLIENT_CERT", "CLIENT_KEY", "BEARER_AUTH_TOKEN", "BASIC_AUTH_USER_INFO"]
             .map(|name| (format!("SCHEMA_REGISTRY_{name}"), ""));
@@ -125,7 +129,7 @@ fn an_empty_variable_counts_as_unset() {
         project.avrovet(&format!("check order.avsc --registry {}", server.url)).envs(variables),
         b"",
     )
-    .is(0, "compatible");
+    .prints(0, "compatible");
 }
 
 #[test]
@@ -135,7 +139,7 @@ fn references_that_form_a_circle_end() {
         let schema = record(own, &[&format!(r#"{{"name": "next", "type": ["null", "{other}"]}}"#)]);
         registry.release(own, &[json!({"schema": schema, "references": [{"name": other, "subject": other, "version": 1}]})], mode("NONE"));
     }
-    registry.run("diff registry:A registry:A").is(0, "No changes");
+    registry.run("diff registry:A registry:A").prints(0, "No changes");
 }
 
 #[test]
@@ -145,9 +149,9 @@ fn a_read_only_subject_and_an_unmodelled_setting_are_said() {
     registry.send("PUT", "/mode/s", json!({"mode": "READONLY"}));
     registry
         .check("s", &order(&[ID, NOTE]), "")
-        .is(1, "in the mode READONLY")
-        .is(1, "LOGICAL, which avrovet does not model");
-    registry.check("s", &order(&[ID]), "").is(0, "identical");
+        .prints(1, "in the mode READONLY")
+        .prints(1, "LOGICAL, which avrovet does not model");
+    registry.check("s", &order(&[ID]), "").prints(0, "identical");
 }
 
 #[test]
@@ -165,23 +169,26 @@ fn a_failure_is_never_taken_for_no_history() {
                 "check order.avsc --allow-new-subjects --retries 0 --registry {}",
                 server.url
             ))
-            .is(2, message);
+            .tells(2, message);
     }
     let huge = Server::start(|_| Response::new(200, " ".repeat(65 << 20)));
-    proposing().run(&format!("check order.avsc --registry {}", huge.url)).is(2, "limit of 64 MiB");
+    proposing()
+        .run(&format!("check order.avsc --registry {}", huge.url))
+        .tells(2, "limit of 64 MiB");
     let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     proposing()
         .run(&format!(
             "check order.avsc --retries 0 --timeout 1 --registry http://{}",
             silent.local_addr().unwrap()
         ))
-        .is(2, "--timeout");
-    proposing().run("pull").is(2, "no registry is named");
+        .tells(2, "--timeout");
+    proposing().run("pull").tells(2, "no registry is named");
 }
 
 #[test]
 fn retries_are_bounded_and_wait_as_long_as_they_are_told() {
-    let (mut fake, mut refused_at) = (stocked(Make::Confluent8), None);
+    let mut fake = stocked(Make::Confluent8);
+    let mut refused_at = None;
     let patient = Server::start(move |request| {
         match refused_at.get_or_insert_with(std::time::Instant::now).elapsed().as_secs() {
             0 | 1 => Response::new(429, "").with("retry-after: 2"),
@@ -190,15 +197,15 @@ fn retries_are_bounded_and_wait_as_long_as_they_are_told() {
     });
     proposing()
         .run(&format!("check order.avsc --retries 1 --registry {}", patient.url))
-        .is(0, "compatible");
+        .prints(0, "compatible");
     let failing = Server::start(|_| Response::new(502, ""));
     proposing()
         .run(&format!("check order.avsc --retries 2 --registry {}", failing.url))
-        .is(2, "HTTP 502");
+        .tells(2, "HTTP 502");
     assert_eq!(failing.take_log().len(), 3);
     proposing()
         .run(&format!("check order.avsc --retries 0 --registry {},{}", failing.url, patient.url))
-        .is(0, "compatible");
+        .prints(0, "compatible");
 }
 
 #[test]
@@ -209,8 +216,8 @@ fn credentials_are_sent_and_never_printed() {
             json!({"message": format!("{SECRET} {}", request.headers["authorization"])}),
         )
     });
-    let (project, with_user_info) =
-        (proposing(), server.url.replace("//", &format!("//key:{SECRET}@")));
+    let project = proposing();
+    let with_user_info = server.url.replace("//", &format!("//key:{SECRET}@"));
     let check = |url: &str, flags: &str, variables: &[(&str, &str)]| {
         let run = finish(
             project
@@ -219,7 +226,7 @@ fn credentials_are_sent_and_never_printed() {
             b"",
         );
         assert!(
-            !run.is(2, "HTTP 401").err.contains(SECRET) && !run.err.contains("a2V5On"),
+            !run.tells(2, "HTTP 401").err.contains(SECRET) && !run.err.contains("a2V5On"),
             "{}",
             run.err
         );
@@ -269,25 +276,27 @@ fn credentials_are_sent_and_never_printed() {
 
 #[test]
 fn a_redirect_is_followed_only_within_the_server() {
-    let (elsewhere, mut fake) =
-        (Server::start(|_| Response::new(200, "")), stocked(Make::Confluent8));
+    let elsewhere = Server::start(|_| Response::new(200, ""));
+    let mut fake = stocked(Make::Confluent8);
     let location = format!("location: {}/", elsewhere.url);
     let server = Server::start(move |request| match request.path.split_once("/old") {
         Some((_, rest)) => Response::new(307, "").with(&format!("location: {rest}")),
         None if request.path.starts_with("/away") => Response::new(302, "").with(&location),
         None => fake.handle(request),
     });
-    proposing().run(&format!("check order.avsc --registry {}/old", server.url)).is(0, "compatible");
+    proposing()
+        .run(&format!("check order.avsc --registry {}/old", server.url))
+        .prints(0, "compatible");
     proposing()
         .run(&format!("check order.avsc --bearer-token {SECRET} --registry {}/away", server.url))
-        .is(2, "does not follow");
+        .tells(2, "does not follow");
     assert!(elsewhere.take_log().is_empty());
 }
 
 #[test]
 fn a_proxy_from_the_environment_is_used() {
-    let (proxy, behind) =
-        (stocked(Make::Confluent8).serve().1, Server::start(|_| Response::new(401, "")));
+    let proxy = stocked(Make::Confluent8).serve().1;
+    let behind = Server::start(|_| Response::new(401, ""));
     let run = |no_proxy| {
         finish(
             proposing()
@@ -297,8 +306,8 @@ fn a_proxy_from_the_environment_is_used() {
             b"",
         )
     };
-    run("").is(0, "compatible");
-    run("127.0.0.1").is(2, "HTTP 401");
+    run("").prints(0, "compatible");
+    run("127.0.0.1").tells(2, "HTTP 401");
 }
 
 #[test]
@@ -306,17 +315,16 @@ fn a_private_authority_and_a_client_certificate_work() {
     let mut authority = CertificateParams::default();
     authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     authority.distinguished_name.push(rcgen::DnType::CommonName, "Test authority");
-    let (authority, key) = (
-        CertifiedIssuer::self_signed(authority, KeyPair::generate().unwrap()).unwrap(),
-        KeyPair::generate().unwrap(),
-    );
+    let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate().unwrap()).unwrap();
+    let key = KeyPair::generate().unwrap();
     let certificate = CertificateParams::new(["127.0.0.1".to_owned()])
         .unwrap()
         .signed_by(&key, &authority)
         .unwrap();
     let mut roots = rustls::RootCertStore::empty();
     roots.add(authority.der().clone()).unwrap();
-    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+    #[allow(deprecated, reason = "the client uses ring too")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
     let verifier = rustls::server::WebPkiClientVerifier::builder_with_provider(
         Arc::new(roots),
         Arc::clone(&provider),
@@ -329,8 +337,8 @@ fn a_private_authority_and_a_client_certificate_work() {
         .with_client_cert_verifier(verifier)
         .with_single_cert(vec![certificate.der().clone()], key.serialize_der().try_into().unwrap());
     let mut fake = stocked(Make::Confluent8);
-    let (server, project) =
-        (Server::start_with(Some(tls.unwrap()), move |request| fake.handle(request)), proposing());
+    let server = Server::start_with(Some(tls.unwrap()), move |request| fake.handle(request));
+    let project = proposing();
     project
         .write("ca.pem", authority.pem())
         .write("client.pem", certificate.pem())
@@ -338,8 +346,9 @@ fn a_private_authority_and_a_client_certificate_work() {
     let check = |flags: &str| {
         project.run(&format!("check order.avsc --retries 0 --registry {} {flags}", server.url))
     };
-    check("").is(2, "cannot reach the registry");
-    check("--ca-cert ca.pem").is(2, "cannot reach the registry");
-    check("--ca-cert ca.pem --client-cert client.pem").is(2, "no unencrypted PEM private key");
-    check("--ca-cert ca.pem --client-cert client.pem --client-key client.key").is(0, "compatible");
+    check("").tells(2, "cannot reach the registry");
+    check("--ca-cert ca.pem").tells(2, "cannot reach the registry");
+    check("--ca-cert ca.pem --client-cert client.pem").tells(2, "no unencrypted PEM private key");
+    check("--ca-cert ca.pem --client-cert client.pem --client-key client.key")
+        .prints(0, "compatible");
 }

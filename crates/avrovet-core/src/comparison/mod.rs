@@ -1,0 +1,314 @@
+//! One direction of one change: the checker's causes and the reader's, as a single list.
+
+mod facts;
+mod hazard_wording;
+mod meaning_wording;
+mod refusal_wording;
+mod view;
+
+use std::sync::Mutex;
+
+use foldhash::{HashMap, HashSet};
+
+pub(crate) use view::CauseView;
+
+use crate::compat::{self, Kinds, Refusal, Refusals, Refused};
+use crate::error::{Error, Result};
+use crate::finding::{Advice, Direction, Rule};
+use crate::readers::{self, Clash, Effect, Failure, Hazard, Hazards, Java};
+use crate::schema::matching::renames::Likeness;
+use crate::schema::matching::{AliasPolicy, Matching};
+use crate::schema::route::{Route, Routes, Step};
+use crate::schema::{FieldId, Schema, TypeId};
+use crate::source::LimitPassed;
+
+pub(crate) struct Comparison {
+    pub(crate) writer: Schema,
+    pub(crate) reader: Schema,
+    pub(crate) direction: Direction,
+    /// The registry's answer.
+    pub(crate) kinds: Kinds,
+    pub(crate) causes: Vec<Cause>,
+    by_rules: Refusals,
+    by_policy: Refusals,
+    hazards: Hazards,
+    /// Under the alias policy `both`, those of a reader that follows the writer's aliases.
+    hazards_by_policy: Option<Hazards>,
+    /// For each pair of records that has been asked about.
+    likely_sources: Mutex<HashMap<(TypeId, TypeId), LikelySources>>,
+}
+
+/// From the reader's fields to the writer's that they seem to be renamed from.
+type LikelySources = HashMap<FieldId, (FieldId, Likeness)>;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cause {
+    pub(crate) kind: CauseKind,
+    pub(crate) route: Route,
+    /// CauseKind a real reader makes of a refused change.
+    pub(crate) consequence: Option<Hazard>,
+    /// Whether only the alias policy leads here, and neither the registry nor Java's reader.
+    pub(crate) is_by_policy: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CauseKind {
+    Refused(Refusal, RefusedBy),
+    /// Java's checker refuses, though no rule is broken.
+    Quirk,
+    Happens(Effect),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RefusedBy {
+    Both,
+    RegistryAlone,
+    PolicyAlone,
+}
+
+/// A pair of types and, for a cause about one of its fields, the reader's field.
+type Key = (TypeId, TypeId, Option<FieldId>);
+
+impl Comparison {
+    pub(crate) fn new(
+        old: &Schema,
+        new: &Schema,
+        direction: Direction,
+        matching: Matching,
+    ) -> Result<Self> {
+        let (writer, reader) = direction.order(old, new);
+        Self::compare(writer, reader, direction, matching)
+            .map_err(|limit| limit_between(limit, old, new))
+    }
+
+    fn compare(
+        writer: &Schema,
+        reader: &Schema,
+        direction: Direction,
+        matching: Matching,
+    ) -> std::result::Result<Self, LimitPassed> {
+        let kinds = compat::verdict(writer, reader, matching.dialect)?;
+        let explain = |is_needed: bool, aliases| {
+            if is_needed {
+                compat::explain(writer, reader, Matching { aliases, ..matching })
+            } else {
+                Ok(Refusals::default())
+            }
+        };
+        let has_own_policy = matching.aliases != AliasPolicy::Reader;
+        let mut comparison = Self {
+            writer: writer.clone(),
+            reader: reader.clone(),
+            direction,
+            kinds,
+            causes: Vec::new(),
+            by_rules: explain(!kinds.is_compatible(), AliasPolicy::Reader)?,
+            by_policy: explain(has_own_policy, matching.aliases)?,
+            hazards: readers::hazards(&mut Java::new(writer, reader)?, writer, reader)?,
+            hazards_by_policy: None,
+            likely_sources: Mutex::default(),
+        };
+        comparison.add_refusals(matching.aliases);
+        comparison.add_hazards();
+        if matching.aliases == AliasPolicy::Both && writer.has_aliases() {
+            let mut library = Java::new(writer, reader)?.following_writers_aliases(writer, reader);
+            comparison.add_hazards_by_policy(readers::hazards(&mut library, writer, reader)?);
+        }
+        Ok(comparison)
+    }
+
+    fn add_refusals(&mut self, policy: AliasPolicy) {
+        let identity = |refusals: &Refusals, refused: &Refused| {
+            let step = refusals.routes.step(refused.route);
+            (step.writer, step.reader, refused.why)
+        };
+        let all = |refusals: &Refusals| {
+            refusals
+                .causes
+                .iter()
+                .map(|refused| identity(refusals, refused))
+                .collect::<HashSet<_>>()
+        };
+        let by_rules = all(&self.by_rules);
+        let by_policy = all(&self.by_policy);
+        let cause = |refused: &Refused, refused_by| Cause {
+            kind: CauseKind::Refused(refused.why, refused_by),
+            route: refused.route,
+            consequence: None,
+            is_by_policy: refused_by == RefusedBy::PolicyAlone,
+        };
+        for refused in &self.by_rules.causes {
+            let is_excused = policy == AliasPolicy::Both
+                && !by_policy.contains(&identity(&self.by_rules, refused));
+            self.causes.push(cause(
+                refused,
+                if is_excused { RefusedBy::RegistryAlone } else { RefusedBy::Both },
+            ));
+        }
+        let extra = self
+            .by_policy
+            .causes
+            .iter()
+            .filter(|refused| !by_rules.contains(&identity(&self.by_policy, refused)));
+        self.causes.extend(extra.map(|refused| cause(refused, RefusedBy::PolicyAlone)));
+        if !self.kinds.is_compatible() && self.by_rules.causes.is_empty() {
+            self.causes.push(Cause {
+                kind: CauseKind::Quirk,
+                route: Routes::ROOT,
+                consequence: None,
+                is_by_policy: false,
+            });
+        }
+    }
+
+    /// A hazard that a refusal already accounts for becomes that refusal's consequence.
+    fn add_hazards(&mut self) {
+        let mut exact = HashMap::default();
+        let mut dead_ends = HashMap::default();
+        let mut refused_below = HashMap::default();
+        let mut double_match = None;
+        for (index, refused) in self.by_rules.causes.iter().enumerate() {
+            let step = self.by_rules.routes.step(refused.route);
+            match refused.why {
+                Refusal::MissingDefault(field) => {
+                    exact.insert((step.writer, step.reader, Some(field)), index);
+                }
+                Refusal::MatchesTwice(_) => double_match = Some(index),
+                Refusal::TypeMismatch | Refusal::MissingBranch => {
+                    dead_ends.insert((step.writer, step.reader), index);
+                }
+                _ => _ = exact.insert((step.writer, step.reader, None), index),
+            }
+            for step in self.by_rules.routes.ascend(refused.route).skip(1) {
+                // A new name alone does not stop a reader, so any other cause explains more.
+                if refused_below.insert((step.writer, step.reader), index).is_some_and(|earlier| {
+                    self.by_rules.causes[earlier].why != Refusal::NameMismatch
+                }) {
+                    break;
+                }
+            }
+        }
+        for &hazard in &self.hazards.found {
+            let step = self.hazards.routes.step(hazard.route);
+            let at = |reader, field| exact.get::<Key>(&(step.writer, reader, field));
+            let on_the_way = || {
+                if dead_ends.is_empty() {
+                    None
+                } else {
+                    self.hazards
+                        .routes
+                        .ascend(hazard.route)
+                        .find_map(|step| dead_ends.get(&(step.writer, step.reader)))
+                }
+            };
+            let refusal = match hazard.effect {
+                Effect::Fails(Failure::Clash(Clash::Fields(..))) => double_match.as_ref(),
+                Effect::Fails(Failure::Clash(_)) => None,
+                Effect::Fails(Failure::MissingField(field)) => {
+                    at(step.reader, Some(field)).or_else(on_the_way)
+                }
+                Effect::Fails(Failure::NoBranch) => {
+                    on_the_way().or_else(|| refused_below.get(&(step.writer, step.reader)))
+                }
+                Effect::Fails(Failure::BadDefault(_)) => on_the_way(),
+                Effect::Fails(_) => at(step.reader, None).or_else(on_the_way),
+                Effect::WrongBranch(branch) => on_the_way().or_else(|| at(branch, None)),
+                // CauseKind befalls a value that the reader was never meant to take is beside the point.
+                _ if on_the_way().is_some() => continue,
+                _ => None,
+            };
+            match refusal {
+                Some(&index) => {
+                    let consequence = &mut self.causes[index].consequence;
+                    *consequence = consequence
+                        .filter(|known| matches!(known.effect, Effect::Fails(_)))
+                        .or(Some(hazard));
+                }
+                None => self.causes.push(hazard.into()),
+            }
+        }
+    }
+
+    /// The policy pairs what Java does not, and so must also answer for what those values become.
+    fn add_hazards_by_policy(&mut self, by_policy: Hazards) {
+        let identity = |hazards: &Hazards, hazard: &Hazard| {
+            let step = hazards.routes.step(hazard.route);
+            (step.writer, step.reader, hazard.effect)
+        };
+        let known: HashSet<_> =
+            self.hazards.found.iter().map(|hazard| identity(&self.hazards, hazard)).collect();
+        for hazard in &by_policy.found {
+            // The policy's own refusals cover the reads that fail.
+            let changes_a_value = matches!(
+                hazard.effect,
+                Effect::LogicalChange
+                    | Effect::LossyPromotion
+                    | Effect::SymbolFallback
+                    | Effect::LikelyRename { .. }
+                    | Effect::BentDefault(_)
+                    | Effect::LogicalDefault(_)
+                    | Effect::Fails(Failure::BadDefault(_))
+            );
+            if changes_a_value && !known.contains(&identity(&by_policy, hazard)) {
+                self.causes.push(Cause { is_by_policy: true, ..Cause::from(*hazard) });
+            }
+        }
+        self.hazards_by_policy = Some(by_policy);
+    }
+
+    fn routes(&self, cause: &Cause) -> &Routes {
+        match (cause.kind, &self.hazards_by_policy) {
+            (CauseKind::Happens(_), Some(hazards)) if cause.is_by_policy => &hazards.routes,
+            (CauseKind::Happens(_), _) => &self.hazards.routes,
+            _ if cause.is_by_policy => &self.by_policy.routes,
+            _ => &self.by_rules.routes,
+        }
+    }
+
+    pub(crate) fn follows_both_aliases(&self) -> bool {
+        self.hazards_by_policy.is_some()
+    }
+
+    /// From the cause up to the roots.
+    pub(crate) fn ascend(&self, cause: &Cause) -> impl Iterator<Item = Step> {
+        self.routes(cause).ascend(cause.route)
+    }
+
+    pub(crate) fn describe(&self, cause: &Cause) -> (&'static Rule, Advice) {
+        let view = self.view(cause);
+        match cause.kind {
+            CauseKind::Refused(refusal, refused_by) => {
+                refusal_wording::describe(&view, refusal, refused_by)
+            }
+            CauseKind::Quirk => refusal_wording::quirk(),
+            CauseKind::Happens(effect) => hazard_wording::describe(&view, effect),
+        }
+    }
+}
+
+impl From<Hazard> for Cause {
+    fn from(hazard: Hazard) -> Self {
+        Self {
+            kind: CauseKind::Happens(hazard.effect),
+            route: hazard.route,
+            consequence: None,
+            is_by_policy: false,
+        }
+    }
+}
+
+/// Only the registry's answer, which is far less work than its causes.
+pub(crate) fn verdict(
+    old: &Schema,
+    new: &Schema,
+    direction: Direction,
+    matching: Matching,
+) -> Result<Kinds> {
+    let (writer, reader) = direction.order(old, new);
+    compat::verdict(writer, reader, matching.dialect)
+        .map_err(|limit| limit_between(limit, old, new))
+}
+
+pub(crate) fn limit_between(limit: LimitPassed, old: &Schema, new: &Schema) -> Error {
+    Error::from(limit).at(format_args!("{} against {}", new.source().name(), old.source().name()))
+}

@@ -1,0 +1,278 @@
+//! Follows a program over the bytes of one datum, and writes JSON as it goes.
+
+use super::fault::{Fault, Problem};
+use super::input::{Input, Read};
+use super::json_text;
+use super::program::{Conversion, FieldOp, Op, OpId, Program, Rearranged, Scalar};
+use crate::limits;
+use crate::schema::{Kind, Logical};
+use crate::source::LimitPassed;
+use crate::value::calendar;
+use crate::value::logical_text;
+
+/// Returns the bytes that the datum took. After a fault, `out` holds part of a line.
+pub(crate) fn decode(
+    program: &Program,
+    op: OpId,
+    bytes: &[u8],
+    out: &mut Vec<u8>,
+) -> Result<usize, Box<Fault>> {
+    let out_limit = out.len() + limits::DATUM_JSON_BYTES;
+    let mut reader =
+        DatumReader { program, input: Input::new(bytes), out, out_limit, depth: 0, empty_items: 0 };
+    reader.value(op)?;
+    Ok(reader.input.offset())
+}
+
+struct DatumReader<'a> {
+    program: &'a Program,
+    input: Input<'a>,
+    out: &'a mut Vec<u8>,
+    out_limit: usize,
+    depth: usize,
+    empty_items: u64,
+}
+
+impl<'a> DatumReader<'a> {
+    /// Scalars are handled in the caller's loop, without a call.
+    #[inline(always)]
+    fn value(&mut self, op: OpId) -> Read<()> {
+        match &self.program.ops[op] {
+            Op::Null => self.out.extend_from_slice(b"null"),
+            Op::Int => json_text::integer(self.out, self.input.int()?),
+            Op::Long => json_text::integer(self.out, self.input.long()?),
+            Op::String => _ = self.string()?,
+            other => return self.composite(other),
+        }
+        Ok(())
+    }
+
+    fn string(&mut self) -> Read<&'a [u8]> {
+        let before = self.input.rest;
+        let text = self.input.sized()?;
+        let from_text = &before[before.len() - self.input.rest.len() - text.len()..];
+        json_text::leading_string(self.out, from_text, text.len());
+        Ok(text)
+    }
+
+    fn composite(&mut self, op: &Op) -> Read<()> {
+        let start = self.input.offset();
+        match op {
+            Op::Boolean => match self.input.array()? {
+                [0] => self.out.extend_from_slice(b"false"),
+                [1] => self.out.extend_from_slice(b"true"),
+                [byte] => {
+                    return Err(self
+                        .input
+                        .invalid(start, move || format!("the byte {byte:02x} is no boolean")));
+                }
+            },
+            Op::Float => json_text::real(self.out, f32::from_le_bytes(self.input.array()?)),
+            Op::Double => json_text::real(self.out, f64::from_le_bytes(self.input.array()?)),
+            Op::Enum(symbols) => {
+                match &symbols[self.input.index(symbols.len(), "symbols of the enum")?] {
+                    Ok(text) => text.write(self.out),
+                    Err(reason) => {
+                        return Err(self.input.fault(start, Problem::Unreadable(reason.clone())));
+                    }
+                }
+            }
+            Op::Union(branches) => {
+                let branch = branches[self.input.index(branches.len(), "branches of the union")?];
+                self.value(branch)?;
+            }
+            Op::Wrap(prefix, inner) => {
+                prefix.write(self.out);
+                self.value(*inner)?;
+                self.out.push(b'}');
+            }
+            Op::Branch(inner) => self.value(*inner)?,
+            Op::Record(fields) => self.nested(|reader| reader.record(fields))?,
+            Op::Rearranged(record) => self.nested(|reader| reader.rearranged(record))?,
+            Op::Array(item) => self.nested(|reader| reader.collection(*item, *b"[]"))?,
+            Op::Map(value) => self.nested(|reader| reader.collection(*value, *b"{}"))?,
+            Op::Scalar(scalar) => self.scalar(scalar)?,
+            Op::Fail(reason) => {
+                return Err(self.input.fault(start, Problem::Unreadable(reason.clone())));
+            }
+            Op::Null | Op::Int | Op::Long | Op::String => {}
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn nested(&mut self, read: impl FnOnce(&mut Self) -> Read<()>) -> Read<()> {
+        self.depth += 1;
+        self.within(LimitPassed::check(
+            self.depth,
+            limits::DATUM_DEPTH,
+            "levels of nesting in one datum",
+        ))?;
+        read(self)?;
+        self.depth -= 1;
+        self.check_size()
+    }
+
+    #[inline]
+    fn check_size(&self) -> Read<()> {
+        if self.out.len() > self.out_limit {
+            self.within(Err(LimitPassed::new(
+                limits::DATUM_JSON_BYTES,
+                "bytes of JSON for one datum",
+            )))
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline]
+    fn within(&self, limit: Result<(), LimitPassed>) -> Read<()> {
+        limit.map_err(|limit| self.input.fault(self.input.offset(), Problem::Limit(limit)))
+    }
+
+    #[inline(always)]
+    fn field(&mut self, field: &FieldOp) -> Read<()> {
+        self.value(field.op).map_err(|fault| fault.inside(format_args!(".{}", field.name)))
+    }
+
+    fn record(&mut self, fields: &[FieldOp]) -> Read<()> {
+        for field in fields {
+            field.prefix.write(self.out);
+            self.field(field)?;
+        }
+        self.close_record(fields.len());
+        Ok(())
+    }
+
+    fn close_record(&mut self, fields: usize) {
+        if fields == 0 {
+            self.out.push(b'{');
+        }
+        self.out.push(b'}');
+    }
+
+    /// Prints the values in the writer's order, copies them into the reader's, and drops the first set.
+    #[inline(never)]
+    fn rearranged(&mut self, record: &Rearranged) -> Read<()> {
+        let mut bounds = Vec::with_capacity(record.written.len() + 1);
+        bounds.push(self.out.len());
+        for field in &record.written {
+            self.field(field)?;
+            bounds.push(self.out.len());
+        }
+        let start = bounds[0];
+        let end = self.out.len();
+        let mut skipped = end - start;
+        for (text, source) in &record.read {
+            self.out.extend_from_slice(text);
+            let value = source.map_or(0..0, |position| bounds[position]..bounds[position + 1]);
+            skipped -= value.len();
+            self.out.extend_from_within(value);
+        }
+        if !record.warnings.is_empty() {
+            self.program.raised().extend(&record.warnings);
+        }
+        self.close_record(record.read.len());
+        self.out.drain(start..end);
+        // CauseKind was skipped counts too, or a datum could make work without end.
+        self.out_limit = self.out_limit.saturating_sub(skipped);
+        Ok(())
+    }
+
+    fn collection(&mut self, item: OpId, [open, close]: [u8; 2]) -> Read<()> {
+        self.out.push(open);
+        let mut index = 0_u64;
+        while let items @ 1.. = self.input.block()? {
+            for in_block in 0..items {
+                let start = self.input.offset();
+                if index > 0 {
+                    self.out.push(b',');
+                }
+                if open == b'{' {
+                    let key = self.string()?;
+                    self.out.push(b':');
+                    self.value(item).map_err(|fault| {
+                        fault.inside(format_args!(
+                            "[{:?}]",
+                            String::from_utf8_lossy(&key[..key.len().min(80)])
+                        ))
+                    })?;
+                } else {
+                    self.value(item).map_err(|fault| fault.inside(format_args!("[{index}]")))?;
+                }
+                if in_block == 0 && self.input.offset() == start {
+                    self.empty_items = self.empty_items.saturating_add(items);
+                    self.within(check_empty_items(self.empty_items))?;
+                }
+                self.check_size()?;
+                index += 1;
+            }
+        }
+        self.out.push(close);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn scalar(
+        &mut self,
+        &Scalar { written, read, size, shown_as, conversion }: &Scalar,
+    ) -> Read<()> {
+        let start = self.input.offset();
+        let (number, bytes) = match written {
+            Kind::Int => (self.input.int()?, None),
+            Kind::Long => (self.input.long()?, None),
+            Kind::Float => {
+                return self
+                    .input
+                    .array()
+                    .map(|bytes| json_text::real(self.out, f64::from(f32::from_le_bytes(bytes))));
+            }
+            Kind::Fixed => (0, Some(self.input.take(size, start)?)),
+            _ => (0, Some(self.input.sized()?)),
+        };
+        let as_text = |logical| match bytes {
+            Some(bytes) => logical_text::from_bytes(logical, read, bytes),
+            None => calendar::from_number(logical, number),
+        };
+        if let Some((logical, warning)) = conversion {
+            // Java's decimals reach further than those that are shown as digits here.
+            let throws = match logical {
+                Logical::Decimal { .. } => bytes.is_some_and(<[u8]>::is_empty),
+                _ => as_text(logical).is_none(),
+            };
+            if throws && self.program.options.logical == Conversion::Strict {
+                return Err(self
+                    .input
+                    .fault(start, Problem::Unreadable(format!("the value is no `{logical}`"))));
+            }
+            if throws {
+                self.program.raised().insert(warning);
+            }
+        }
+        match (shown_as.and_then(as_text), shown_as, bytes) {
+            (Some(digits), Some(Logical::Decimal { .. } | Logical::BigDecimal), _)
+                if self.program.options.logical == Conversion::ForPeople =>
+            {
+                self.out.extend(digits.bytes())
+            }
+            (Some(text), ..) => json_text::string(self.out, text.as_bytes()),
+            (.., Some(bytes)) if read == Kind::String => json_text::string(self.out, bytes),
+            (.., Some(bytes)) => json_text::bytes(self.out, bytes),
+            _ if read == Kind::Float => json_text::real(self.out, number as f32),
+            _ if read == Kind::Double => json_text::real(self.out, number as f64),
+            _ => json_text::integer(self.out, number),
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn check_empty_items(items: u64) -> Result<(), LimitPassed> {
+    if items > limits::EMPTY_ITEMS {
+        Err(LimitPassed::new(
+            limits::EMPTY_ITEMS,
+            "items that take no bytes, in one datum or block",
+        ))
+    } else {
+        Ok(())
+    }
+}

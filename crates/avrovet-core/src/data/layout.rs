@@ -1,0 +1,136 @@
+//! Which bytes of a message belong to which field.
+
+use std::ops::Range;
+
+use super::datum;
+use super::framing::Frame;
+use super::input::Input;
+use super::plan::Plan;
+use super::program::{Conversion, JsonOptions};
+use crate::error::Result;
+use crate::limits;
+use crate::schema::{Kind, Schema, Type};
+use crate::source::words::{clipped, count};
+
+/// A run of bytes in a message, and what it says.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Piece {
+    /// Offsets into the message.
+    pub bytes: Range<usize>,
+    /// The field, such as `Order.lines[0].sku`.
+    pub path: String,
+    /// A value, a union's branch or an item count, in a few words.
+    pub meaning: String,
+}
+
+/// Stops at a fault, and at a limit; what is left is one last piece.
+pub(super) fn pieces(writer: &Schema, frame: Frame, message: &[u8]) -> Result<Vec<Piece>> {
+    let options = JsonOptions {
+        wraps_unions: false,
+        logical: Conversion::ForPeople,
+        annotation: crate::schema::Annotation::LogicalType,
+    };
+    let mut layout = LayoutBuilder {
+        plan: Plan::new(writer, None, options)?,
+        message,
+        at: 0,
+        steps: 0,
+        pieces: Vec::new(),
+    };
+    layout.add(frame.bytes().len(), "frame", frame.to_string());
+    let root = writer.root();
+    if matches!(frame, Frame::Confluent(_)) && root.is(Kind::Bytes) {
+        layout.add(
+            message.len() - layout.at,
+            "bytes",
+            "the value, which has no length in front".into(),
+        );
+    } else {
+        layout.value(root, root.short_name());
+    }
+    layout.add(message.len() - layout.at, "rest", "not read".into());
+    Ok(layout.pieces)
+}
+
+struct LayoutBuilder<'a> {
+    plan: Plan,
+    message: &'a [u8],
+    at: usize,
+    steps: usize,
+    pieces: Vec<Piece>,
+}
+
+impl LayoutBuilder<'_> {
+    fn add(&mut self, length: usize, path: &str, meaning: String) {
+        if length > 0 {
+            self.pieces.push(Piece {
+                bytes: self.at..self.at + length,
+                path: path.into(),
+                meaning,
+            });
+        }
+        self.at += length;
+    }
+
+    fn value(&mut self, ty: Type<'_>, path: &str) -> Option<()> {
+        self.steps += 1;
+        if self.steps > limits::LAYOUT_VALUES {
+            return None;
+        }
+        let mut input = Input::new(&self.message[self.at..]);
+        match ty.kind() {
+            Kind::Record => {
+                for field in ty.fields() {
+                    self.value(field.ty(), &format!("{path}.{}", field.name()))?;
+                }
+            }
+            Kind::Union => {
+                let branch = ty.branches().nth(input.long().ok()?.try_into().ok()?)?;
+                self.add(input.offset(), path, format!("branch {}", branch.short_name()));
+                self.value(branch, path)?;
+            }
+            Kind::Array | Kind::Map => self.collection(ty, path)?,
+            _ => {
+                let op = self.plan.entry(ty.id, ty.id).ok()?;
+                let mut text = Vec::new();
+                let length =
+                    datum::decode(&self.plan.program, op, &self.message[self.at..], &mut text)
+                        .ok()?;
+                self.add(length, path, clipped(&String::from_utf8_lossy(&text), 80));
+            }
+        }
+        Some(())
+    }
+
+    fn collection(&mut self, ty: Type<'_>, path: &str) -> Option<()> {
+        let mut index = 0;
+        loop {
+            let mut input = Input::new(&self.message[self.at..]);
+            let items = usize::try_from(input.block().ok()?).ok()?;
+            self.add(
+                input.offset(),
+                path,
+                if items == 0 {
+                    format!("end of the {}", ty.kind().word())
+                } else {
+                    count(items, "item")
+                },
+            );
+            if items == 0 {
+                return Some(());
+            }
+            for _ in 0..items {
+                let mut label = index.to_string();
+                if ty.is(Kind::Map) {
+                    let mut input = Input::new(&self.message[self.at..]);
+                    label =
+                        format!("{:?}", clipped(&String::from_utf8_lossy(input.sized().ok()?), 40));
+                    self.add(input.offset(), path, format!("key {label}"));
+                }
+                self.value(ty.item(), &format!("{path}[{label}]"))?;
+                index += 1;
+            }
+        }
+    }
+}

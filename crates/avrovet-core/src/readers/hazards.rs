@@ -1,0 +1,278 @@
+//! Everything that happens to a writer's values on their way to a reader, but for arriving intact.
+
+use super::{DefaultUse, Failure, Landing, Reader, Resolution, resolve};
+use crate::schema::equality::Renames;
+use crate::schema::matching::renames::{Likeness, likely_renames};
+use crate::schema::matching::source_field;
+use crate::schema::route::{Route, Routes, Via};
+use crate::schema::{Field, FieldId, Kind, MeaningChange, Schema, Type, TypeId};
+use crate::source::{JsonKind, LimitPassed};
+use crate::value::smallest::WritableTypes;
+use crate::{limits, lint};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Effect {
+    Fails(Failure),
+    /// The value lands in this branch of the reader's union, which was not meant for it.
+    WrongBranch(TypeId),
+    /// By the rules the reader's `field` takes the writer's `meant`, but it gets something else.
+    WrongField {
+        meant: FieldId,
+        field: FieldId,
+    },
+    /// The default of this field of the reader does not fit, and is read as another value.
+    BentDefault(FieldId),
+    /// The default of this field of the reader is no value of its logical type.
+    LogicalDefault(FieldId),
+    LogicalChange,
+    LossyPromotion,
+    SymbolFallback,
+    /// The writer's field is skipped while the reader's, which looks like it, is left to its default.
+    LikelyRename {
+        skipped: FieldId,
+        defaulted: FieldId,
+    },
+    NamespaceMove,
+    /// Java's fast reader throws on an empty array as the default of this union field.
+    FastReaderDefault(FieldId),
+    Promotion,
+    DefaultUsed(FieldId),
+    FieldSkipped(FieldId),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hazard {
+    pub(crate) route: Route,
+    pub(crate) effect: Effect,
+}
+
+pub(crate) struct Hazards {
+    pub(crate) routes: Routes,
+    pub(crate) found: Vec<Hazard>,
+    /// CauseKind the reader's aliases make of the writer's names.
+    pub(crate) renames: Renames,
+    /// The first field of the writer's that the reader skips, and that is not plainly renamed.
+    pub(crate) dropped: Option<FieldId>,
+}
+
+/// Only for data that the writer can produce.
+pub(crate) fn hazards(
+    library: &mut dyn Reader,
+    writer: &Schema,
+    reader: &Schema,
+) -> Result<Hazards, LimitPassed> {
+    let mut finder = HazardFinder {
+        library,
+        dropped: None,
+        writable: WritableTypes::new(writer),
+        routes: Routes::from_roots(writer.root(), reader.root()),
+        found: Vec::new(),
+    };
+    if let Some(clash) = finder.library.clash().filter(|_| finder.writable.has(writer.root())) {
+        finder.note(Routes::ROOT, Effect::Fails(Failure::Clash(clash)));
+    }
+    while let Some((route, written, read)) = finder.routes.next(writer, reader) {
+        if finder.writable.has(written) {
+            finder.judge(route, written, read)?;
+            LimitPassed::check(finder.found.len(), limits::FINDINGS, "findings for one schema")?;
+        }
+    }
+    Ok(Hazards {
+        routes: finder.routes,
+        found: finder.found,
+        renames: finder.library.renames().clone(),
+        dropped: finder.dropped,
+    })
+}
+
+struct HazardFinder<'a> {
+    library: &'a mut dyn Reader,
+    writable: WritableTypes,
+    dropped: Option<FieldId>,
+    routes: Routes,
+    found: Vec<Hazard>,
+}
+
+impl HazardFinder<'_> {
+    fn note(&mut self, route: Route, effect: Effect) {
+        self.found.push(Hazard { route, effect });
+    }
+
+    fn judge(
+        &mut self,
+        route: Route,
+        writer: Type<'_>,
+        reader: Type<'_>,
+    ) -> Result<(), LimitPassed> {
+        if writer.is_named()
+            && writer.kind() == reader.kind()
+            && writer.short_name() == reader.short_name()
+            && writer.full_name() != reader.full_name()
+        {
+            self.note(route, Effect::NamespaceMove);
+        }
+        match resolve(self.library, writer, reader)? {
+            Resolution::EachBranch => {
+                for (position, branch) in writer.branches().enumerate() {
+                    self.routes.enter(route, Via::Branch(position), branch, reader);
+                }
+            }
+            Resolution::BranchesByPosition => self.branches_by_position(route, writer, reader),
+            Resolution::IntoUnion(Landing::Branch(branch)) => {
+                self.land(route, writer, reader, branch)
+            }
+            Resolution::IntoUnion(Landing::ThrowsOnDefault(field)) => {
+                let step = self.routes.pass(route, Via::Same, writer, field.record());
+                self.note(step, Effect::Fails(Failure::BadDefault(field.id)));
+            }
+            Resolution::IntoUnion(Landing::Nowhere) => {
+                self.note(route, Effect::Fails(Failure::NoBranch))
+            }
+            Resolution::Fails(failure) => self.note(route, Effect::Fails(failure)),
+            Resolution::Fields(sources) => self.record(route, writer, reader, sources),
+            Resolution::Items => self.routes.enter(route, Via::Item, writer.item(), reader.item()),
+            Resolution::Symbols => self.symbols(route, writer, reader),
+            Resolution::Scalar => self.scalar(route, writer, reader),
+        }
+        Ok(())
+    }
+
+    fn symbols(&mut self, route: Route, writer: Type<'_>, reader: Type<'_>) {
+        match writer.symbols_read_by(reader).find(|(symbol, read)| *read != Some(symbol)) {
+            Some((_, Some(_))) => self.note(route, Effect::SymbolFallback),
+            Some((_, None)) => self.note(route, Effect::Fails(Failure::UnknownSymbols)),
+            None => {}
+        }
+    }
+
+    fn scalar(&mut self, route: Route, writer: Type<'_>, reader: Type<'_>) {
+        if MeaningChange::between(writer, reader).is_some() {
+            self.note(route, Effect::LogicalChange);
+        }
+        match (writer.kind(), reader.kind()) {
+            (Kind::Int | Kind::Long, Kind::Float)
+            | (Kind::Long, Kind::Double)
+            | (Kind::Bytes, Kind::String) => {
+                self.note(route, Effect::LossyPromotion);
+            }
+            (written, read) if written != read => self.note(route, Effect::Promotion),
+            _ => {}
+        }
+    }
+
+    fn branches_by_position(&mut self, route: Route, writer: Type<'_>, reader: Type<'_>) {
+        for (position, branch) in writer.branches().enumerate() {
+            if self.writable.has(branch) {
+                let step = self.routes.pass(route, Via::Branch(position), branch, reader);
+                self.land(step, branch, reader, reader.child(position));
+            }
+        }
+    }
+
+    /// The writer's value goes into `branch` of the reader's union.
+    fn land(&mut self, route: Route, writer: Type<'_>, union: Type<'_>, branch: Type<'_>) {
+        if writer.is_named() && writer.full_name() != branch.full_name() {
+            let is_claimed = self.library.renames().full_name(writer) == branch.full_name();
+            let namesakes = || {
+                union.branches_called(writer.short_name()).filter(|(_, other)| {
+                    other.is(writer.kind()) && other.short_name() == writer.short_name()
+                })
+            };
+            let is_moved = writer.short_name() == branch.short_name()
+                && (namesakes().nth(1).is_none() || keeps_content(writer, branch));
+            if union.branch(writer.kind(), writer.full_name()).is_some()
+                || !(is_claimed || is_moved)
+            {
+                self.note(route, Effect::WrongBranch(branch.id));
+            }
+        }
+        self.routes.enter(route, Via::Same, writer, branch);
+    }
+
+    fn record<'a>(
+        &mut self,
+        route: Route,
+        writer: Type<'a>,
+        reader: Type<'a>,
+        sources: Vec<Option<Field<'a>>>,
+    ) {
+        let mut is_read = vec![false; writer.fields().len()];
+        let mut unfed = Vec::new();
+        for (field, source) in reader.fields().zip(sources) {
+            let meant = if source.is_some_and(|source| source.name() == field.name()) {
+                source
+            } else {
+                source_field(writer, field)
+            };
+            if source.is_none() && meant.is_none() {
+                unfed.push(field);
+            }
+            match (source, meant) {
+                (None, _) if !field.has_default() => {
+                    self.note(route, Effect::Fails(Failure::MissingField(field.id)))
+                }
+
+                (_, Some(meant)) if source.is_none_or(|source| source.id != meant.id) => {
+                    self.note(route, Effect::WrongField { meant: meant.id, field: field.id });
+                }
+                _ => {}
+            }
+            match source {
+                Some(source) => {
+                    is_read[source.position()] = true;
+                    self.routes.enter_field(route, source, field);
+                }
+                None => {
+                    if let Some(effect) = default_hazard(self.library, field) {
+                        self.note(route, effect);
+                    }
+                }
+            }
+        }
+        let skipped: Vec<Field<'_>> =
+            writer.fields().filter(|field| !is_read[field.position()]).collect();
+        for rename in likely_renames(&skipped, &unfed) {
+            if rename.added.has_default() {
+                self.note(
+                    route,
+                    Effect::LikelyRename { skipped: rename.removed.id, defaulted: rename.added.id },
+                );
+            }
+            is_read[rename.removed.position()] = rename.likeness == Likeness::Certain;
+        }
+        let dropped = skipped.iter().find(|field| !is_read[field.position()]);
+        self.dropped = self.dropped.or(dropped.map(|field| field.id));
+        for field in unfed.iter().filter(|field| field.has_default()) {
+            self.note(route, Effect::DefaultUsed(field.id));
+        }
+        for field in &skipped {
+            self.note(route, Effect::FieldSkipped(field.id));
+        }
+    }
+}
+
+/// Whether the reader's type has a place for all that the writer's holds.
+fn keeps_content(writer: Type<'_>, reader: Type<'_>) -> bool {
+    writer.fields().all(|field| reader.field(field.name()).is_some())
+}
+
+/// CauseKind goes wrong when the reader falls back on this field's default.
+fn default_hazard(library: &dyn Reader, field: Field<'_>) -> Option<Effect> {
+    if field.has_null_default() {
+        return None;
+    }
+    let default = field.default()?;
+    let first = field.ty().alternatives().next();
+    let is_empty_array = default.is(JsonKind::Array) && default.items().next().is_none();
+    match library.default_use(field) {
+        DefaultUse::Missing | DefaultUse::TooLarge(_) => None,
+        DefaultUse::Throws(_) => Some(Effect::Fails(Failure::BadDefault(field.id))),
+        DefaultUse::Altered(..) => Some(Effect::BentDefault(field.id)),
+        DefaultUse::Value(_) if is_empty_array && field.ty().is(Kind::Union) => {
+            Some(Effect::FastReaderDefault(field.id))
+        }
+        DefaultUse::Value(_) => {
+            lint::logical_default(first?, default).map(|_| Effect::LogicalDefault(field.id))
+        }
+    }
+}

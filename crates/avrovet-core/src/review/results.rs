@@ -1,0 +1,81 @@
+//! Reading what a review has found.
+
+use super::{Answer, Mode, Policy, Review, SubjectStatus};
+use crate::finding::words::vocabulary;
+use crate::hint::Wording;
+use crate::schema::Fingerprints;
+
+vocabulary! {
+    /// A review or a report in one word.
+    Verdict, "verdict" {
+        /// A validation without a blocker.
+        Valid = "valid",
+        /// A validation with one.
+        Invalid = "invalid",
+        /// A check without a blocker.
+        Compatible = "compatible",
+        /// A check with one.
+        Blocked = "blocked",
+    }
+}
+
+impl Verdict {
+    pub(super) fn new(is_check: bool, is_blocked: bool) -> Self {
+        match (is_check, is_blocked) {
+            (true, true) => Self::Blocked,
+            (true, false) => Self::Compatible,
+            (false, true) => Self::Invalid,
+            (false, false) => Self::Valid,
+        }
+    }
+}
+
+impl Review {
+    /// The review in one word.
+    pub fn verdict(&self) -> Verdict {
+        Verdict::new(self.checked.is_some(), self.is_blocked())
+    }
+
+    /// The mode, the target and the other settings that it was made under.
+    pub fn policy(&self) -> &Policy {
+        &self.policy
+    }
+
+    /// How the subject stands to its history. `None` for a validation.
+    pub fn status(&self) -> Option<SubjectStatus> {
+        self.checked.as_ref().map(|_| self.status)
+    }
+
+    /// The path that the released file had, if that is another.
+    pub fn moved_from(&self) -> Option<&str> {
+        self.moved_from.as_deref()
+    }
+
+    /// Of the proposal. `None` if it cannot be parsed.
+    pub fn fingerprints(&self) -> Option<Fingerprints> {
+        self.schema().map(|schema| schema.fingerprints())
+    }
+
+    /// What registering would do. `None` for a validation.
+    pub fn registry(&self) -> Option<&Answer> {
+        self.checked.as_ref().map(|checked| &checked.answer)
+    }
+
+    /// Remarks about where the schema and its versions came from, and about what was not checked.
+    pub fn notes(&self) -> Vec<&str> {
+        let of_history = self.checked.iter().flat_map(|checked| &checked.history.notes);
+        let mut notes: Vec<&str> =
+            self.notes.iter().chain(of_history).map(|note| &**note).collect();
+        if self.policy.mode == Mode::None && self.status == SubjectStatus::Changed {
+            notes.push("NONE checks the structure only, and establishes no compatibility.");
+        }
+        notes
+    }
+
+    pub(super) fn reword_notes(&mut self, wording: Wording) {
+        let of_history = self.checked.iter_mut().flat_map(|checked| &mut checked.history.notes);
+        for note in self.notes.iter_mut().chain(of_history) {
+            note.reword(wording);
+        }
+    }
+}

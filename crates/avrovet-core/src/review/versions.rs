@@ -1,0 +1,99 @@
+//! Compares a proposal with each released version, newest first, and on several threads if it can.
+
+use std::ops::Range;
+
+use super::Policy;
+use super::causes::Causes;
+use super::registry::{CheckerAnswers, Prediction};
+use crate::comparison::{Comparison, limit_between};
+use crate::error::{Error, Result};
+use crate::finding::Direction;
+use crate::history::History;
+
+#[derive(Default)]
+pub(super) struct ComparedVersions {
+    pub(super) answers: CheckerAnswers,
+    pub(super) causes: Causes,
+}
+
+pub(super) struct VersionComparer<'a> {
+    pub(super) history: &'a History,
+    pub(super) policy: &'a Policy,
+    pub(super) prediction: &'a Prediction<'a>,
+    /// Whether the proposal can be parsed, and differs from the newest version.
+    pub(super) is_change: bool,
+}
+
+impl VersionComparer<'_> {
+    pub(super) fn run(&self) -> Result<ComparedVersions> {
+        let compared = self.in_parts(0..self.history.len())?;
+        let proposal = self.prediction.proposal.source().name();
+        compared.causes.check_count().map_err(|limit| Error::from(limit).at(proposal))?;
+        Ok(compared)
+    }
+
+    #[cfg(not(feature = "parallel"))]
+    fn in_parts(&self, positions: Range<usize>) -> Result<ComparedVersions> {
+        self.newest_first(positions)
+    }
+
+    /// The result, and the first error, are those of one pass.
+    #[cfg(feature = "parallel")]
+    fn in_parts(&self, positions: Range<usize>) -> Result<ComparedVersions> {
+        // Each part words its findings anew, so there are no more parts than threads.
+        const SMALLEST_PART: usize = 4;
+        let part = self.history.len().div_ceil(rayon::current_num_threads()).max(SMALLEST_PART);
+        if positions.len() <= part {
+            return self.newest_first(positions);
+        }
+        let middle = positions.start.midpoint(positions.end);
+        let (newer, older) = rayon::join(
+            || self.in_parts(middle..positions.end),
+            || self.in_parts(positions.start..middle),
+        );
+        let mut compared = newer?;
+        let older = older?;
+        compared.answers.identical = compared.answers.identical.or(older.answers.identical);
+        compared.answers.verdicts.extend(older.answers.verdicts);
+        compared.causes.append(older.causes);
+        Ok(compared)
+    }
+
+    fn newest_first(&self, positions: Range<usize>) -> Result<ComparedVersions> {
+        let mode = self.policy.mode;
+        let matching = self.policy.matching();
+        let new = &self.prediction.proposal;
+        let mut compared = ComparedVersions::default();
+        let mut unbroken = vec![Direction::Backward, Direction::Forward];
+        for position in positions.rev() {
+            let version = &self.history.versions[position];
+            let released = version.schema()?;
+            if compared.answers.identical.is_none() && self.prediction.takes_for(&released) {
+                compared.answers.identical = Some(position);
+            }
+            if !self.is_change {
+                continue;
+            }
+            let is_reached = mode.reach(self.history.len()).contains(&position);
+            let directions = if is_reached { mode.directions() } else { &[] };
+            for &direction in directions {
+                let old = released.in_dialect(matching.dialect)?;
+                let comparison = Comparison::new(&old, new, direction, matching)?;
+                compared.answers.verdicts.push(((position, direction), comparison.kinds));
+                compared.causes.add(comparison, (position, version), self.policy.logical_types);
+                compared.causes.check_count().map_err(|limit| limit_between(limit, &old, new))?;
+            }
+            // Telling which modes pass would otherwise load the version again.
+            if version.is_deferred() {
+                unbroken.retain(|&direction| {
+                    directions.contains(&direction)
+                        || self.prediction.ask_checker(&released, direction).is_ok_and(|kinds| {
+                            compared.answers.verdicts.push(((position, direction), kinds));
+                            kinds.is_compatible()
+                        })
+                });
+            }
+        }
+        Ok(compared)
+    }
+}

@@ -1,0 +1,122 @@
+//! Released versions from git.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use avrovet_core::Schema;
+
+use super::reviewer::{Reviewed, Reviewer};
+use super::trees::{Case, Namesakes, cases, conclude, pair};
+use crate::error::{Hint, advised};
+use crate::files::{self, File, FileSchema, Files, Pair, Unsaved};
+use crate::git::{Baseline, Revisions, Timeline};
+
+/// Also returns the files of the working tree, where the settings have patterns to hold against them.
+pub(super) fn against_git(
+    reviewer: &Reviewer<'_>,
+    paths: &[PathBuf],
+    revisions: &Revisions,
+) -> Result<(Vec<Reviewed>, Vec<PathBuf>)> {
+    if !paths.iter().any(|path| path.as_os_str() == files::STDIN) {
+        return against_baseline(reviewer, &*reviewer.project.files, paths, revisions);
+    }
+    if paths.len() > 1 {
+        bail!("against git, standard input is checked on its own");
+    }
+    let file = reviewer.project.files.require(&paths[0])?;
+    let path = released_file_of(reviewer, &file, revisions)?;
+    let mut files = Unsaved::over(Arc::clone(&reviewer.project.files));
+    files.insert(&path, file);
+    against_baseline(reviewer, &files, &[path], revisions)
+}
+
+/// The file that standard input is a new text of: by its subject, or else by the full name of its type.
+fn released_file_of(
+    reviewer: &Reviewer<'_>,
+    input: &File,
+    revisions: &Revisions,
+) -> Result<PathBuf> {
+    let (old, new) = Baseline::new(
+        reviewer.project,
+        &*reviewer.project.files,
+        &[Baseline::root_here()?],
+        revisions,
+    )?
+    .trees()?;
+    let mut file_schemas: Vec<FileSchema> = old
+        .file_schemas(None)?
+        .into_iter()
+        .map(|(_, file_schema)| file_schema)
+        .filter(|file_schema| !file_schema.is_from_idl_or_protocol())
+        .collect();
+    let sought = if let Some(subject) = reviewer.subject {
+        file_schemas
+            .retain(|file_schema| reviewer.project.config.subject_name(file_schema) == subject);
+        format!("the subject `{subject}`")
+    } else {
+        let schema = Schema::parse_with(&input.raw.clone().into_source(&input.name), &new.shared)?;
+        file_schemas.retain(|file_schema| {
+            schema.name().is_some() && file_schema.full_name().as_deref() == schema.name()
+        });
+        format!("the type `{}`", schema.name().unwrap_or("without a name"))
+    };
+    match &file_schemas[..] {
+        [only] => Ok(only.path.clone()),
+        all => {
+            let message = format!(
+                "{} released JSON schemas have {sought}, so it is not known which one standard input replaces",
+                all.len()
+            );
+            Err(advised(message, Hint::NameSubject))
+        }
+    }
+}
+
+fn against_baseline(
+    reviewer: &Reviewer<'_>,
+    disk: &dyn Files,
+    paths: &[PathBuf],
+    revisions: &Revisions,
+) -> Result<(Vec<Reviewed>, Vec<PathBuf>)> {
+    let baseline = Baseline::new(reviewer.project, disk, paths, revisions)?;
+    let (old, new) = baseline.trees()?;
+    let pairs = pair(reviewer, &old, &new, &baseline.renames()?)?;
+    if pairs.is_empty() {
+        bail!(files::no_schema(paths));
+    }
+    let cases = cases(reviewer, &pairs)?;
+    let timeline = |(pair, (_, case)): (&Pair<'_>, &(PathBuf, Case))| {
+        let Case::Open(subject, policy) = case else { return None };
+        let name = subject.name().to_owned();
+        let wants_all = policy.mode.is_transitive();
+        match (&pair.old, &pair.new) {
+            (Some((file, file_schema)), _) => {
+                Some(Timeline::new(name, file, file_schema, wants_all))
+            }
+            (None, new) => new.as_ref().map(|(file, file_schema)| {
+                Timeline::of_new_file(name, file, file_schema, wants_all)
+            }),
+        }
+    };
+    let mut timelines: Vec<Option<Timeline>> = pairs.iter().zip(&cases).map(timeline).collect();
+    baseline.follow(timelines.iter_mut().flatten().collect())?;
+    let whole = pairs
+        .iter()
+        .any(|pair| pair.old.is_none())
+        .then(|| baseline.whole_released_tree())
+        .transpose()?;
+    let history =
+        |index: usize| Ok(timelines[index].as_ref().map(Timeline::history).unwrap_or_default());
+    let reviewed = conclude(
+        reviewer,
+        &pairs,
+        cases,
+        history,
+        &Namesakes::new(reviewer, whole.as_ref().unwrap_or(&old)),
+    )?;
+    Ok((
+        reviewed,
+        if reviewer.project.config.root.is_some() { baseline.working_paths() } else { Vec::new() },
+    ))
+}

@@ -1,0 +1,129 @@
+//! Validating and checking: from files to one review for each subject, and from those to a report.
+
+mod git;
+mod given;
+mod live;
+mod request;
+mod reviewer;
+mod trees;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicUsize;
+
+use anyhow::{Result, bail};
+use avrovet_core::{Report, Review, Settings, SubjectStatus};
+
+pub use request::{CheckRequest, Released};
+pub(crate) use reviewer::Reviewed;
+
+use crate::error::Error;
+use crate::{Project, files};
+use reviewer::Reviewer;
+
+/// What a run has found, before it is listed.
+pub(crate) struct Run {
+    pub(crate) reviewed: Vec<Reviewed>,
+    /// Absolute: files of the project that a search of the disk may not meet.
+    other_files: Vec<PathBuf>,
+}
+
+impl Project {
+    /// Checks schemas against their released versions. With [`Released::Nothing`], it validates them.
+    ///
+    /// # Errors
+    /// If the job cannot be done, as when a file, a commit or a registry cannot be read. An invalid or
+    /// incompatible schema is a finding.
+    pub fn check(&self, request: &CheckRequest) -> Result<Report, Error> {
+        let run = self.review(request).map_err(Error::from_chain)?;
+        Ok(self.report(request, run))
+    }
+
+    pub(crate) fn review(&self, request: &CheckRequest) -> Result<Run> {
+        let CheckRequest { paths, released_refs, .. } = request;
+        let reviewer = &Reviewer {
+            project: self,
+            overrides: &request.policy,
+            subject: request.subject.as_deref(),
+            released_ref_files: (!released_refs.is_empty())
+                .then(|| self.released_ref_files(released_refs))
+                .transpose()?,
+            findings: AtomicUsize::new(0),
+        };
+        if paths.is_empty() {
+            bail!("there is nothing to check; name a file or a folder");
+        }
+        let mut other_files = Vec::new();
+        let reviewed = match &request.released {
+            Released::Nothing => {
+                return Ok(Run { reviewed: reviewer.validate(paths)?, other_files });
+            }
+            Released::Files(against) if against.is_empty() => {
+                bail!("no released file or folder is named")
+            }
+            Released::Files(against) if against.iter().all(|path| path.is_dir()) => {
+                trees::against_folders(reviewer, paths, against)?
+            }
+            Released::Files(against) => given::against_files(reviewer, paths, against)?,
+            Released::History(file, arrays) => {
+                given::against_history(reviewer, paths, file, *arrays)?
+            }
+            Released::Git(revisions) => {
+                let (reviewed, working_files) = git::against_git(reviewer, paths, revisions)?;
+                other_files = working_files;
+                reviewed
+            }
+            Released::Registry(access, options) => {
+                live::against_registry(reviewer, paths, access, options)?
+            }
+        };
+        refuse_shared_subjects(&reviewed)?;
+        Ok(Run { reviewed, other_files })
+    }
+
+    pub(crate) fn report(&self, request: &CheckRequest, run: Run) -> Report {
+        let (paths, reviews): (Vec<PathBuf>, Vec<Review>) = run.reviewed.into_iter().unzip();
+        let mut settings = Settings::default();
+        settings.unmatched = self.config.unmatched(paths.into_iter().chain(run.other_files));
+        if !matches!(request.released, Released::Nothing) {
+            // An accepted break on a subject outside this run may well be in use.
+            let is_whole = self.type_name().is_none() && self.is_covered_by(&request.paths);
+            let is_checked =
+                |subject: &str| reviews.iter().any(|review| review.subject().name() == subject);
+            let accepted = self.config.accepted.iter();
+            settings.accepted = accepted
+                .filter(|accepted| is_whole || is_checked(accepted.subject()))
+                .cloned()
+                .collect();
+        }
+        Report::with_settings(reviews, &request.listing, &settings)
+    }
+
+    fn is_covered_by(&self, paths: &[PathBuf]) -> bool {
+        let Some(root) = &self.config.root else { return false };
+        paths.iter().any(|path| root.starts_with(files::absolute(path)))
+    }
+}
+
+/// The registry would take the two for versions of each other, and neither is checked as that.
+fn refuse_shared_subjects(reviewed: &[Reviewed]) -> Result<()> {
+    let mut files: HashMap<&str, &PathBuf> = HashMap::new();
+    for (path, review) in
+        reviewed.iter().filter(|(_, review)| review.status() != Some(SubjectStatus::Removed))
+    {
+        let subject = review.subject().name();
+        let Some(first) = files.insert(subject, path) else { continue };
+        let is_one_file = first != path
+            && first
+                .canonicalize()
+                .is_ok_and(|first| path.canonicalize().is_ok_and(|second| first == second));
+        if !is_one_file {
+            bail!(
+                "{} and {} are both the subject `{subject}`, so neither can be checked on its own; name subjects in avrovet.toml, as with `subject = \"{{folder}}-{{stem}}\"`, or `exclude` one of the two",
+                files::display_name(&files::relative(first)),
+                files::display_name(&files::relative(path))
+            );
+        }
+    }
+    Ok(())
+}

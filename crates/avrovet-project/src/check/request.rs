@@ -1,0 +1,57 @@
+//! What a check is asked to do.
+
+use std::path::PathBuf;
+
+use avrovet_core::{ArrayReading, Listing};
+use avrovet_registry::{Access, CheckOptions};
+
+use crate::{PolicyOverrides, Revisions};
+
+/// What to check, and against what. Start from [`CheckRequest::new`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CheckRequest {
+    /// The proposal: files or folders. `-` is standard input.
+    pub paths: Vec<PathBuf>,
+    /// Where the released versions are.
+    pub released: Released,
+    /// Files or folders with the released copies of shared types, which released files then use in
+    /// place of the project's refs.
+    pub released_refs: Vec<PathBuf>,
+    /// The name of the one subject, in place of the name that the settings or its file give it.
+    pub subject: Option<String>,
+    /// Choices that win over the settings.
+    pub policy: PolicyOverrides,
+    /// What the report lists.
+    pub listing: Listing,
+}
+
+/// Where the released versions of a proposal are.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Released {
+    /// Nowhere: each schema is validated on its own.
+    Nothing,
+    /// Oldest first, each one schema. Or folders, whose files are paired by their relative paths.
+    Files(Vec<PathBuf>),
+    /// All versions in one file, and how to read an array in it.
+    History(PathBuf, ArrayReading),
+    /// In the git repository that holds the proposal.
+    Git(Revisions),
+    /// In a schema registry.
+    Registry(Box<Access>, CheckOptions),
+}
+
+impl CheckRequest {
+    /// With the policy of the settings, and the default listing.
+    pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>, released: Released) -> Self {
+        Self {
+            paths: paths.into_iter().map(Into::into).collect(),
+            released,
+            released_refs: Vec::new(),
+            subject: None,
+            policy: PolicyOverrides::default(),
+            listing: Listing::default(),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Names each subject, gives it its policy, and keeps the run within its limit.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Result, bail};
+use avrovet_core::{Policy, Review, Subject, limits};
+use rayon::prelude::*;
+
+use crate::Project;
+use crate::config::PolicyOverrides;
+use crate::error::{Hint, advised};
+use crate::files::{self, FileSchema, SchemaFile};
+use crate::one_schema::note_on_other_files;
+
+/// A review, and the file that its subject came from.
+pub(crate) type Reviewed = (PathBuf, Review);
+
+/// Names subjects and gives each its policy.
+pub(super) struct Reviewer<'a> {
+    pub(super) project: &'a Project,
+    pub(super) overrides: &'a PolicyOverrides,
+    pub(super) subject: Option<&'a str>,
+    /// The released copies of shared types, if they were given.
+    pub(super) released_ref_files: Option<Vec<SchemaFile>>,
+    pub(super) findings: AtomicUsize,
+}
+
+impl Reviewer<'_> {
+    pub(super) fn released_ref_files(&self) -> &[SchemaFile] {
+        self.released_ref_files.as_deref().unwrap_or(self.project.ref_files())
+    }
+    pub(super) fn subject(&self, file_schema: &FileSchema) -> (Subject, Policy) {
+        let name = self
+            .subject
+            .map_or_else(|| self.project.config.subject_name(file_schema), String::from);
+        let policy = self.project.config.policy(&file_schema.path, &name, self.overrides);
+        (file_schema.subject(name), policy)
+    }
+
+    pub(super) fn file_schemas(&self, paths: &[PathBuf]) -> Result<Vec<FileSchema>> {
+        let tree = self.project.nonempty_tree(paths)?;
+        let file_schemas: Vec<FileSchema> = tree
+            .file_schemas(self.project.type_name())?
+            .into_iter()
+            .map(|(_, file_schema)| file_schema)
+            .collect();
+        self.expect_one_if_named(file_schemas.len())?;
+        Ok(file_schemas)
+    }
+
+    pub(super) fn expect_one_if_named(&self, subjects: usize) -> Result<()> {
+        if self.subject.is_some() && subjects > 1 {
+            let message = format!("one subject is named, but there are {subjects} schemas");
+            return Err(advised(message, Hint::GiveOneSubject));
+        }
+        Ok(())
+    }
+
+    /// Many subjects can each repeat all the findings of a large shared type.
+    pub(super) fn within_limit(
+        &self,
+        review: impl FnOnce() -> Result<Review, avrovet_core::Error>,
+    ) -> Result<Review> {
+        if self.findings.load(Ordering::Relaxed) > limits::FINDINGS {
+            bail!(
+                "past avrovet's limit of {} findings in one run; check fewer subjects at a time",
+                limits::FINDINGS
+            );
+        }
+        Ok(review().inspect(|review| {
+            _ = self.findings.fetch_add(review.finding_count(), Ordering::Relaxed)
+        })?)
+    }
+
+    pub(super) fn validate(&self, paths: &[PathBuf]) -> Result<Vec<Reviewed>> {
+        let named: Vec<PathBuf> = paths.iter().filter(|path| path.is_file()).cloned().collect();
+        let is_named: HashSet<PathBuf> = named.iter().map(|path| files::absolute(path)).collect();
+        in_order(&self.file_schemas(paths)?, |file_schema| {
+            let wider = if is_named.contains(&file_schema.path) {
+                self.project.with_types_around(file_schema, &named)
+            } else {
+                None
+            };
+            let (subject, policy) = self.subject(wider.as_ref().unwrap_or(file_schema));
+            let mut review = self.within_limit(|| subject.validate(&policy))?;
+            if let Some(schema) = wider.and_then(|wider| wider.schema().ok()) {
+                review.note(note_on_other_files(&schema));
+            }
+            Ok((file_schema.path.clone(), review))
+        })
+    }
+}
+
+/// On all cores. Results, and the first error, are those of a run in order.
+pub(super) fn in_order<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<R> + Sync + Send,
+) -> Result<Vec<R>> {
+    items.par_iter().map(work).collect::<Vec<_>>().into_iter().collect()
+}

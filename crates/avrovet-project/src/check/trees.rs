@@ -1,0 +1,197 @@
+//! Released versions from another tree of files: a folder, or a commit.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use anyhow::{Result, bail};
+use avrovet_core::{ErrorKind, History, Policy, Review, Schema, Source, Subject};
+
+use rayon::prelude::*;
+
+use super::reviewer::{Reviewed, Reviewer, in_order};
+use crate::error::{Hint, advised};
+use crate::files::{self, FileSchema, Pair, Tree};
+
+/// A subject, before its history has been gathered.
+pub(super) enum Case {
+    Settled(Box<Review>),
+    Open(Subject, Policy),
+}
+
+/// Released subjects, to be found by the full name of their type.
+pub(super) struct Namesakes<'a> {
+    reviewer: &'a Reviewer<'a>,
+    released: &'a Tree,
+    by_name: OnceLock<HashMap<String, Vec<FileSchema>>>,
+}
+
+impl<'a> Namesakes<'a> {
+    pub(super) fn new(reviewer: &'a Reviewer<'a>, released: &'a Tree) -> Self {
+        Self { reviewer, released, by_name: OnceLock::new() }
+    }
+
+    /// Of several, the last by number: `order-v10` comes after `order-v9`.
+    fn of(&self, subject: &Subject) -> Option<(String, Schema)> {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name: HashMap<String, Vec<FileSchema>> = HashMap::new();
+            for file_schema in self
+                .released
+                .files
+                .iter()
+                .flat_map(|file| file.file_schemas(None, &self.released.shared))
+            {
+                if let Some(name) = file_schema.full_name() {
+                    by_name.entry(name).or_default().push(file_schema);
+                }
+            }
+            by_name
+        });
+        let candidates = by_name.get(subject.schema().ok()?.name()?)?;
+        let last = candidates
+            .iter()
+            .max_by_key(|file_schema| (file_schema.path.as_os_str().len(), &file_schema.path))?;
+        Some((self.reviewer.project.config.subject_name(last), last.schema().ok()?))
+    }
+}
+
+/// Beyond files that are paired as such, a file that goes and one that comes under one subject are that subject.
+pub(super) fn pair<'a>(
+    reviewer: &Reviewer<'_>,
+    old: &'a Tree,
+    new: &'a Tree,
+    renames: &HashMap<PathBuf, PathBuf>,
+) -> Result<Vec<Pair<'a>>> {
+    let pairs = files::pair(old, new, reviewer.project.type_name(), renames)?;
+    Ok(files::join_by_name(pairs, |file_schema| {
+        Some(reviewer.project.config.subject_name(file_schema))
+    }))
+}
+
+pub(super) fn cases(reviewer: &Reviewer<'_>, pairs: &[Pair<'_>]) -> Result<Vec<(PathBuf, Case)>> {
+    reviewer.expect_one_if_named(pairs.len())?;
+    in_order(pairs, |pair| {
+        let Some((_, file_schema)) = pair.new.as_ref().or(pair.old.as_ref()) else {
+            bail!("a subject is neither old nor new")
+        };
+        let (subject, policy) = reviewer.subject(file_schema);
+        let settled = match (&pair.old, &pair.new) {
+            (Some((_, old)), Some(_)) => subject.unchanged_since(&old.subject(""), &policy),
+            // It is reported under the path that it had, not under its name at a revision.
+            (Some(_), None) => {
+                let text = file_schema
+                    .schema()
+                    .map_or_else(|_| file_schema.source.text().into(), |schema| schema.bundle());
+                Some(
+                    Subject::new(
+                        subject.name(),
+                        Source::generated(
+                            reviewer.project.names.of(&files::relative(&file_schema.path)),
+                            text,
+                        ),
+                    )
+                    .removed(&policy),
+                )
+            }
+            (None, _) => None,
+        };
+        Ok((
+            file_schema.path.clone(),
+            settled.map(Box::new).map_or_else(|| Case::Open(subject, policy), Case::Settled),
+        ))
+    })
+}
+
+pub(super) fn conclude(
+    reviewer: &Reviewer<'_>,
+    pairs: &[Pair<'_>],
+    cases: Vec<(PathBuf, Case)>,
+    history: impl Fn(usize) -> Result<History> + Sync,
+    namesakes: &Namesakes<'_>,
+) -> Result<Vec<Reviewed>> {
+    let review = |(index, (path, case)): (usize, (PathBuf, Case))| {
+        let mut review = match case {
+            Case::Settled(review) => *review,
+            Case::Open(subject, policy) => {
+                let history = history(index)?;
+                let mut review = reviewer.within_limit(|| subject.check(&history, &policy))?;
+                if history.is_empty()
+                    && let Some((name, released)) = namesakes.of(&subject)
+                {
+                    review.compare_with_namesake(&name, &released)?;
+                }
+                review
+            }
+        };
+        if let Some(key) = pairs[index].moved_from() {
+            review.set_moved_from(files::display_name(key));
+        }
+        Ok((path, review))
+    };
+    cases.into_par_iter().enumerate().map(review).collect::<Vec<_>>().into_iter().collect()
+}
+
+pub(super) fn against_folders(
+    reviewer: &Reviewer<'_>,
+    paths: &[PathBuf],
+    against: &[PathBuf],
+) -> Result<Vec<Reviewed>> {
+    let [path] = paths else {
+        return Err(advised("check one folder against its released self", Hint::UseRefs));
+    };
+    if !path.is_dir() && path.exists() {
+        bail!(
+            "{} is a folder, but {} is not; check a file against files, or a folder against folders",
+            against[0].display(),
+            path.display()
+        );
+    }
+    let new = reviewer.project.nonempty_tree(paths)?;
+    let released: Vec<Tree> = against
+        .iter()
+        .map(|folder| {
+            reviewer.project.released_tree(folder, path, &new, reviewer.released_ref_files())
+        })
+        .collect::<Result<_>>()?;
+    let pair = |old| pair(reviewer, old, &new, &HashMap::new());
+    let namesakes = Namesakes::new(reviewer, &released[released.len() - 1]);
+    let mut by_folder: Vec<Vec<Pair<'_>>> = released.iter().map(pair).collect::<Result<_>>()?;
+    let newest = by_folder.pop().unwrap_or_default();
+    conclude(
+        reviewer,
+        &newest,
+        cases(reviewer, &newest)?,
+        |index| {
+            // Each list starts with the subjects of the new folder, in one order.
+            let is_new = |pairs: &&Vec<Pair<'_>>| {
+                pairs
+                    .get(index)
+                    .and_then(|pair| pair.new.as_ref())
+                    .zip(newest[index].new.as_ref())
+                    .is_some_and(|((_, ours), (_, theirs))| ours.is(theirs))
+            };
+            let versions =
+                by_folder.iter().chain([&newest]).enumerate().filter(|(_, pairs)| is_new(pairs));
+            let mut history = History::new();
+            for (position, (_, old)) in versions
+                .filter_map(|(position, pairs)| Some((position, pairs[index].old.as_ref()?)))
+            {
+                add_if_parsed(&mut history, position + 1, old)?;
+            }
+            Ok(history)
+        },
+        &namesakes,
+    )
+}
+
+/// One file that was released broken must not stop the check of a whole folder.
+fn add_if_parsed(history: &mut History, number: usize, old: &FileSchema) -> Result<()> {
+    match old.schema() {
+        Ok(schema) => history.push(number.to_string(), schema),
+        Err(error) if error.kind() == ErrorKind::Schema => {
+            history.note(format!("Skipped a version that never parsed: {error}."))
+        }
+        Err(error) => bail!(error),
+    }
+    Ok(())
+}

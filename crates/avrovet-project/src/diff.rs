@@ -1,0 +1,165 @@
+//! Diffing, with files, folders, git revisions and registry versions on either side.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use avrovet_core::{Diff, Schema};
+use avrovet_registry::{Access, Registry};
+
+use crate::error::Error;
+use crate::files::{self, FileSchema, Pair, Tree};
+use crate::{Project, git};
+
+/// What to compare. Start from [`DiffRequest::new`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DiffRequest {
+    /// A file, a folder, `REV:PATH` for either at a git revision, or `registry:SUBJECT[@VERSION]`.
+    pub old: PathBuf,
+    /// The same.
+    pub new: PathBuf,
+    /// The registry, if a side is in one.
+    pub access: Access,
+}
+
+impl DiffRequest {
+    /// Without a registry.
+    pub fn new(old: impl Into<PathBuf>, new: impl Into<PathBuf>) -> Self {
+        Self { old: old.into(), new: new.into(), access: Access::default() }
+    }
+}
+
+enum Side {
+    Schema(Schema),
+    File(Tree),
+    Folder(Tree),
+}
+
+impl Project {
+    /// Lists what changed between two schemas, or two folders of them.
+    ///
+    /// # Errors
+    /// If a side cannot be read or parsed.
+    pub fn diff(&self, request: &DiffRequest) -> Result<Diff, Error> {
+        self.diff_sides(request).map_err(Error::from_chain)
+    }
+
+    fn diff_sides(&self, request: &DiffRequest) -> Result<Diff> {
+        let mut registry = None;
+        let old = self.side(&request.old, request, &mut registry)?;
+        let new = self.side(&request.new, request, &mut registry)?;
+        let wanted = self.type_name();
+        let has_many = |tree: &Tree| {
+            wanted.is_none()
+                && tree.files.iter().any(|file| file.file_schemas(None, &tree.shared).len() > 1)
+        };
+        let are_idl =
+            files::is_idl_or_protocol(&request.old) && files::is_idl_or_protocol(&request.new);
+        match (old, new) {
+            (Side::Folder(old), Side::Folder(new)) => self.diff_trees(&old, &new, request),
+            (Side::Folder(_), _) | (_, Side::Folder(_)) => {
+                bail!("one side is a folder and the other is not; compare two files or two folders")
+            }
+            (Side::File(mut old), Side::File(new))
+                if are_idl && (has_many(&old) || has_many(&new)) =>
+            {
+                old.files[0].key.clone_from(&new.files[0].key);
+                self.diff_trees(&old, &new, request)
+            }
+            (old, new) => Ok(Diff::new(&old.schema(wanted)?, &new.schema(wanted)?)?),
+        }
+    }
+
+    fn side(
+        &self,
+        path: &Path,
+        request: &DiffRequest,
+        registry: &mut Option<Registry>,
+    ) -> Result<Side> {
+        let is_spelled = !path.exists() && !path.is_absolute();
+        let has_revision = [&request.old, &request.new]
+            .iter()
+            .any(|path| !path.exists() && !files::is_idl_or_protocol(path));
+        match path.to_str().and_then(|text| text.split_once(':')).filter(|_| is_spelled) {
+            Some(("registry", version)) => {
+                let registry = match registry {
+                    Some(registry) => registry,
+                    None => registry.insert(Registry::new(&request.access)?),
+                };
+                registered(registry, version).map(Side::Schema)
+            }
+            Some((revision, path)) if !path.starts_with("//") => {
+                let (tree, is_folder) = git::tree_at(self, revision, Path::new(path))?;
+                Ok(if is_folder { Side::Folder(tree) } else { Side::File(tree) })
+            }
+            _ if path.is_dir() => self.nonempty_tree(&[path.into()]).map(Side::Folder),
+            // A revision's file sees the types of its whole repository, so its counterpart must too.
+            _ if has_revision && let Ok((_, schema)) = self.one_schema(path) => {
+                Ok(Side::Schema(schema))
+            }
+            _ => self.tree(&[path.into()]).map(Side::File),
+        }
+    }
+
+    fn diff_trees(&self, old: &Tree, new: &Tree, request: &DiffRequest) -> Result<Diff> {
+        let mut paired = Vec::new();
+        for pair in files::pair(old, new, self.type_name(), &HashMap::new())? {
+            paired.extend(schemas(&pair)?);
+        }
+        let mut diff =
+            Diff::of_folders(files::display_name(&request.old), files::display_name(&request.new));
+        diff.add(paired)?;
+        Ok(diff)
+    }
+}
+
+impl Side {
+    fn schema(self, wanted: Option<&str>) -> Result<Schema> {
+        match self {
+            Self::Schema(schema) => Ok(schema),
+            Self::File(tree) | Self::Folder(tree) => Ok(tree
+                .files
+                .first()
+                .context("there is no such file")?
+                .only_schema(wanted, &tree.shared)?
+                .schema()?),
+        }
+    }
+}
+
+/// A name, and the schema that each side has under it.
+type OldAndNew = (String, Option<Schema>, Option<Schema>);
+
+/// A file that is broken, but the same on both sides, is no change.
+fn schemas(pair: &Pair<'_>) -> Result<Option<OldAndNew>> {
+    let Some((file, file_schema)) = pair.new.as_ref().or(pair.old.as_ref()) else {
+        return Ok(None);
+    };
+    let parse = |side: &Option<(_, FileSchema)>| {
+        side.as_ref().map(|(_, file_schema)| file_schema.schema()).transpose()
+    };
+    let is_same_text =
+        pair.old.as_ref().is_some_and(|(_, old)| old.source.text() == file_schema.source.text());
+    let name = files::display_name(&file.key)
+        + &file_schema.sibling_name().map_or(String::new(), |name| format!("#{name}"));
+    match (parse(&pair.old), parse(&pair.new)) {
+        (Err(_), Err(_)) if is_same_text => Ok(None),
+        (old, new) => Ok(Some((name, old?, new?))),
+    }
+}
+
+/// `SUBJECT`, `SUBJECT@latest` or `SUBJECT@3`.
+fn registered(registry: &Registry, version: &str) -> Result<Schema> {
+    let (subject, wanted) = match version.rsplit_once('@') {
+        Some((subject, "latest")) => (subject, None),
+        Some((subject, number)) if number.parse::<i64>().is_ok() => (subject, number.parse().ok()),
+        _ => (version, None),
+    };
+    if let Some(number) = wanted.filter(|number: &i64| *number < 1) {
+        bail!(
+            "there is no version {number} of `{subject}`; versions count from 1, and `@latest` is the newest"
+        );
+    }
+    Ok(registry.schema_of(subject, wanted)?)
+}

@@ -1,0 +1,67 @@
+//! Finding schema files in folders.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{absolute, display_name};
+
+/// Each file once, with its path from the folder that was given. A file that is named is always taken.
+/// `unsaved` are absolute, and need not be on the disk.
+pub(crate) fn find(
+    paths: &[PathBuf],
+    unsaved: &[PathBuf],
+    selects: impl Fn(&Path) -> bool,
+) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let mut found = Vec::new();
+    let mut seen = HashSet::new();
+    for path in paths {
+        let top = absolute(path);
+        if !path.is_dir() {
+            if seen.insert(top) {
+                found.push((path.clone(), path.file_name().unwrap_or_default().into()));
+            }
+            continue;
+        }
+        let mut keys = files_in(path)?;
+        keys.extend(unsaved.iter().filter_map(|file| Some(file.strip_prefix(&top).ok()?.into())));
+        keys.retain(|key| selects(&top.join(key)));
+        keys.sort();
+        for key in keys {
+            if seen.insert(top.join(&key)) {
+                found.push((path.strip_prefix(".").unwrap_or(path).join(&key), key));
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// As paths from the folder.
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in walk(folder) {
+        let entry = entry?;
+        if !entry.file_type().is_some_and(|kind| kind.is_dir()) {
+            files.push(entry.path().strip_prefix(folder).unwrap_or(entry.path()).into());
+        }
+    }
+    Ok(files)
+}
+
+/// The files and folders in a folder, apart from hidden and ignored ones.
+pub(crate) fn walk(folder: &Path) -> ignore::Walk {
+    // Outside a repository, only the folder's own ignore files count.
+    let is_in_repository = super::repository_root(&absolute(folder)).is_some();
+    ignore::WalkBuilder::new(folder).require_git(is_in_repository).parents(is_in_repository).build()
+}
+
+pub(crate) fn no_schema(paths: &[PathBuf]) -> String {
+    let names: Vec<String> = paths.iter().map(|path| display_name(path)).collect();
+    let why = if paths.iter().any(|path| path.is_dir()) {
+        "a folder is searched for .avsc, .avdl and .avpr files that are not hidden, ignored or excluded"
+    } else {
+        "no type is declared there"
+    };
+    format!("found no schema in {}; {why}", names.join(", "))
+}

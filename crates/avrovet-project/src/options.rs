@@ -1,0 +1,73 @@
+//! How a project is opened.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::Hint;
+
+/// Where a project's settings and shared types come from. Start from [`Options::default`].
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The first file or folder that will be asked about. The settings are looked for above it.
+    pub start: Option<PathBuf>,
+    /// Which `avrovet.toml` counts.
+    pub config: ConfigFile,
+    /// Files and folders that define shared types or that IDL imports from, and that are no subjects.
+    pub refs: Vec<PathBuf>,
+    /// Files and folders to leave out when folders are searched.
+    pub exclude: Vec<PathBuf>,
+    /// The one type to take from an IDL or protocol file.
+    pub type_name: Option<String>,
+    /// Texts that stand in for files, as an editor's do before they are saved.
+    pub unsaved: BTreeMap<PathBuf, String>,
+    /// Whether findings name files from the top of the git repository, as CI systems want them.
+    pub names_files_from_top: bool,
+    /// Told what happens along the way, from any thread.
+    pub listener: Option<Arc<dyn Fn(Event) + Send + Sync>>,
+}
+
+/// Which `avrovet.toml` counts.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum ConfigFile {
+    /// The nearest above [`Options::start`], or else above the current folder, within the repository.
+    #[default]
+    Nearest,
+    /// This one.
+    At(PathBuf),
+    /// None.
+    None,
+}
+
+/// Something that a front end may show while it waits for the result.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// A remark that belongs in no report.
+    Note {
+        /// The remark.
+        text: String,
+        /// What the user can do about it.
+        hint: Option<Hint>,
+    },
+    /// A registry is being read.
+    Progress {
+        /// The subjects that have been read.
+        done: usize,
+        /// All that will be.
+        total: usize,
+    },
+}
+
+impl std::fmt::Debug for Options {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Options")
+            .field("start", &self.start)
+            .field("config", &self.config)
+            .field("refs", &self.refs)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,333 @@
+//! What a registry would compare a proposal with, and what else it would hold against it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use avrovet_core::{History, Mode, Policy, Review, Schema, Subject, Target};
+use serde::Deserialize;
+
+use crate::client::{NO_SUBJECT, Registry};
+use crate::error::{Error, Hint, Result};
+use crate::http::segment;
+use crate::stored::{Metadata, Stored, qualified};
+
+const NO_SUBJECT_CONFIG: u64 = 40408;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Settings {
+    compatibility_level: Option<String>,
+    alias: Option<String>,
+    normalize: Option<bool>,
+    validate_fields: Option<bool>,
+    validate_new_schemas: Option<bool>,
+    compatibility_group: Option<String>,
+    compatibility_policy: Option<String>,
+    default_metadata: Option<Metadata>,
+    override_metadata: Option<Metadata>,
+    #[serde(flatten)]
+    others: BTreeMap<String, serde_json::Value>,
+}
+
+enum AccessMode {
+    /// Such as `READWRITE`, `READONLY` or `IMPORT`.
+    Told(String),
+    Forbidden,
+    /// The server has no modes.
+    Absent,
+}
+
+/// One subject in a registry.
+pub(crate) struct Released<'a> {
+    pub(crate) registry: &'a Registry,
+    /// After following an alias.
+    pub(crate) subject: String,
+    /// Of the live versions, oldest first.
+    numbers: Vec<i64>,
+    settings: Settings,
+    access_mode: AccessMode,
+    /// What a new version without metadata of its own would be given.
+    pub(crate) metadata: Metadata,
+}
+
+impl Registry {
+    pub(crate) fn released(&self, subject: &str) -> Result<Released<'_>> {
+        let (subject, settings) = self.behind_alias(subject)?;
+        let numbers = self.numbers(&subject)?.unwrap_or_default();
+        let newest = numbers.last().map(|&number| self.version(&subject, number)).transpose()?;
+        let layers = [
+            settings.default_metadata.as_ref(),
+            newest.as_ref().and_then(|newest| newest.metadata.as_ref()),
+            settings.override_metadata.as_ref(),
+        ];
+        let mut metadata = Metadata::default();
+        for layer in layers.into_iter().flatten() {
+            metadata
+                .properties
+                .get_or_insert_default()
+                .extend(layer.properties.clone().unwrap_or_default());
+            metadata.rest.extend(layer.rest.clone());
+        }
+        Ok(Released {
+            registry: self,
+            access_mode: self.access_mode(&subject)?,
+            subject,
+            numbers,
+            settings,
+            metadata,
+        })
+    }
+
+    /// The compatibility level in force, if these credentials may read it.
+    pub(crate) fn level(&self, subject: &str) -> Option<String> {
+        self.behind_alias(subject).ok()?.1.compatibility_level
+    }
+
+    fn behind_alias(&self, subject: &str) -> Result<(String, Settings)> {
+        let own = self.settings(subject)?;
+        let Some(alias) = own.alias.as_deref().filter(|alias| !alias.is_empty()) else {
+            return Ok((subject.into(), own));
+        };
+        let target = qualified(alias, subject);
+        self.settings(&target).map(|settings| (target, settings))
+    }
+
+    fn settings(&self, subject: &str) -> Result<Settings> {
+        let own = self.http.get(&format!("/config/{}?defaultToGlobal=true", segment(subject)))?;
+        if own.is_not_found(&[NO_SUBJECT, NO_SUBJECT_CONFIG]) {
+            self.http.get("/config")?.parse()
+        } else {
+            own.parse()
+        }
+    }
+
+    fn access_mode(&self, subject: &str) -> Result<AccessMode> {
+        let reply = self.http.get(&format!("/mode/{}?defaultToGlobal=true", segment(subject)))?;
+        match reply.status {
+            403 => Ok(AccessMode::Forbidden),
+            400 | 404 | 405 | 422 | 501 => Ok(AccessMode::Absent),
+            _ => Ok(reply.parse::<serde_json::Value>()?["mode"]
+                .as_str()
+                .map_or(AccessMode::Absent, |mode| AccessMode::Told(mode.into()))),
+        }
+    }
+}
+
+impl Released<'_> {
+    pub(crate) fn exists(&self) -> bool {
+        !self.numbers.is_empty()
+    }
+
+    pub(crate) fn mode(&self) -> Result<Mode> {
+        let level = self.settings.compatibility_level.as_deref().unwrap_or_default();
+        level.parse().map_err(|_| {
+            let message = format!(
+                "the registry gives `{}` the level `{level}`, which avrovet does not know",
+                self.subject
+            );
+            Error::advised(message, Hint::ChooseMode)
+        })
+    }
+
+    /// Older versions are fetched only if the mode asks for them, or if one could be identical to a
+    /// proposal that would otherwise be refused.
+    pub(crate) fn check(&self, subject: &Subject, policy: &Policy) -> Result<Review> {
+        let mut history = self.history(subject, policy)?;
+        let review = subject.check(&history, policy)?;
+        if review.registry_accepts() == Some(true) || self.numbers.len() <= history.len() {
+            return Ok(review);
+        }
+        history.registry_mut().recognised =
+            Some(self.recognised(&self.registry.versions(&self.subject, &self.numbers)?)?);
+        Ok(subject.check(&history, policy)?)
+    }
+
+    fn history(&self, subject: &Subject, policy: &Policy) -> Result<History> {
+        let compared = self.compared(policy.mode)?;
+        let mut history = History::new();
+        for stored in compared.iter().filter(|stored| stored.foreign_type().is_none()) {
+            history.push(stored.version.to_string(), self.registry.schema(stored, &self.subject)?);
+        }
+        if !policy.mode.is_transitive()
+            && compared.first().is_some_and(|oldest| Some(&oldest.version) != self.numbers.first())
+        {
+            history.mark_partial();
+        }
+        let settings = history.registry_mut();
+        settings.checks_new_schemas = self
+            .settings
+            .normalize
+            .filter(|normalize| *normalize)
+            .or(self.settings.validate_new_schemas.filter(|validates| !validates));
+        settings.refusal = self
+            .read_only()
+            .or_else(|| foreign_version(&compared, policy.mode))
+            .or_else(|| self.reserved_field(&subject.schema().ok()?));
+        settings.recognised = compared
+            .iter()
+            .any(|stored| stored.metadata.is_some())
+            .then(|| self.recognised(&compared))
+            .transpose()?;
+        self.note_subject(subject.name(), policy, &mut history);
+        self.note_unmodelled(&compared, &mut history);
+        self.note_server(policy, &compared, &mut history);
+        Ok(history)
+    }
+
+    /// Oldest first.
+    fn compared(&self, mode: Mode) -> Result<Vec<Arc<Stored>>> {
+        let group = |metadata: Option<&Metadata>| {
+            Some(metadata?.property(self.settings.compatibility_group.as_ref()?)?.to_owned())
+        };
+        let is_in_group =
+            |stored: &Arc<Stored>| group(stored.metadata.as_ref()) == group(Some(&self.metadata));
+        if mode.is_transitive() {
+            return Ok(self
+                .registry
+                .versions(&self.subject, &self.numbers)?
+                .into_iter()
+                .filter(is_in_group)
+                .collect());
+        }
+        let mut newest_first =
+            self.numbers.iter().rev().map(|&number| self.registry.version(&self.subject, number));
+        newest_first.find(|stored| stored.as_ref().map_or(true, is_in_group)).into_iter().collect()
+    }
+
+    /// Metadata is part of what makes two schemas identical.
+    fn recognised(&self, versions: &[Arc<Stored>]) -> Result<Vec<(String, Schema)>> {
+        let is_eligible = |stored: &&Arc<Stored>| {
+            stored.foreign_type().is_none()
+                && stored.metadata.as_ref().is_none_or(|metadata| {
+                    metadata.is_empty()
+                        || Some(&stored.version) == self.numbers.last()
+                        || *metadata == self.metadata
+                })
+        };
+        versions
+            .iter()
+            .filter(is_eligible)
+            .map(|stored| {
+                Ok((stored.version.to_string(), self.registry.schema(stored, &self.subject)?))
+            })
+            .collect()
+    }
+
+    pub(crate) fn read_only(&self) -> Option<(String, String)> {
+        let AccessMode::Told(mode) = &self.access_mode else { return None };
+        mode.starts_with("READONLY").then(|| {
+            (
+                format!("the subject is in the mode {mode}, so nothing new can be registered"),
+                "Register with the registry that takes writes, or have the mode changed.".into(),
+            )
+        })
+    }
+
+    fn reserved_field(&self, proposal: &Schema) -> Option<(String, String)> {
+        #[derive(Deserialize)]
+        struct Record {
+            fields: Vec<Field>,
+        }
+        #[derive(Deserialize)]
+        struct Field {
+            name: String,
+        }
+        let reserved = self
+            .metadata
+            .property("confluent:reserved")
+            .filter(|_| self.settings.validate_fields == Some(true))?;
+        let Record { fields } = serde_json::from_str(&proposal.bundle()).ok()?;
+        let Field { name } = fields
+            .iter()
+            .find(|field| reserved.split(',').any(|name| name.trim() == field.name))?;
+        Some((
+            format!("the field name `{name}` is listed in the subject's `confluent:reserved`"),
+            "Choose another name for the field.".into(),
+        ))
+    }
+
+    fn note_subject(&self, asked_for: &str, policy: &Policy, history: &mut History) {
+        let subject = &self.subject;
+        if subject != asked_for {
+            history.note(format!(
+                "`{asked_for}` is an alias of `{subject}`, whose versions and mode count."
+            ));
+        }
+        if let Ok(mode) = self.mode()
+            && mode != policy.mode
+        {
+            history.note(format!(
+                "The registry has `{subject}` under {mode}; this prediction is for {}.",
+                policy.mode
+            ));
+        }
+        if let Some(key) = &self.settings.compatibility_group {
+            history.note(format!("`{subject}` is compared only within its `{key}` group. The prediction is for a registration without metadata, which inherits the newest version's."));
+        }
+    }
+
+    fn note_unmodelled(&self, compared: &[Arc<Stored>], history: &mut History) {
+        let mut unmodelled = Vec::new();
+        for (key, value) in &self.settings.others {
+            if key.ends_with("RuleSet") && !value.is_null() {
+                unmodelled.push(format!("`{key}`"));
+            }
+        }
+        if let Some(name) = &self.settings.compatibility_policy
+            && !matches!(name.as_str(), "STRICT" | "LENIENT")
+        {
+            unmodelled.push(format!("the compatibility policy {name}"));
+        }
+        if compared.last().is_some_and(|newest| newest.rule_set.is_some()) {
+            unmodelled.push("a rule set".into());
+        }
+        for setting in unmodelled {
+            let note = format!("`{}` has {setting}, which avrovet does not model; ", self.subject);
+            history.note_with_hint(note, avrovet_core::Hint::AskRegistry);
+        }
+    }
+
+    fn note_server(&self, policy: &Policy, compared: &[Arc<Stored>], history: &mut History) {
+        let subject = &self.subject;
+        let doubt = match &self.access_mode {
+            AccessMode::Forbidden => {
+                Some(format!("These credentials may not read whether `{subject}` is READONLY"))
+            }
+            AccessMode::Told(mode) if mode == "IMPORT" => Some(format!(
+                "`{subject}` is in the mode IMPORT, in which the registry checks no compatibility"
+            )),
+            AccessMode::Told(mode) if !mode.starts_with("READ") => {
+                Some(format!("`{subject}` is in the mode {mode}, which avrovet does not model"))
+            }
+            AccessMode::Told(_) | AccessMode::Absent => None,
+        };
+        if let Some(doubt) = doubt {
+            history.note(format!("{doubt}; the prediction is for READWRITE."));
+        }
+        if !self.exists()
+            && let Some(near) = self.registry.near_subjects(subject)
+        {
+            history.note(format!("`{subject}` is taken for a new subject. Did you mean {near}?"));
+        }
+        if policy.target != Target::Confluent7
+            && compared.last().is_some_and(|newest| newest.guid.is_none())
+        {
+            let note = "This server sends no schema GUIDs, so it may not be Confluent 8, which the prediction is for. ";
+            history.note_with_hint(note, avrovet_core::Hint::TargetConfluent7);
+        }
+    }
+}
+
+fn foreign_version(compared: &[Arc<Stored>], mode: Mode) -> Option<(String, String)> {
+    let (version, schema_type) = compared
+        .iter()
+        .rev()
+        .find_map(|stored| Some((stored.version, stored.foreign_type()?)))
+        .filter(|_| mode != Mode::None)?;
+    Some((
+        format!(
+            "version {version} has the schema type {schema_type}, which no Avro schema is compatible with"
+        ),
+        "Use a new subject, or have the mode set to NONE for this one release.".into(),
+    ))
+}

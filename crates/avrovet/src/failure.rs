@@ -1,0 +1,90 @@
+//! Why a command did not get to its result, whichever library said so.
+
+use std::fmt;
+
+use avrovet_core::{ErrorKind, printable};
+
+use crate::output::{self, Status};
+use crate::wording;
+
+pub(crate) type Result<T> = std::result::Result<T, Failure>;
+
+/// Its advice is already in terms of flags.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    Core(avrovet_core::Error),
+    Other(String),
+}
+
+impl Failure {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self::Other(message.into())
+    }
+
+    pub(crate) fn print(&self) {
+        let (findings, message) = match self {
+            Self::Core(error) => (error.render_findings(), error.summary()),
+            Self::Other(message) => (String::new(), message.as_str()),
+        };
+        output::tell(&format!("{findings}error: {}\n", printable(message)));
+    }
+}
+
+/// Turns an error of this kind into the exit status 1. It is the answer, not a failure to give one.
+pub(crate) fn verdict_on(kind: ErrorKind, result: Result<Status>) -> Result<Status> {
+    match &result {
+        Err(failure @ Failure::Core(error)) if error.kind() == kind => {
+            failure.print();
+            Ok(Status::Failed)
+        }
+        _ => result,
+    }
+}
+
+impl From<avrovet_core::Error> for Failure {
+    fn from(error: avrovet_core::Error) -> Self {
+        Self::Core(error.worded(wording::of_core))
+    }
+}
+
+impl From<avrovet_project::Error> for Failure {
+    fn from(error: avrovet_project::Error) -> Self {
+        use avrovet_project::Error;
+        match error {
+            Error::Core(error) => error.into(),
+            Error::Registry(error) => error.into(),
+            Error::Project { message, hint, .. } => {
+                Self::Other(wording::of_project(&message, hint.as_ref()))
+            }
+            other => Self::Other(other.to_string()),
+        }
+    }
+}
+
+impl From<avrovet_registry::Error> for Failure {
+    fn from(error: avrovet_registry::Error) -> Self {
+        use avrovet_registry::Error;
+        match error {
+            Error::Core(error) => error.into(),
+            Error::Registry { message, hint, .. } => {
+                Self::Other(wording::of_registry(&message, hint.as_ref()))
+            }
+            other => Self::Other(other.to_string()),
+        }
+    }
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        Self::Other(error.to_string())
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Core(error) => error.fmt(formatter),
+            Self::Other(message) => formatter.write_str(message),
+        }
+    }
+}

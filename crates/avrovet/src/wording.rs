@@ -1,0 +1,93 @@
+//! The libraries' advice, in terms of this command's flags.
+
+use avrovet_core::Safety;
+
+/// Each text takes the place of the library's own in its sentence.
+pub(crate) fn of_core(hint: avrovet_core::Hint) -> Option<String> {
+    use avrovet_core::Hint;
+    let text = match hint {
+        Hint::ShareType => "Define it here, or give the file that does with `--ref`.",
+        Hint::ShareImport => "Correct the path, or name the folder that has the file with `--ref`.",
+        Hint::UnwrapResponse => {
+            "Save the content of `schema` on its own, as with `jq -r .schema`. `--history` takes such a file as it is."
+        }
+        Hint::GiveReference => {
+            "Add the registry's answer for that version to the history, give it with `--old-ref`, or save the history with `avrovet pull`"
+        }
+        Hint::GiveReleasedTypes => "Give its released copy with `--old-ref`.",
+        Hint::SaveVersions => "`avrovet pull` saves the versions themselves",
+        Hint::ReadAsUnion => "it could also be one union (`--arrays union`)",
+        Hint::UseReaderAliases => "check with `--aliases reader`",
+        Hint::MatchRegistry => "Check that `--target` and `--mode` match it.",
+        Hint::AskRegistry => "`--confirm` asks the server.",
+        Hint::TargetConfluent7 => "For Confluent 7, use `--target confluent-7`.",
+        Hint::PlainJson => "`--json plain`",
+        Hint::Sequence => "`--sequence`",
+        Hint::Framing(framing) => return Some(format!("`--framing {framing}`")),
+        Hint::GiveWriterSchema => "give the writer's with `--schema`",
+        Hint::ApplyFix(Safety::Safe) => "`avrovet fix` applies it",
+        Hint::ApplyFix(Safety::Guess) => "`avrovet fix --guesses` applies it",
+        Hint::RaiseLimit => "raise `--limit` to see more",
+        Hint::SetLimit => "With `--limit`, nothing is cut for size.",
+        Hint::ListRules => "`avrovet explain` lists them all",
+        _ => return None,
+    };
+    Some(text.into())
+}
+
+/// A message of the project's, and then its hint.
+pub(crate) fn of_project(message: &str, hint: Option<&avrovet_project::Hint>) -> String {
+    use avrovet_project::Hint;
+    let advice = match hint {
+        Some(Hint::UseRefs) => {
+            "; name other files and folders that it takes types from with `--ref`"
+        }
+        Some(Hint::ChooseType(names)) if names.is_empty() => "; choose one with `--type`",
+        Some(Hint::ChooseType(names)) => {
+            &format!("; choose one with `--type`: {}", names.join(", "))
+        }
+        Some(Hint::TypeNotChosen(name)) => &format!(
+            "; `--type {name}` chooses only among the types of IDL, a protocol or a folder"
+        ),
+        Some(Hint::GiveOneSchema) => {
+            "; give one file, and choose a type with `--type` if it has several"
+        }
+        Some(Hint::GiveOneSubject) => {
+            "; give `--subject` one file, choose a type with `--type`, or name subjects in avrovet.toml"
+        }
+        Some(Hint::NameSubject) => "; name its subject with `--subject`",
+        Some(Hint::CheckAgainstFiles) => {
+            "; check it with `--against`, or `exclude` it in avrovet.toml"
+        }
+        Some(Hint::CutHistory) => ", or cut the history with `--since REV`",
+        _ => "",
+    };
+    format!("{message}{advice}")
+}
+
+/// A message of the registry's client, and then its hint.
+pub(crate) fn of_registry(message: &str, hint: Option<&avrovet_registry::Hint>) -> String {
+    use avrovet_registry::Hint;
+    let advice = match hint {
+        Some(Hint::NameRegistry) => "; give `--registry URL`, or set SCHEMA_REGISTRY_URL",
+        Some(Hint::FollowRedirect) => {
+            "; if that is the registry, name it with `--registry`, and if it is a login page, give credentials"
+        }
+        Some(Hint::CheckCredentials) => {
+            "; check the credentials: `--basic-auth`, `--bearer-token` or their variables"
+        }
+        Some(Hint::GiveOneCredential) => "; give the same in each, or one set with `--basic-auth`",
+        Some(Hint::GiveAuthority) => "; name its certificate authority with `--ca-cert`",
+        Some(Hint::GiveClientCertificate) => "; give a client certificate with `--client-cert`",
+        Some(Hint::GiveClientKey) => "; name one with `--client-key`",
+        Some(Hint::RaiseTimeout) => "; raise `--timeout` if it is only slow",
+        Some(Hint::ChooseMode) => "; choose one with `--mode`",
+        Some(Hint::NameSubject(file)) => &format!(
+            " Name the subject of {file} with `--subject` or in avrovet.toml, or pass `--allow-new-subjects` if it is new."
+        ),
+        Some(Hint::NameVersion) => " Write a side as registry:SUBJECT or registry:SUBJECT@VERSION.",
+        Some(Hint::ExportAll) => " Without a subject, `pull` saves them all.",
+        _ => "",
+    };
+    format!("{message}{advice}")
+}

@@ -1,0 +1,195 @@
+// Generated from the types of avrovet-core. To renew: SNAPSHOTS=overwrite cargo test --workspace
+
+export type AliasPolicy = "reader" | "both" | "exact";
+
+export type ArrayReading = "auto" | "versions" | "union";
+
+export type ChangeKind = "field-added" | "field-removed" | "field-renamed" | "fields-reordered" | "type-changed" | "type-promoted" | "type-renamed" | "namespace-moved" | "union-wrapped" | "union-unwrapped" | "branch-added" | "branch-removed" | "branches-reordered" | "symbol-added" | "symbol-removed" | "symbols-reordered" | "size-changed" | "default-added" | "default-removed" | "default-changed" | "logical-type-changed" | "aliases-changed" | "order-changed" | "doc-changed" | "property-changed" | "checker-quirk" | "reader-quirk" | "schema-invalid" | "schema-added" | "schema-removed";
+
+export type Deployment = "either" | "consumers-first" | "producers-first" | "neither";
+
+export type Direction = "backward" | "forward";
+
+export type Format = "text" | "json" | "markdown" | "csv" | "sarif" | "junit" | "github" | "gitlab";
+
+export type Framing = "auto" | "bare" | "confluent" | "single-object" | "container";
+
+export type Impact = "safe" | "code" | "unsafe" | "breaking";
+
+export type JsonStyle = "avro" | "plain";
+
+export type LogicalPolicy = "strict" | "warn" | "ignore";
+
+export type Mode = "BACKWARD" | "BACKWARD_TRANSITIVE" | "FORWARD" | "FORWARD_TRANSITIVE" | "FULL" | "FULL_TRANSITIVE" | "NONE";
+
+export type Outcome = "fails" | "misread";
+
+export type Safety = "safe" | "guess";
+
+export type Severity = "info" | "low" | "medium" | "high" | "critical";
+
+export type Status = "unchecked" | "pass" | "review" | "blocked";
+
+export type SubjectStatus = "new" | "changed" | "unchanged" | "removed";
+
+export type Target = "portable" | "avro-1.11" | "avro-1.12" | "confluent-7" | "confluent-8";
+
+export type Verdict = "valid" | "invalid" | "compatible" | "blocked";
+
+export type Location = { file: string, line: number | null, column: number | null, end_line: number | null, end_column: number | null, };
+
+export type Replacement = { 
+/**
+ * What is replaced. It is empty for an insertion.
+ */
+location: Location, 
+/**
+ * What stands there afterwards.
+ */
+text: string, };
+
+export type Patch = { title: string, safety: Safety, risk?: string, edits: Array<Replacement>, };
+
+export type Witness = { value: unknown, hex: string, outcome: Outcome, read_as?: unknown, 
+/**
+ * Whether Java throws on it only with its logical conversions on.
+ */
+only_with_conversions?: boolean, 
+/**
+ * The released version that it was tried with.
+ */
+version: string, summary: string, };
+
+export type Acceptance = { 
+/**
+ * Why, in the team's words.
+ */
+reason: string, 
+/**
+ * What the finding's severity would otherwise be.
+ */
+severity: Severity, };
+
+export type Finding = { rule: string, key: string, severity: Severity, direction: Direction | null, versions: Array<string>, subjects: Array<string>, path: string, location: Location, message: string, action: string, witness?: Witness, 
+/**
+ * Why there is no witness, where one would be expected.
+ */
+no_witness?: string, fix?: Patch, accepted?: Acceptance, 
+/**
+ * For a blocker, the entry of `avrovet.toml` that would accept it.
+ */
+accept?: string, };
+
+export type Fingerprints = { crc64: string, md5: string, sha256: string, };
+
+export type Area = { 
+/**
+ * What it is about, such as `backward` or `logical types`.
+ */
+area: string, 
+/**
+ * How that fares.
+ */
+status: Status, 
+/**
+ * Why.
+ */
+evidence: string, 
+/**
+ * What to do about it.
+ */
+action: string, };
+
+export type VersionStatus = { 
+/**
+ * What findings call it.
+ */
+version: string, 
+/**
+ * Where it came from.
+ */
+file: string, 
+/**
+ * Whether the proposal reads its data.
+ */
+backward: Status, 
+/**
+ * Whether it reads the proposal's data.
+ */
+forward: Status, };
+
+export type ServerAnswer = { 
+/**
+ * Whether it would take the proposal.
+ */
+accepts: boolean, 
+/**
+ * What it says against it.
+ */
+messages: Array<string>, };
+
+export type RegistryRequest = { 
+/**
+ * For a shell, with `curl`.
+ */
+request: string, 
+/**
+ * The JSON that it sends.
+ */
+request_body: string, 
+/**
+ * What its answer is worth.
+ */
+request_note: string, };
+
+export type RegistryAnswer = { 
+/**
+ * Whether it would succeed.
+ */
+accepts: boolean, 
+/**
+ * Java's kinds of incompatibility, for the newest version that fails.
+ */
+kinds: Array<string>, 
+/**
+ * The registry that this is predicted for, such as `Confluent 8.3`.
+ */
+release: string, 
+/**
+ * Why it accepts or refuses.
+ */
+reason: string, 
+/**
+ * What a live registry said, if it was asked.
+ */
+server?: ServerAnswer, };
+
+export type SubjectCheck = { mode: Mode, status: SubjectStatus, moved_from?: string, registry: RegistryAnswer, passing_modes: Array<Mode>, areas: Array<Area>, history: Array<VersionStatus>, };
+
+export type Subject = { subject: string, file: string, verdict: Verdict, target: Target, fingerprints: Fingerprints | null, notes: Array<string>, };
+
+export type Counts = { critical: number, high: number, medium: number, low: number, info: number, };
+
+export type Report = { format_version: number, verdict: Verdict, headline: string, counts: Counts, subjects: Array<Subject>, findings: Array<Finding>, unlisted: number, note?: string, };
+
+export type Side = { 
+/**
+ * The name of its file or folder.
+ */
+file: string, 
+/**
+ * `None` for a folder.
+ */
+fingerprints: Fingerprints | null, };
+
+export type Change = { kind: ChangeKind, path: string, message: string, breaks: Array<Direction>, impact: Impact, 
+/**
+ * CauseKind it does to consumers.
+ */
+effects: Array<string>, old_location: Location | null, new_location: Location | null, 
+/**
+ * In a diff of folders, the schema that it was first met in.
+ */
+file?: string, };
+
+export type DiffReport = { format_version: number, old: Side, new: Side, backward: boolean, forward: boolean, invalid: Array<Finding>, registry_note: string, deployment: Deployment, deployment_note: string, fingerprint_note: string | null, summary: string, changes: Array<Change>, unlisted: number, };
