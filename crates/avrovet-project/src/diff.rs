@@ -1,6 +1,6 @@
 //! Diffing, with files, folders, git revisions and registry versions on either side.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -9,7 +9,7 @@ use avrovet_registry::{Access, Registry};
 
 use crate::error::Error;
 use crate::files::{self, FileSchema, Pair, Tree};
-use crate::{Project, git};
+use crate::{Event, Project, git};
 
 /// What to compare. Start from [`DiffRequest::new`].
 #[derive(Clone, Debug)]
@@ -67,7 +67,19 @@ impl Project {
                 old.files[0].key.clone_from(&new.files[0].key);
                 self.diff_trees(&old, &new, request)
             }
-            (old, new) => Ok(Diff::new(&old.schema(wanted)?, &new.schema(wanted)?)?),
+            (old, new) => {
+                let old = old.schema(wanted)?;
+                self.note_shared_refs([&old]);
+                Ok(Diff::new(&old, &new.schema(wanted)?)?)
+            }
+        }
+    }
+
+    fn note_shared_refs<'a>(&self, old: impl IntoIterator<Item = &'a Schema>) {
+        let notes: BTreeSet<String> =
+            old.into_iter().filter_map(|old| self.note_on_shared_refs(old)).collect();
+        for text in notes {
+            self.tell(Event::Note { text, hint: None });
         }
     }
 
@@ -107,6 +119,7 @@ impl Project {
         for pair in files::pair(old, new, self.type_name(), &HashMap::new())? {
             paired.extend(schemas(&pair)?);
         }
+        self.note_shared_refs(paired.iter().filter_map(|(_, old, _)| old.as_ref()));
         let mut diff =
             Diff::of_folders(files::display_name(&request.old), files::display_name(&request.new));
         diff.add(paired)?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use avrovet_core::{Fix, Report, Source};
+use avrovet_core::{Fix, Report, Review, Source};
 use rayon::prelude::*;
 
 use crate::check::Reviewed;
@@ -69,11 +69,13 @@ impl Project {
     }
 
     fn fix_all(&self, request: &FixRequest) -> Result<Fixed> {
-        if request.write && request.check.paths.iter().any(|path| path.as_os_str() == files::STDIN)
-        {
+        let reads_standard_input =
+            request.check.paths.iter().any(|path| path.as_os_str() == files::STDIN);
+        if request.write && reads_standard_input {
             bail!("only a file can be written, not standard input");
         }
         let mut run = self.review(&request.check)?;
+        Review::share_doubts(run.reviewed.iter_mut().map(|(_, review)| review));
         let fix_one = |(path, review): Reviewed| {
             let before = review.subject().source().clone();
             let fix = if request.guesses { review.fix_with_guesses()? } else { review.fix()? };
@@ -89,9 +91,14 @@ impl Project {
         if request.write {
             files::rewrite_all(&edited.iter().map(|file| file.rewrite()).collect::<Vec<_>>())?;
         }
-        if request.write && !files.is_empty() && fixes.len() > 1 {
-            // A fixed file may be one that others take types from.
-            let project = Self::with_options(self.options.clone())?;
+        if !files.is_empty() && fixes.len() > 1 && !reads_standard_input {
+            // A fixed file may be one that others take types from, so all are checked again.
+            let mut options = self.options.clone();
+            for file in &edited {
+                options.unsaved.retain(|path, _| files::absolute(path) != file.path);
+                options.unsaved.insert(files::relative(&file.path), file.fix.source().whole_text());
+            }
+            let project = Self::with_options(options)?;
             let report = project.report(&request.check, project.review(&request.check)?);
             return Ok(Fixed { files, report });
         }

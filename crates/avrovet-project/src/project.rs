@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
-use avrovet_core::SharedTypes;
+use avrovet_core::{Schema, SharedTypes, Source};
 use rayon::prelude::*;
 
 use crate::config::Config;
@@ -103,6 +103,21 @@ impl Project {
 
     pub(crate) fn ref_files(&self) -> &[SchemaFile] {
         &self.ref_files
+    }
+
+    /// For a released schema that takes a type from the refs, which the proposal uses too.
+    pub(crate) fn note_on_shared_refs(&self, released: &Schema) -> Option<String> {
+        let is_ref = |source: &&Source| {
+            self.ref_files
+                .iter()
+                .flat_map(SchemaFile::exports)
+                .any(|offered| offered.name() == source.name())
+        };
+        let shared = released.sources()[1..].iter().find(is_ref)?;
+        Some(format!(
+            "Both sides take types from {}, so a change to that file is not seen.",
+            shared.name()
+        ))
     }
 
     /// It may be empty.

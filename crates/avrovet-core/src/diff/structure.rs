@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::anchors::{Anchor, AnchoredChanges};
 use super::{ChangeKind, attributes};
 use crate::limits;
-use crate::schema::matching::renames::likely_renames;
+use crate::schema::matching::renames::{Likeness, likely_renames};
 use crate::schema::matching::{pair_branches, pair_fields};
 use crate::schema::route::Budget;
 use crate::schema::{Field, FieldId, Kind, Schema, Type, TypeId};
@@ -207,8 +207,12 @@ impl<'a> ChangeFinder<'a> {
         let added: Vec<Field<'a>> =
             new.fields().filter(|field| sources[field.position()].is_none()).collect();
         let renames = likely_renames(&removed, &added);
-        let from: HashMap<FieldId, &str> =
-            renames.iter().map(|rename| (rename.added.id, rename.removed.name())).collect();
+        // An alias is advised only where more than its type or its place speaks for it.
+        let from: HashMap<FieldId, &str> = renames
+            .iter()
+            .filter(|rename| rename.likeness > Likeness::Slight)
+            .map(|rename| (rename.added.id, rename.removed.name()))
+            .collect();
         let to: HashMap<FieldId, &str> =
             renames.iter().map(|rename| (rename.removed.id, rename.added.name())).collect();
         for field in removed {

@@ -54,6 +54,8 @@ pub(crate) enum Doubt {
     QuotedDefault,
     /// A branch passes another that can take the same values.
     ChangesBranch,
+    /// The schema is that of a key, and may be released as it is.
+    ChangesKey,
 }
 
 impl Patch {
@@ -101,6 +103,7 @@ impl fmt::Display for Doubt {
             Self::ChangesMeaning => formatter.write_str(
                 "consumers have ignored it so far, so old data gets a new meaning, and a check against the released schema blocks the result",
             ),
+            Self::ChangesKey => formatter.write_str("if this key's schema is released, any edit gives it a new id, which moves keys to other partitions"),
             Self::QuotedDefault => formatter.write_str("the default in quotes can be meant as text, or as the value without quotes"),
             Self::ChangesBranch => formatter.write_str("values of other versions may then land in another branch of the union"),
         }

@@ -37,6 +37,9 @@ pub(super) fn github(report: &Report) -> String {
     for refusal in report.reviews.iter().filter_map(phrases::refusal) {
         out += &format!("::warning title=avrovet::{}\n", data(&printable(&refusal)));
     }
+    for note in phrases::all_notes(report) {
+        out += &format!("note: {}\n", printable(&note));
+    }
     let summary = format!(
         "avrovet: {}: {}; {}",
         phrases::headline(report),

@@ -49,9 +49,10 @@ fn case(review: &Review, findings: &[&Finding], wording: Wording) -> String {
         )
     };
     let refusal = phrases::refusal(review).map(|refusal| format!("{}\n", printable(&refusal)));
-    let text = escape(
-        refusal.into_iter().chain(findings.iter().map(entry)).collect::<Vec<_>>().join("\n"),
-    );
+    let notes = review.notes().into_iter().map(|note| format!("note: {}\n", printable(note)));
+    let entries: Vec<String> =
+        refusal.into_iter().chain(findings.iter().map(entry)).chain(notes).collect();
+    let text = escape(entries.join("\n"));
     let worst = review
         .findings()
         .filter(|finding| review.is_blocker(finding))

@@ -36,9 +36,11 @@ pub(super) fn report(report: &Report) -> String {
     });
     let driver = json!({"name": "avrovet", "version": env!("CARGO_PKG_VERSION"), "rules": rules.iter().map(|found| rule(found)).collect::<Vec<_>>()});
     let refusals = report.reviews.iter().filter_map(phrases::refusal);
-    let notifications: Vec<Value> = refusals
-        .map(|text| json!({"level": "warning", "message": {"text": message(&text)}}))
-        .collect();
+    let notification =
+        |level: &str, text: String| json!({"level": level, "message": {"text": message(&text)}});
+    let notes = phrases::all_notes(report).into_iter().map(|text| notification("note", text));
+    let notifications: Vec<Value> =
+        refusals.map(|text| notification("warning", text)).chain(notes).collect();
     let mut run = json!({"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results.collect::<Vec<_>>()});
     if !notifications.is_empty() {
         run["invocations"] =

@@ -175,6 +175,7 @@ impl Review {
         };
         fixed.moved_from.clone_from(&self.moved_from);
         fixed.notes.clone_from(&self.notes);
+        fixed.take_shared_doubts(self.shared_doubts.clone());
         if let Some((subject, released)) = &self.namesake {
             fixed.compare_with_namesake(subject, released).ok()?;
         }

@@ -3,6 +3,7 @@
 mod acceptance;
 mod areas;
 mod causes;
+mod doubts;
 mod evidence;
 mod faults;
 mod fixes;
@@ -27,7 +28,7 @@ pub use settings::{Settings, UnmatchedPattern};
 
 use crate::error::Result;
 use crate::finding::words::vocabulary;
-use crate::finding::{Acceptance, Finding, Key, Severity, advice, rules};
+use crate::finding::{Acceptance, Doubt, Finding, Key, Severity, advice, rules};
 use crate::hint::{Hint, HintedText, hinted};
 use crate::history::History;
 use crate::schema::{Dialect, Schema, SharedTypes};
@@ -74,6 +75,7 @@ pub struct Review {
     notes: Vec<HintedText>,
     /// Another subject with a released type of the same full name.
     namesake: Option<(String, Schema)>,
+    shared_doubts: doubts::SharedDoubts,
 }
 
 vocabulary! {
@@ -142,6 +144,9 @@ impl Subject {
         let mut review = self.review(policy, SubjectStatus::New, None, Some(&schema));
         for fault in crate::lint::faults(&schema)? {
             review.add(fault.finding(&schema, policy.target), faults::floor(&fault, false), None);
+        }
+        if review.is_key(&schema) {
+            review.doubt_fixes(|_| Some(Doubt::ChangesKey));
         }
         Ok(review)
     }
@@ -263,6 +268,7 @@ impl Subject {
             drafts: Vec::new(),
             notes: Vec::new(),
             namesake: None,
+            shared_doubts: None,
         }
     }
 }

@@ -49,7 +49,8 @@ impl Report {
     }
 
     /// Like [`Self::new`], and flags each of these settings that matches nothing.
-    pub fn with_settings(reviews: Vec<Review>, listing: &Listing, settings: &Settings) -> Self {
+    pub fn with_settings(mut reviews: Vec<Review>, listing: &Listing, settings: &Settings) -> Self {
+        Review::share_doubts(&mut reviews);
         let stale = settings.findings(&reviews);
         let mut rows = merge(&reviews);
         rows.extend(reviews.first().into_iter().flat_map(|review| {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::registry::ServerAnswer;
 use super::{Checked, Policy, Review};
 use crate::error::Result;
-use crate::finding::{Advice, Finding, KEY_EFFECT, Key, Rule, Severity, advice, rules};
+use crate::finding::{Advice, Doubt, Finding, KEY_EFFECT, Key, Rule, Severity, advice, rules};
 use crate::hint::{Hint, hinted};
 use crate::history::History;
 use crate::schema::Schema;
@@ -80,14 +80,22 @@ impl Review {
         let mut finding = self.about_whole_schema(&rules::RELEASED_NAME_REUSED, advice);
         finding.severity = severity;
         self.add(finding, Severity::Info, None);
+        // Data of this type exists, though not under this subject.
+        self.doubt_fixes(|finding| {
+            (finding.rule == &rules::MISPLACED_LOGICAL_TYPE).then_some(Doubt::ChangesMeaning)
+        });
         self.namesake = Some((subject.into(), released.clone()));
         Ok(())
     }
 
+    pub(super) fn is_key(&self, schema: &Schema) -> bool {
+        let name = self.subject.name();
+        name.ends_with("-key") || (schema.is_named_as_key() && !name.ends_with("-value"))
+    }
+
     /// For a subject that changes, if it is a key.
     pub(super) fn add_key_change(&mut self, schema: &Schema) {
-        let name = self.subject.name();
-        if name.ends_with("-key") || (schema.is_named_as_key() && !name.ends_with("-value")) {
+        if self.is_key(schema) {
             let action = "Leave the schema of a key as it is, docs included. If it must change, move to a new topic, or check that nothing relies on order, compaction or joins by key.";
             let finding = self.about_whole_schema(&rules::KEY_CHANGED, advice(KEY_EFFECT, action));
             self.add(finding, Severity::Info, None);

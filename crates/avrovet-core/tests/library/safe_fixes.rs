@@ -126,3 +126,39 @@ fn decoding_a_witness_gives_what_the_witness_says() {
     }
     assert!(tried > 500, "{tried}");
 }
+
+#[test]
+fn a_doc_is_evidence_only_if_it_says_something_and_the_names_do_not_contradict_it() {
+    use avrovet_core::Safety::{Guess, Safe};
+    for (old, new, doc, safety) in [
+        ("buyer", "customer", "Who placed the order", Some(Safe)),
+        ("timeout", "timeoutMs", "How long to wait", Some(Safe)),
+        ("passwordHash", "displayName", "TODO", None),
+        ("passwordHash", "displayName", "Required field.", None),
+        ("passwordHash", "displayName", "Type inferred from null", None),
+        ("timeout_ms", "timeout_s", "How long to wait", Some(Guess)),
+        ("enabled", "disabled", "Whether it is on", Some(Guess)),
+        ("isValid", "isInvalid", "After the check", Some(Guess)),
+        ("minPrice", "maxPrice", "A bound", Some(Guess)),
+        ("v1_23", "v12_3", "", Some(Guess)),
+    ] {
+        let field = |name| format!("{{'name': '{name}', 'type': 'int', 'doc': '{doc}'}}");
+        let report = report(backward(&field(old), &field(new)));
+        assert_eq!(report.findings()[0].fix().map(|fix| fix.safety()), safety, "{old} to {new}");
+    }
+}
+
+#[test]
+fn a_fix_to_a_key_that_may_be_released_is_a_guess() {
+    let steps = |subject| {
+        let proposal = source("{'name': 'a', 'type': ['string', 'null'], 'default': null}");
+        Subject::new(subject, proposal)
+            .validate(&Policy::default())
+            .unwrap()
+            .fix()
+            .unwrap()
+            .steps()
+            .len()
+    };
+    assert_eq!([steps("orders-value"), steps("orders-key")], [1, 0]);
+}

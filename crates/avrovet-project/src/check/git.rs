@@ -1,5 +1,6 @@
 //! Released versions from git.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -7,9 +8,10 @@ use anyhow::{Result, bail};
 use avrovet_core::Schema;
 
 use super::reviewer::{Reviewed, Reviewer};
+use super::shared_subject;
 use super::trees::{Case, Namesakes, cases, conclude, pair};
 use crate::error::{Hint, advised};
-use crate::files::{self, File, FileSchema, Files, Pair, Unsaved};
+use crate::files::{self, File, FileSchema, Files, Pair, SchemaFile, Tree, Unsaved};
 use crate::git::{Baseline, Revisions, Timeline};
 
 /// Also returns the files of the working tree, where the settings have patterns to hold against them.
@@ -106,6 +108,9 @@ fn against_baseline(
         .any(|pair| pair.old.is_none())
         .then(|| baseline.whole_released_tree())
         .transpose()?;
+    if let Some(whole) = &whole {
+        refuse_released_subjects(reviewer, &pairs, &baseline, whole)?;
+    }
     let history =
         |index: usize| Ok(timelines[index].as_ref().map(Timeline::history).unwrap_or_default());
     let reviewed = conclude(
@@ -119,4 +124,32 @@ fn against_baseline(
         reviewed,
         if reviewer.project.config.root.is_some() { baseline.working_paths() } else { Vec::new() },
     ))
+}
+
+/// A new file must not take the subject of a released one that is outside the paths that are checked.
+fn refuse_released_subjects(
+    reviewer: &Reviewer<'_>,
+    pairs: &[Pair<'_>],
+    baseline: &Baseline<'_>,
+    whole: &Tree,
+) -> Result<()> {
+    let new = pairs.iter().filter(|pair| pair.old.is_none()).filter_map(|pair| pair.new.as_ref());
+    let new: HashMap<String, &FileSchema> = new
+        .map(|(_, file_schema)| (reviewer.subject(file_schema).0.name().to_owned(), file_schema))
+        .collect();
+    let is_checked = |file: &&SchemaFile| {
+        pairs.iter().filter_map(|pair| pair.old.as_ref()).any(|(old, _)| old.key == file.key)
+    };
+    for file in &whole.files {
+        for released in file.file_schemas(None, &whole.shared) {
+            let subject = reviewer.project.config.subject_name(&released);
+            if let Some(new) = new.get(&subject)
+                && !is_checked(&file)
+                && baseline.keeps(file)
+            {
+                return Err(shared_subject(&subject, &released.path, &new.path));
+            }
+        }
+    }
+    Ok(())
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use avrovet_core::{ArrayReading, History, Schema, SharedTypes, Source};
+use avrovet_core::{ArrayReading, History, Schema, SharedTypes};
 
 use super::reviewer::{Reviewed, Reviewer, in_order};
 use crate::Project;
@@ -133,28 +133,6 @@ pub(super) fn against_history(
 fn check(reviewer: &Reviewer<'_>, file_schema: &FileSchema, history: &History) -> Result<Reviewed> {
     let (subject, policy) = reviewer.subject(file_schema);
     let mut review = reviewer.within_limit(|| subject.check(history, &policy))?;
-    if reviewer.released_ref_files.is_none()
-        && !reviewer.project.ref_files().is_empty()
-        && !file_schema.is_from_idl_or_protocol()
-    {
-        let newest = history.versions().last().map(|(_, schema)| schema).transpose()?;
-        let is_ref_file = |source: &&Source| {
-            reviewer
-                .project
-                .ref_files()
-                .iter()
-                .flat_map(SchemaFile::exports)
-                .any(|offered| offered.name() == source.name())
-        };
-        if let Some(ref_file) =
-            newest.iter().flat_map(|schema| &schema.sources()[1..]).find(is_ref_file)
-        {
-            let note = format!(
-                "Both sides take types from {}, so a change to that file is not seen. ",
-                ref_file.name()
-            );
-            review.note_with_hint(note, avrovet_core::Hint::GiveReleasedTypes);
-        }
-    }
+    reviewer.note_shared_refs(&mut review, || history.versions().last()?.1.ok());
     Ok((file_schema.path.clone(), review))
 }

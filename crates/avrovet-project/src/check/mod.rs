@@ -8,7 +8,7 @@ mod reviewer;
 mod trees;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 
 use anyhow::{Result, bail};
@@ -118,12 +118,17 @@ fn refuse_shared_subjects(reviewed: &[Reviewed]) -> Result<()> {
                 .canonicalize()
                 .is_ok_and(|first| path.canonicalize().is_ok_and(|second| first == second));
         if !is_one_file {
-            bail!(
-                "{} and {} are both the subject `{subject}`, so neither can be checked on its own; name subjects in avrovet.toml, as with `subject = \"{{folder}}-{{stem}}\"`, or `exclude` one of the two",
-                files::display_name(&files::relative(first)),
-                files::display_name(&files::relative(path))
-            );
+            return Err(shared_subject(subject, first, path));
         }
     }
     Ok(())
+}
+
+fn shared_subject(subject: &str, first: &Path, second: &Path) -> anyhow::Error {
+    // One IDL file can hold several subjects, which its stem would not tell apart.
+    let own_part = if files::is_idl_or_protocol(first) { "{full_name}" } else { "{stem}" };
+    let [first, second] = [first, second].map(|path| files::display_name(&files::relative(path)));
+    anyhow::anyhow!(
+        "{first} and {second} are both the subject `{subject}`, so neither can be checked on its own; name subjects in avrovet.toml, as with `subject = \"{{folder}}-{own_part}\"`, or `exclude` one of the two"
+    )
 }

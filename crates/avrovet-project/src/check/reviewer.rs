@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Result, bail};
-use avrovet_core::{Policy, Review, Subject, limits};
+use avrovet_core::{Policy, Review, Schema, Subject, limits};
 use rayon::prelude::*;
 
 use crate::Project;
@@ -31,6 +31,21 @@ impl Reviewer<'_> {
     pub(super) fn released_ref_files(&self) -> &[SchemaFile] {
         self.released_ref_files.as_deref().unwrap_or(self.project.ref_files())
     }
+    /// Says so if the released side has no copy of its own of a shared type.
+    pub(super) fn note_shared_refs(
+        &self,
+        review: &mut Review,
+        newest: impl FnOnce() -> Option<Schema>,
+    ) {
+        if self.released_ref_files.is_none()
+            && !self.project.ref_files().is_empty()
+            && let Some(note) =
+                newest().and_then(|newest| self.project.note_on_shared_refs(&newest))
+        {
+            review.note_with_hint(note + " ", avrovet_core::Hint::GiveReleasedTypes);
+        }
+    }
+
     pub(super) fn subject(&self, file_schema: &FileSchema) -> (Subject, Policy) {
         let name = self
             .subject

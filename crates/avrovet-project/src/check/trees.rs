@@ -157,7 +157,7 @@ pub(super) fn against_folders(
     let namesakes = Namesakes::new(reviewer, &released[released.len() - 1]);
     let mut by_folder: Vec<Vec<Pair<'_>>> = released.iter().map(pair).collect::<Result<_>>()?;
     let newest = by_folder.pop().unwrap_or_default();
-    conclude(
+    let mut reviewed = conclude(
         reviewer,
         &newest,
         cases(reviewer, &newest)?,
@@ -181,7 +181,11 @@ pub(super) fn against_folders(
             Ok(history)
         },
         &namesakes,
-    )
+    )?;
+    for ((_, review), pair) in reviewed.iter_mut().zip(&newest) {
+        reviewer.note_shared_refs(review, || pair.old.as_ref()?.1.schema().ok());
+    }
+    Ok(reviewed)
 }
 
 /// One file that was released broken must not stop the check of a whole folder.

@@ -24,7 +24,7 @@ pub(crate) fn find(
             }
             continue;
         }
-        let mut keys = files_in(path)?;
+        let mut keys = files_in(path, &mut Vec::new())?;
         keys.extend(unsaved.iter().filter_map(|file| Some(file.strip_prefix(&top).ok()?.into())));
         keys.retain(|key| selects(&top.join(key)));
         keys.sort();
@@ -37,13 +37,21 @@ pub(crate) fn find(
     Ok(found)
 }
 
-/// As paths from the folder.
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+/// As paths from the folder. A link to a folder is followed, unless that is in one of those `searched`.
+fn files_in(folder: &Path, searched: &mut Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+    searched.extend(folder.canonicalize().ok());
     let mut files = Vec::new();
     for entry in walk(folder) {
         let entry = entry?;
-        if !entry.file_type().is_some_and(|kind| kind.is_dir()) {
-            files.push(entry.path().strip_prefix(folder).unwrap_or(entry.path()).into());
+        let key = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+        if entry.depth() > 0 && entry.path_is_symlink() && entry.path().is_dir() {
+            let target = entry.path().canonicalize()?;
+            if !searched.iter().any(|known| target.starts_with(known) || known.starts_with(&target))
+            {
+                files.extend(files_in(entry.path(), searched)?.iter().map(|inner| key.join(inner)));
+            }
+        } else if !entry.file_type().is_some_and(|kind| kind.is_dir()) {
+            files.push(key.into());
         }
     }
     Ok(files)

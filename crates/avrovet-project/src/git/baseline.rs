@@ -54,7 +54,7 @@ impl<'a> Baseline<'a> {
         paths: &[PathBuf],
         revisions: &Revisions,
     ) -> Result<Self> {
-        let scope: Vec<PathBuf> = paths.iter().map(|path| files::absolute(path)).collect();
+        let mut scope: Vec<PathBuf> = paths.iter().map(|path| files::absolute(path)).collect();
         let repository = Repository::around(&scope[0])?;
         let git = &repository.git;
         let commit = if revisions.takes_merge_base {
@@ -88,6 +88,7 @@ impl<'a> Baseline<'a> {
                 named.push(key.into());
             }
         }
+        working.follow_links(&mut scope);
         let cut = revisions.since.as_ref().map(|since| git.commit(since)).transpose()?;
         Ok(Self {
             archive: Archive::new(repository, project, scope),
@@ -115,6 +116,11 @@ impl<'a> Baseline<'a> {
     /// Absolute: every file of the working tree, in scope or not.
     pub(crate) fn working_paths(&self) -> Vec<PathBuf> {
         self.working.keys(|_| true).iter().map(|key| self.archive.path(key)).collect()
+    }
+
+    /// Whether the working tree still has this file of the baseline.
+    pub(crate) fn keeps(&self, file: &SchemaFile) -> bool {
+        self.working.has(&file.key)
     }
 
     /// Every schema file of the baseline, in scope or not.

@@ -98,18 +98,16 @@ impl Checkout<'_> {
         // Otherwise git gives the stored form if the filter fails.
         command.args(["-c", &format!("filter.{filter}.required=true")]);
         let folder = tempfile::tempdir()?;
-        match self.filter_now()? {
-            Some(now) if now == filter => {}
-            Some(now) => bail!(
+        if let Some(now) = self.filter_now()?.filter(|now| now != filter) {
+            bail!(
                 "{} was stored through the filter `{filter}`, but git would now read it through `{now}`",
                 self.name
-            ),
-            None => {
-                let file = folder.path().join("attributes");
-                std::fs::write(&file, format!("* filter={filter}\n"))?;
-                command.arg("-c").arg(with_prefix("core.attributesFile=", &file));
-            }
+            );
         }
+        // The working tree may no longer have the attributes that name the filter.
+        let file = folder.path().join("attributes");
+        std::fs::write(&file, format!("* filter={filter}\n"))?;
+        command.arg("-c").arg(with_prefix("core.attributesFile=", &file));
         command
             .args(["cat-file", "--filters"])
             .arg(with_prefix("--path=", self.path()))

@@ -13,7 +13,7 @@ use crate::files::Raw;
 
 /// Git's mode for a submodule.
 pub(super) const GITLINK: &str = "160000";
-const SYMLINK: &str = "120000";
+pub(super) const SYMLINK: &str = "120000";
 const ATTRIBUTES_FILE: &str = ".gitattributes";
 /// As in Linux.
 const LINKS_IN_A_PATH: usize = 40;

@@ -61,9 +61,12 @@ impl Git {
     }
 
     fn discover(folder: &Path) -> Result<Self> {
-        // The way up, rather than git's own name for the top, keeps links in the path as they were given.
         let up = Self { root: folder.into(), git_dir: None }.line(["rev-parse", "--show-cdup"])?;
-        Ok(Self { root: files::absolute(&folder.join(up)), git_dir: None })
+        let top = folder.join(up).canonicalize()?;
+        // The top is named as the given path names it, whatever links that holds.
+        let given =
+            folder.ancestors().find(|above| above.canonicalize().is_ok_and(|above| above == top));
+        Ok(Self { root: given.map_or(top, Path::to_path_buf), git_dir: None })
     }
 
     fn named_by_variables() -> Option<Self> {

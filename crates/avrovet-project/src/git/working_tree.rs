@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::listing::{Entry, GITLINK, Listing, columns_and_paths};
+use super::listing::{Entry, GITLINK, Listing, SYMLINK, columns_and_paths};
 use super::process::path_from;
 use super::repository::Repository;
 use super::revision::Revision;
@@ -18,6 +18,8 @@ pub(super) struct WorkingTree<'a> {
     disk: &'a dyn Files,
     /// Tracked files, and untracked ones that are not ignored. Some may have been deleted.
     on_disk: BTreeSet<PathBuf>,
+    /// Those of them that may be symbolic links.
+    possible_links: Vec<PathBuf>,
     /// Files outside a sparse checkout, and submodules that are not checked out.
     pub(super) off_disk: Revision,
 }
@@ -38,6 +40,7 @@ impl<'a> WorkingTree<'a> {
             names,
             disk,
             on_disk: BTreeSet::new(),
+            possible_links: Vec::new(),
             off_disk,
         };
         tree.add(repository)?;
@@ -61,15 +64,42 @@ impl<'a> WorkingTree<'a> {
             {
                 self.off_disk.listing.add(repository, &entry);
             } else {
-                self.on_disk.insert(repository.prefix.join(entry.path));
+                let key = repository.prefix.join(entry.path);
+                if mode == SYMLINK {
+                    self.possible_links.push(key.clone());
+                }
+                self.on_disk.insert(key);
             }
         }
         let untracked =
             repository.git.bytes(["ls-files", "-z", "--others", "--exclude-standard"])?;
-        self.on_disk.extend(
-            untracked.split(|byte| *byte == 0).map(|path| repository.prefix.join(path_from(path))),
-        );
+        for path in untracked.split(|byte| *byte == 0) {
+            let key = repository.prefix.join(path_from(path));
+            self.possible_links.push(key.clone());
+            self.on_disk.insert(key);
+        }
         Ok(())
+    }
+
+    /// Adds to these absolute paths the folders of the repository that links in them lead to.
+    pub(super) fn follow_links(&self, scope: &mut Vec<PathBuf>) {
+        let Ok(root) = self.root.canonicalize() else { return };
+        let mut next = 0;
+        while let Some(folder) = scope.get(next).cloned() {
+            let links = self.possible_links.iter().map(|key| self.root.join(key));
+            let links = links.filter(|link| link.starts_with(&folder) && link.is_symlink());
+            // The folder itself may lie behind a link.
+            for link in links.chain([folder.clone()]).filter(|link| link.is_dir()) {
+                let target = link
+                    .canonicalize()
+                    .ok()
+                    .and_then(|target| Some(self.root.join(target.strip_prefix(&root).ok()?)));
+                scope.extend(
+                    target.filter(|target| !scope.iter().any(|known| target.starts_with(known))),
+                );
+            }
+            next += 1;
+        }
     }
 
     /// In order, those of its files that `is_wanted`.

@@ -94,3 +94,27 @@ fn writing_keeps_the_owner_and_the_permissions() {
     project.run("fix a.avsc --write").tells(0, "Written");
     assert_eq!(access(), before);
 }
+
+#[test]
+fn a_default_in_a_shared_type_is_a_guess_if_a_subject_that_uses_it_loses_a_field() {
+    let contact = r#"{"name": "contact", "type": "Contact"}"#;
+    let project = Project::new();
+    project
+        .write("order.avsc", order(&[NOTE, contact]))
+        .write("contact.avsc", record("Contact", &[ID]))
+        .commit();
+    project.write("contact.avsc", record("Contact", &[ID, REQUIRED_NOTE]));
+    project.run("fix --git main").tells(0, "Give `note` the default `null`");
+    project.write("order.avsc", order(&[contact]));
+    project.run("fix --git main --write").tells(1, "`Order.note` goes in the same change");
+    assert_eq!(project.read("contact.avsc"), record("Contact", &[ID, REQUIRED_NOTE]).as_bytes());
+}
+
+#[test]
+fn moving_a_logical_type_is_a_guess_in_a_new_file_whose_type_is_released() {
+    let schema = order(&[r#"{"name": "at", "type": "long", "logicalType": "timestamp-millis"}"#]);
+    let project = Project::new();
+    project.write("order.avsc", &schema).commit();
+    project.write("order-v2.avsc", &schema).run("fix --git main --write").tells(0, "It is a guess");
+    assert_eq!(project.read("order-v2.avsc"), schema.as_bytes());
+}

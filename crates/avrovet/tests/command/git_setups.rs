@@ -234,3 +234,49 @@ fn the_advice_for_a_shallow_clone_is_a_command_that_works() {
         project.run_in(&clone, &check).prints(1, "type-mismatch");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_folder_is_followed() {
+    let project = Project::new();
+    project.write("real/order.avsc", order(&[ID])).write("old/linked/order.avsc", order(&[ID]));
+    project
+        .write("avrovet.toml", "exclude = [\"./o*\"]")
+        .write("schemas/item.avsc", record("Item", &[ID]));
+    std::os::unix::fs::symlink("../real", project.path("schemas/linked")).unwrap();
+    std::os::unix::fs::symlink("..", project.path("schemas/up")).unwrap();
+    project.write("real/order.avsc", order(&[NARROW_ID]));
+    project.run("check schemas --against old").prints(1, "type-mismatch");
+    std::fs::remove_file(project.path("schemas/up")).unwrap();
+    project.write("real/order.avsc", order(&[ID])).commit();
+    project.write("real/order.avsc", order(&[NARROW_ID]));
+    project.run("check schemas --git main").prints(1, "type-mismatch");
+    project.run("check schemas/linked --git main").prints(1, "type-mismatch");
+}
+
+#[test]
+fn a_filter_is_undone_after_its_attributes_are_deleted() {
+    let project = Project::new();
+    project.commit();
+    project.git("config filter.swap.clean 'tr a-zA-Z n-za-mN-ZA-M'");
+    project.git("config filter.swap.smudge 'tr a-zA-Z n-za-mN-ZA-M'");
+    project
+        .write(".gitattributes", "*.avsc filter=swap\n")
+        .write("order.avsc", order(&[ID]))
+        .commit();
+    std::fs::remove_file(project.path(".gitattributes")).unwrap();
+    project
+        .write("order.avsc", order(&[NARROW_ID]))
+        .run("check --git main")
+        .prints(1, "type-mismatch");
+}
+
+#[test]
+fn a_new_file_cannot_take_the_subject_of_one_outside_the_paths() {
+    let project = Project::new();
+    project.write("a/order.avsc", order(&[ID])).commit();
+    project.write("b/order.avsc", record("Other", &[ID]));
+    project
+        .run("check b --git main")
+        .tells(2, "a/order.avsc and b/order.avsc are both the subject `order`");
+}

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 
+use super::evidence::{name_similarity, names_contradict, plain_name, telling_doc};
 use crate::schema::{Field, FieldId, Kind, Type};
 
 /// A removed field and an added one that look like one field under two names.
@@ -36,7 +37,7 @@ pub(crate) fn likely_renames<'a>(removed: &[Field<'a>], added: &[Field<'a>]) -> 
     let mut search = Search { removed: removed.to_vec(), added: added.to_vec(), found: Vec::new() };
     search.by_alias();
     search.by_unique(|field| Some(plain_name(field.name())));
-    search.by_unique(|field| field.doc().filter(|doc| !doc.trim().is_empty()).map(String::from));
+    search.by_unique(|field| telling_doc(field.doc()).map(String::from));
     search.within_one_type();
     search.across_types();
     search.found.sort_by_key(|rename| rename.added.id);
@@ -96,7 +97,9 @@ impl<'a> Search<'a> {
         let unique = pairs.into_iter().filter(|(_, added)| uses[&mark(*added)] == 2);
         self.take(unique.map(|(removed, added)| {
             let is_same_type = shape(removed.ty()) == shape(added.ty());
-            let likeness = if is_same_type { Likeness::Certain } else { Likeness::Likely };
+            // A doc is often left as it was when a field's meaning changes.
+            let is_certain = is_same_type && !names_contradict(removed.name(), added.name());
+            let likeness = if is_certain { Likeness::Certain } else { Likeness::Likely };
             Rename { removed, added, likeness }
         }));
     }
@@ -198,8 +201,7 @@ impl Rename<'_> {
 
 /// For two named types of one kind that stand in the same place.
 pub(crate) fn likeness_of_types(old: Type<'_>, new: Type<'_>) -> Likeness {
-    let has_same_doc =
-        old.doc().is_some_and(|doc| !doc.trim().is_empty() && Some(doc) == new.doc());
+    let has_same_doc = telling_doc(old.doc()).is_some_and(|doc| Some(doc) == new.doc());
     if has_same_doc || plain_name(old.short_name()) == plain_name(new.short_name()) {
         return Likeness::Certain;
     }
@@ -211,25 +213,6 @@ pub(crate) fn likeness_of_types(old: Type<'_>, new: Type<'_>) -> Likeness {
     } else {
         Likeness::Slight
     }
-}
-
-/// In percent, and zero for names that are not alike.
-fn name_similarity(old: &str, new: &str) -> usize {
-    const COMPARED_CHARACTERS: usize = 64;
-    let [old, new] = [old, new]
-        .map(|name| plain_name(name).chars().take(COMPARED_CHARACTERS).collect::<String>());
-    let is_part = old.len().min(new.len()) >= 3 && (old.contains(&new) || new.contains(&old));
-    let similarity =
-        if is_part && old != new { 0.8 } else { strsim::normalized_levenshtein(&old, &new) };
-    if similarity >= 0.6 { (similarity * 100.0) as usize } else { 0 }
-}
-
-/// Without case and separators.
-fn plain_name(name: &str) -> String {
-    name.chars()
-        .filter(|character| !matches!(character, '_' | '-'))
-        .flat_map(char::to_lowercase)
-        .collect()
 }
 
 fn is_flag(field: Field<'_>) -> bool {
