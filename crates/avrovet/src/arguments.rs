@@ -52,7 +52,7 @@ Examples:
   avrovet fix order.avsc --against released/order.avsc
   avrovet fix order.avsc --write
 
-The exit status is that of a check of the mended schema.")]
+The exit status is that of a check of the fixed schema.")]
     Fix(Box<Fix>),
     /// List what changed between two schemas or two folders
     #[command(after_help = "\

@@ -6,7 +6,7 @@ use crate::readers::{Clash, Effect, Failure};
 use crate::schema::{Field, Type};
 
 impl CauseView<'_> {
-    /// CauseKind tells this cause from others of its rule at its place. Whatever can change around a
+    /// What tells this cause from others of its rule at its place. Whatever can change around a
     /// cause without changing it is left out, such as the other fields of a record.
     pub(crate) fn facts(&self) -> String {
         let writer = self.writer;

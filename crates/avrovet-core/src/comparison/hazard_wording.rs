@@ -1,4 +1,4 @@
-//! CauseKind a real reader does, in words.
+//! What a real reader does, in words.
 
 use super::{CauseView, meaning_wording, refusal_wording};
 use crate::finding::{Advice, Rule, advice, rules};

@@ -45,7 +45,7 @@ type LikelySources = HashMap<FieldId, (FieldId, Likeness)>;
 pub(crate) struct Cause {
     pub(crate) kind: CauseKind,
     pub(crate) route: Route,
-    /// CauseKind a real reader makes of a refused change.
+    /// What a real reader makes of a refused change.
     pub(crate) consequence: Option<Hazard>,
     /// Whether only the alias policy leads here, and neither the registry nor Java's reader.
     pub(crate) is_by_policy: bool,
@@ -213,7 +213,7 @@ impl Comparison {
                 Effect::Fails(Failure::BadDefault(_)) => on_the_way(),
                 Effect::Fails(_) => at(step.reader, None).or_else(on_the_way),
                 Effect::WrongBranch(branch) => on_the_way().or_else(|| at(branch, None)),
-                // CauseKind befalls a value that the reader was never meant to take is beside the point.
+                // What befalls a value that the reader was never meant to take is beside the point.
                 _ if on_the_way().is_some() => continue,
                 _ => None,
             };

@@ -222,7 +222,7 @@ impl<'a> CauseView<'a> {
         }
     }
 
-    /// CauseKind holds the cause: a field's name, or the whole schema.
+    /// What holds the cause: a field's name, or the whole schema.
     pub(super) fn holder(&self) -> String {
         self.site.map_or("the top-level value".into(), |(written, read)| {
             format!("`{}`", self.by_age(written, read).1.name())

@@ -28,7 +28,7 @@ pub(super) struct Block {
     pub(super) records_before: u64,
     pub(super) records: u64,
     pub(super) bytes: Vec<u8>,
-    /// CauseKind was wrong with its end. The records that it does hold are still worth printing.
+    /// What was wrong with its end. The records that it does hold are still worth printing.
     pub(super) damage: Option<Error>,
 }
 

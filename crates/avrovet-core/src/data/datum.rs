@@ -174,7 +174,7 @@ impl<'a> DatumReader<'a> {
         }
         self.close_record(record.read.len());
         self.out.drain(start..end);
-        // CauseKind was skipped counts too, or a datum could make work without end.
+        // What was skipped counts too, or a datum could make work without end.
         self.out_limit = self.out_limit.saturating_sub(skipped);
         Ok(())
     }

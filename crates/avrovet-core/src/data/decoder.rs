@@ -56,7 +56,7 @@ impl<'a> Decoder<'a> {
         self
     }
 
-    /// CauseKind surrounds the data.
+    /// What surrounds the data.
     pub fn framing(mut self, framing: Framing) -> Self {
         self.settings.framing = framing;
         self

@@ -12,7 +12,7 @@ use crate::schema::{Kind, Schema};
 use crate::source::{Json, JsonError, LimitPassed, Position, Source};
 use crate::value::{self, JsonStyle, binary};
 
-/// CauseKind to put around encoded data.
+/// What to put around encoded data.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Packaging {
@@ -63,7 +63,7 @@ impl Encoder {
         Self { style, ..self }
     }
 
-    /// CauseKind to put around the data.
+    /// What to put around the data.
     pub fn packaging(self, packaging: Packaging) -> Self {
         Self { packaging, ..self }
     }

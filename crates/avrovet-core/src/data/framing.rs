@@ -9,10 +9,10 @@ use crate::error::Error;
 use crate::finding::words::vocabulary;
 
 vocabulary! {
-    /// CauseKind surrounds the data.
+    /// What surrounds the data.
     #[derive(Default)]
     Framing, "framing" {
-        /// Told from the bytes. CauseKind decodes whole as a bare datum is taken for one.
+        /// Told from the bytes. What decodes whole as a bare datum is taken for one.
         #[default]
         Auto = "auto",
         /// Nothing: a bare datum.

@@ -56,7 +56,7 @@ pub struct MessageDecoder<'a> {
     line: Vec<u8>,
 }
 
-/// CauseKind the input turned out to be.
+/// What the input turned out to be.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Decoded {
@@ -66,7 +66,7 @@ pub struct Decoded {
     pub framing: Framing,
     /// Of the last Confluent-framed message.
     pub schema_id: Option<SchemaId>,
-    /// CauseKind a consumer with the reader's schema would meet in this data, though it decodes.
+    /// What a consumer with the reader's schema would meet in this data, though it decodes.
     pub warnings: Vec<String>,
 }
 

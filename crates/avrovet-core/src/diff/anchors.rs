@@ -10,7 +10,7 @@ use crate::source::Span;
 /// The old and the new field around a pair of types.
 pub(super) type Site = Option<(FieldId, FieldId)>;
 
-/// CauseKind a change is about, so that the causes of a comparison can find it. Old comes before new.
+/// What a change is about, so that the causes of a comparison can find it. Old comes before new.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Anchor {
     OldField(FieldId, TypeId),

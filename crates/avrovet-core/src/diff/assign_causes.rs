@@ -89,7 +89,7 @@ fn responsible_changes(
     if !own.is_empty() {
         return own;
     }
-    // The walks went where the diff did not pair anything. CauseKind led them there is further up.
+    // The walks went where the diff did not pair anything. What led them there is further up.
     for step in comparison.ascend(cause) {
         let (old, new) = view.by_age(step.writer, step.reader);
         let site = step.site.map(|(written, read)| view.by_age(written, read));

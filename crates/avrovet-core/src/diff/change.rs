@@ -14,7 +14,7 @@ pub struct Change {
     pub(crate) message: String,
     pub(crate) breaks: Vec<Direction>,
     pub(crate) impact: Impact,
-    /// CauseKind it does to consumers.
+    /// What it does to consumers.
     pub(crate) effects: Vec<String>,
     pub(crate) old_location: Option<Location>,
     pub(crate) new_location: Option<Location>,
@@ -47,7 +47,7 @@ impl Change {
         }
     }
 
-    /// CauseKind sort of change it is.
+    /// What sort of change it is.
     pub fn kind(&self) -> ChangeKind {
         self.kind
     }

@@ -24,7 +24,7 @@ use crate::hint::{OWN_WORDING, Wording};
 use crate::schema::matching::{AliasPolicy, Matching};
 use crate::schema::{Dialect, Fingerprints, Schema};
 
-/// CauseKind changed between two schemas, or two folders of them.
+/// What changed between two schemas, or two folders of them.
 ///
 /// ```
 /// use avrovet_core::{ChangeKind, Deployment, Diff, Direction, Schema, Source};

@@ -1,4 +1,4 @@
-//! CauseKind tells one cause from another, however it is worded and wherever its lines move.
+//! What tells one cause from another, however it is worded and wherever its lines move.
 
 use std::fmt;
 

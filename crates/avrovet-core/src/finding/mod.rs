@@ -127,12 +127,12 @@ impl Finding {
         &self.location
     }
 
-    /// CauseKind is wrong, and for whom.
+    /// What is wrong, and for whom.
     pub fn message(&self) -> &str {
         &self.message
     }
 
-    /// CauseKind to do about it.
+    /// What to do about it.
     pub fn action(&self) -> &str {
         &self.action
     }
@@ -168,10 +168,10 @@ impl Finding {
     }
 }
 
-/// CauseKind any change to the schema of a key does.
+/// What any change to the schema of a key does.
 pub(crate) const KEY_EFFECT: &str = "the registry gives this key's schema another id, which is part of every key's bytes: the same key goes to another partition, and compaction no longer matches it with its older records";
 
-/// CauseKind is wrong, and what to do.
+/// What is wrong, and what to do.
 #[derive(Clone, Debug)]
 pub(crate) struct Advice {
     pub(crate) message: String,

@@ -64,7 +64,7 @@ impl Patch {
         Self { title: title.into(), source: source.clone(), edits, doubt: None }
     }
 
-    /// CauseKind it does, in one line.
+    /// What it does, in one line.
     pub fn title(&self) -> &str {
         &self.title
     }

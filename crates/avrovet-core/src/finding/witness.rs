@@ -36,7 +36,7 @@ impl Witness {
         &self.hex
     }
 
-    /// CauseKind Java's reader does with it.
+    /// What Java's reader does with it.
     pub fn outcome(&self) -> Outcome {
         self.outcome
     }

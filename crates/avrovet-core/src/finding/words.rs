@@ -101,7 +101,7 @@ impl Direction {
 }
 
 vocabulary! {
-    /// CauseKind Java's reader does with a witness.
+    /// What Java's reader does with a witness.
     Outcome, "outcome" {
         /// It throws.
         Fails = "fails",

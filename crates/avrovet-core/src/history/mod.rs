@@ -24,7 +24,7 @@ pub struct History {
     referenced: Vec<Source>,
 }
 
-/// CauseKind a live registry is known to do beyond its default settings.
+/// What a live registry is known to do beyond its default settings.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct RegistrySettings {

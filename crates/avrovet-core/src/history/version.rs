@@ -54,7 +54,7 @@ impl Version {
             return Ok(kept.clone());
         }
         let schema = (deferred.load)()?;
-        // CauseKind is needed twice, as for checking fixes, is likely to be needed many times.
+        // What is needed twice, as for checking fixes, is likely to be needed many times.
         if deferred.was_loaded.swap(true, Ordering::Relaxed) {
             deferred.kept.get_or_init(|| schema.clone());
         }

@@ -49,7 +49,7 @@ pub(crate) struct Hazard {
 pub(crate) struct Hazards {
     pub(crate) routes: Routes,
     pub(crate) found: Vec<Hazard>,
-    /// CauseKind the reader's aliases make of the writer's names.
+    /// What the reader's aliases make of the writer's names.
     pub(crate) renames: Renames,
     /// The first field of the writer's that the reader skips, and that is not plainly renamed.
     pub(crate) dropped: Option<FieldId>,
@@ -256,7 +256,7 @@ fn keeps_content(writer: Type<'_>, reader: Type<'_>) -> bool {
     writer.fields().all(|field| reader.field(field.name()).is_some())
 }
 
-/// CauseKind goes wrong when the reader falls back on this field's default.
+/// What goes wrong when the reader falls back on this field's default.
 fn default_hazard(library: &dyn Reader, field: Field<'_>) -> Option<Effect> {
     if field.has_null_default() {
         return None;

@@ -23,7 +23,7 @@ use crate::source::words::{without_bracket_commands, without_workflow_commands};
 use snippet::Palette;
 
 vocabulary! {
-    /// CauseKind a result is written as.
+    /// What a result is written as.
     #[derive(Default)]
     Format, "format" {
         /// For a terminal.

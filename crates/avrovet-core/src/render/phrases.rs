@@ -1,4 +1,4 @@
-//! CauseKind several formats say in the same words. Names stand in backticks.
+//! What several formats say in the same words. Names stand in backticks.
 
 use crate::diff::{Change, Deployment, Diff, Impact};
 use crate::finding::{Direction, Finding, Patch, Severity};
@@ -46,7 +46,7 @@ pub(super) fn counts(report: &Report) -> String {
     if counts.is_empty() { "no findings".into() } else { counts.join(", ") }
 }
 
-/// CauseKind was looked at: a subject's name, or how many there were.
+/// What was looked at: a subject's name, or how many there were.
 pub(super) fn scope(report: &Report) -> String {
     let having = |status| report.reviews.iter().filter(|review| review.status == status).count();
     let blocked = report.reviews.iter().filter(|review| review.is_blocked()).count();

@@ -149,7 +149,7 @@ fn severity(
     }
 }
 
-/// CauseKind the registry refuses stays in sight, whatever severity a team gives its rule.
+/// What the registry refuses stays in sight, whatever severity a team gives its rule.
 fn floor(cause: &Cause) -> Severity {
     match cause.kind {
         CauseKind::Refused(_, RefusedBy::Both | RefusedBy::RegistryAlone) | CauseKind::Quirk => {

@@ -1,4 +1,4 @@
-//! CauseKind a finding keeps so that its witness can be built later, if it is listed.
+//! What a finding keeps so that its witness can be built later, if it is listed.
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;

@@ -22,7 +22,7 @@ pub struct Fix {
 }
 
 impl Fix {
-    /// CauseKind was done, one line for each edit. Empty if no edit helps.
+    /// What was done, one line for each edit. Empty if no edit helps.
     pub fn steps(&self) -> &[String] {
         &self.steps
     }

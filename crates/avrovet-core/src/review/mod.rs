@@ -61,7 +61,7 @@ pub struct Subject {
     shared: SharedTypes,
 }
 
-/// CauseKind was found about one subject. A [`Report`] lists and renders it.
+/// What was found about one subject. A [`Report`] lists and renders it.
 pub struct Review {
     pub(crate) subject: Subject,
     pub(crate) policy: Policy,
@@ -274,7 +274,7 @@ impl Subject {
 }
 
 impl Review {
-    /// CauseKind was reviewed.
+    /// What was reviewed.
     pub fn subject(&self) -> &Subject {
         &self.subject
     }

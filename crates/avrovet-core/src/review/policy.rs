@@ -1,4 +1,4 @@
-//! CauseKind a team asks of a change, and what it wants to see of the answer.
+//! What a team asks of a change, and what it wants to see of the answer.
 
 use std::ops::Range;
 
@@ -51,7 +51,7 @@ impl Policy {
     }
 }
 
-/// CauseKind a report lists. It changes no count and no verdict. Start from [`Listing::default`].
+/// What a report lists. It changes no count and no verdict. Start from [`Listing::default`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Listing {

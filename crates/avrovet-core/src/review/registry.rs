@@ -1,4 +1,4 @@
-//! CauseKind registering would do. No policy of ours has a say in it.
+//! What registering would do. No policy of ours has a say in it.
 
 use foldhash::HashMap;
 use serde::Serialize;

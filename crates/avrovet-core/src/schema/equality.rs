@@ -10,7 +10,7 @@ use super::{Field, FieldId, Kind, Type, TypeId};
 pub(crate) enum Sameness {
     /// `Schema.equals`: structure, defaults, sort order and properties.
     Java,
-    /// CauseKind makes a registry return an existing id: docs, aliases and enum defaults too.
+    /// What makes a registry return an existing id: docs, aliases and enum defaults too.
     Registry,
 }
 

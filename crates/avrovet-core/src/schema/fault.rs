@@ -1,4 +1,4 @@
-//! CauseKind is wrong with one schema, and whose parser minds.
+//! What is wrong with one schema, and whose parser minds.
 
 use super::{Part, Schema, Type};
 use crate::finding::words::vocabulary;

@@ -65,7 +65,7 @@ pub(crate) const LOGICAL_NAMES: [(&str, Logical, &str); 13] = [
 ];
 
 impl Logical {
-    /// CauseKind the `logicalType` in `holder` means on a type of this kind and size, or why it is ignored.
+    /// What the `logicalType` in `holder` means on a type of this kind and size, or why it is ignored.
     pub(crate) fn read(holder: Node<'_>, kind: Kind, size: usize) -> Option<Result<Self, String>> {
         let Some(name) = holder.get("logicalType")?.as_str() else {
             return Some(Err("its value is not a string".into()));

@@ -1,4 +1,4 @@
-//! CauseKind a value means to its consumers: by Avro's `logicalType`, or by Kafka Connect's `connect.name`.
+//! What a value means to its consumers: by Avro's `logicalType`, or by Kafka Connect's `connect.name`.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -25,7 +25,7 @@ pub(crate) enum Annotation {
     ConnectName,
 }
 
-/// CauseKind the writer of a value means by it, and what its reader takes it for.
+/// What the writer of a value means by it, and what its reader takes it for.
 pub(crate) struct MeaningChange<'a> {
     pub(crate) annotation: Annotation,
     pub(crate) written: Option<Meaning<'a>>,

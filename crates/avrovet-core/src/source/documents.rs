@@ -41,7 +41,7 @@ fn between_dashes(text: &str) -> Vec<Range<usize>> {
     sections
 }
 
-/// CauseKind is no plain JSON stays in one piece, for the parser that knows comments and words faults.
+/// What is no plain JSON stays in one piece, for the parser that knows comments and words faults.
 fn push_values(text: &str, mut section: Range<usize>, ranges: &mut Vec<Range<usize>>) {
     loop {
         // Files that are joined keep their byte order marks.

@@ -106,7 +106,7 @@ pub(crate) fn remove_members(object: Node<'_>, keys: &[&str]) -> Vec<Edit> {
     removed.into_iter().map(|range| Edit { range, text: String::new() }).collect()
 }
 
-/// Moves an item to the front of its array. CauseKind stands between the items stays in place.
+/// Moves an item to the front of its array. What stands between the items stays in place.
 pub(crate) fn move_to_front(array: Node<'_>, position: usize) -> Vec<Edit> {
     let slots: Vec<Node<'_>> = array.items().take(position + 1).collect();
     let moved = slots.last().into_iter().chain(&slots);

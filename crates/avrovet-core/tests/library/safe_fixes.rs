@@ -1,4 +1,4 @@
-//! What old data holds, read through a schema that safe fixes have mended.
+//! What old data holds, read through a schema that safe fixes have fixed.
 
 use avrovet_core::{
     Decoder, Encoder, Framing, JsonStyle, Listing, Outcome, Policy, Report, Schema, Source, Subject,

@@ -32,7 +32,7 @@ fn a_value_is_never_invented() {
 }
 
 #[test]
-fn one_schema_alone_is_mended_too() {
+fn one_schema_alone_is_fixed_too() {
     let project = Project::new();
     project.write(
         "a.avsc",

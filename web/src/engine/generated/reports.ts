@@ -184,7 +184,7 @@ fingerprints: Fingerprints | null, };
 
 export type Change = { kind: ChangeKind, path: string, message: string, breaks: Array<Direction>, impact: Impact, 
 /**
- * CauseKind it does to consumers.
+ * What it does to consumers.
  */
 effects: Array<string>, old_location: Location | null, new_location: Location | null, 
 /**

@@ -1,4 +1,4 @@
-//! CauseKind real readers do with changes that the registry passes.
+//! What real readers do with changes that the registry passes.
 
 use super::Example::*;
 use super::rules;

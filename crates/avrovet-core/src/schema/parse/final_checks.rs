@@ -1,4 +1,4 @@
-//! CauseKind can only be settled once every name is bound.
+//! What can only be settled once every name is bound.
 
 use std::sync::Arc;
 

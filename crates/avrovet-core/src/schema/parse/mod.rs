@@ -69,7 +69,7 @@ struct Parser {
     overlong_name: Option<Span>,
 }
 
-/// CauseKind surrounds a piece of JSON.
+/// What surrounds a piece of JSON.
 #[derive(Clone, Copy)]
 struct Scope<'a> {
     source: u32,
