@@ -1,6 +1,7 @@
 //! The one error type of the library.
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::finding::Finding;
 use crate::hint::{Hint, HintedText, Wording};
@@ -12,6 +13,8 @@ pub struct Error {
     kind: ErrorKind,
     message: HintedText,
     findings: Vec<Finding>,
+    /// Boxed, since every `Result` of the library pays for an error's size.
+    positions: Option<Box<Range<(usize, usize)>>>,
 }
 
 /// The class of an [`Error`].
@@ -34,7 +37,7 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<HintedText>) -> Self {
-        Self { kind, message: message.into(), findings: Vec::new() }
+        Self { kind, message: message.into(), findings: Vec::new(), positions: None }
     }
 
     pub(crate) fn usage(message: impl Into<HintedText>) -> Self {
@@ -48,6 +51,17 @@ impl Error {
     pub(crate) fn with_findings(mut self, findings: Vec<Finding>) -> Self {
         self.findings = findings;
         self
+    }
+
+    pub(crate) fn between(mut self, positions: Range<(usize, usize)>) -> Self {
+        self.positions = Some(Box::new(positions));
+        self
+    }
+
+    /// For JSON that an [`Encoder`](crate::Encoder) refuses, the line and column at which the value
+    /// at fault starts, and those of the first character after it.
+    pub fn positions(&self) -> Option<Range<(usize, usize)>> {
+        self.positions.as_deref().cloned()
     }
 
     pub(crate) fn followed_by(mut self, more: HintedText) -> Self {

@@ -17,8 +17,10 @@ pub enum Hint {
     ShareType,
     /// A file that IDL imports was not found.
     ShareImport,
-    /// The text is a registry's response, with the schema inside.
-    UnwrapResponse,
+    /// The text is a registry's response, with the schema under this key.
+    UnwrapResponse(&'static str),
+    /// The text is a schema inside a JSON string.
+    Unescape,
     /// The text is a protocol.
     ReadAsProtocol,
     /// A released version references a version of another subject, which was not given.
@@ -49,6 +51,8 @@ pub enum Hint {
     ApplyFix(Safety),
     /// Some findings or changes are not listed.
     RaiseLimit,
+    /// Some fixes were not checked, and so are not shown.
+    FixAll,
     /// Markdown was cut to fit a comment.
     SetLimit,
     /// An id is that of no rule.
@@ -86,8 +90,12 @@ impl fmt::Display for Hint {
             Self::ShareImport => {
                 "Correct the path, or add the folder that has the file to the shared types."
             }
-            Self::UnwrapResponse => {
-                "Use the content of `schema` on its own. A history takes such a text as it is."
+            Self::Unescape => "Unescape it, so that it stands without the outer quotes.",
+            Self::UnwrapResponse(key) => {
+                return write!(
+                    formatter,
+                    "Use the content of `{key}` on its own. A history takes such a text as it is."
+                );
             }
             Self::ReadAsProtocol => "Name the file `.avpr`, so that its types are read.",
             Self::GiveReference => "Add the registry's answer for that version to the history",
@@ -105,6 +113,7 @@ impl fmt::Display for Hint {
             Self::ApplyFix(Safety::Safe) => "it is safe to apply",
             Self::ApplyFix(Safety::Guess) => "Read it before you apply it",
             Self::RaiseLimit => "raise the limit to see more",
+            Self::FixAll => "Fixing the schema as a whole makes those too.",
             Self::SetLimit => "With a limit on rows, nothing is cut for size.",
             Self::ListRules => "the manual lists them all",
         })

@@ -9,11 +9,15 @@ use avrovet_core::{
 use base64::Engine;
 use serde::{Deserialize, Serialize};
 
-use crate::wording::wording;
-use crate::{Problem, Within};
+use crate::problem::{Problem, Within};
+use crate::wording::for_data;
 
-/// A tab cannot show more JSON than this with ease. The command has no such limit.
+/// An editor cannot show more JSON than this with ease.
 const SHOWN_BYTES: usize = 4 << 20;
+/// What is shown of a first record that is longer than that.
+const EXCERPT_BYTES: usize = 64 << 10;
+/// A tab cannot hold much more JSON than this. The command has no such limit.
+const DECODED_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -24,10 +28,15 @@ enum BytesAs {
 }
 
 fn optional(name: &'static str, text: &str) -> Result<Option<Schema>, Problem> {
-    (!text.trim().is_empty())
-        .then(|| Schema::parse(&Source::new(name, text)))
-        .transpose()
-        .within(name)
+    if text.trim().is_empty() {
+        return Ok(None);
+    }
+    schema(name, text).map(Some)
+}
+
+fn schema(name: &'static str, text: &str) -> Result<Schema, Problem> {
+    let source = Source::new(name, text);
+    Schema::parse(&source).within_schema(name, &source)
 }
 
 #[derive(Deserialize)]
@@ -44,14 +53,24 @@ pub(crate) struct DecodeRequest {
     #[cfg_attr(test, ts(as = "String"))]
     style: JsonStyle,
     sequence: bool,
+    /// Whether all the JSON is wanted, to be saved or copied.
+    #[cfg_attr(test, ts(optional))]
+    whole: Option<bool>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct DecodeAnswer {
+    /// The first records, or the start of the very first.
     json: String,
+    /// All that were decoded.
+    records: usize,
+    /// Those that `json` holds whole.
+    shown: usize,
+    /// Whether the page's limit was reached before the end of the data.
     is_cut: bool,
+    schema_ids: Vec<String>,
     #[cfg_attr(test, ts(type = "Framing | null"))]
     framing: Option<Framing>,
     warnings: Vec<String>,
@@ -78,19 +97,24 @@ impl DecodeRequest {
         };
         let typed = typed.transpose().within("data")?;
         let bytes = typed.as_deref().unwrap_or(file);
-        let writer = optional("writer", &self.writer)?;
+        let has_own_schema = Decoder::is_container(bytes)
+            && matches!(self.framing, Framing::Auto | Framing::Container);
+        let writer = if has_own_schema { None } else { optional("writer", &self.writer)? };
         let reader = optional("reader", &self.reader)?;
         let decoder = || {
-            let decoder = writer.iter().fold(Decoder::new(), Decoder::writer);
-            reader
-                .iter()
-                .fold(decoder, Decoder::reader)
-                .framing(self.framing)
-                .style(self.style)
-                .sequence(self.sequence)
+            let mut decoder =
+                Decoder::new().framing(self.framing).style(self.style).sequence(self.sequence);
+            if let Some(writer) = &writer {
+                decoder = decoder.writer(writer);
+            }
+            if let Some(reader) = &reader {
+                decoder = decoder.reader(reader);
+            }
+            decoder
         };
-        let mut shown = Shown(Vec::new());
-        let decoded = decoder().decode(bytes, &mut shown);
+        let mut lines =
+            Lines::new(if self.whole == Some(true) { DECODED_BYTES } else { SHOWN_BYTES });
+        let decoded = decoder().decode(bytes, &mut lines);
         let is_cut = decoded
             .as_ref()
             .is_err_and(|error| error.kind() == ErrorKind::Io(io::ErrorKind::StorageFull));
@@ -101,11 +125,21 @@ impl DecodeRequest {
             meaning: piece.meaning,
         };
         Ok(DecodeAnswer {
-            json: String::from_utf8_lossy(&shown.0).into(),
+            json: String::from_utf8_lossy(&lines.kept).into(),
+            records: lines.records,
+            shown: lines.kept_records,
+            schema_ids: decoded
+                .iter()
+                .flat_map(|decoded| &decoded.schema_ids)
+                .map(ToString::to_string)
+                .collect(),
             is_cut,
             framing: decoded.as_ref().ok().map(|decoded| decoded.framing),
             warnings: decoded.as_ref().map(|decoded| decoded.warnings.clone()).unwrap_or_default(),
-            fault: decoded.err().filter(|_| !is_cut).map(|error| error.worded(wording).to_string()),
+            fault: decoded
+                .err()
+                .filter(|_| !is_cut)
+                .map(|error| error.worded(for_data).to_string()),
             pieces: decoder().layout(bytes).unwrap_or_default().into_iter().map(piece).collect(),
             container_schema: Decoder::container_schema("container", bytes)
                 .ok()
@@ -114,16 +148,35 @@ impl DecodeRequest {
     }
 }
 
-/// Takes whole lines until it is full.
-struct Shown(Vec<u8>);
+/// Keeps the first lines, and counts them all, so that a fault further on is still met.
+struct Lines {
+    room: usize,
+    kept: Vec<u8>,
+    kept_records: usize,
+    records: usize,
+    bytes: usize,
+}
 
-impl Write for Shown {
+impl Lines {
+    fn new(room: usize) -> Self {
+        Self { room, kept: Vec::new(), kept_records: 0, records: 0, bytes: 0 }
+    }
+}
+
+impl Write for Lines {
     fn write(&mut self, lines: &[u8]) -> io::Result<usize> {
         for line in lines.split_inclusive(|byte| *byte == b'\n') {
-            if self.0.len() + line.len() > SHOWN_BYTES {
+            self.bytes += line.len();
+            if self.bytes > DECODED_BYTES {
                 return Err(io::ErrorKind::StorageFull.into());
             }
-            self.0.extend(line);
+            if self.bytes <= self.room {
+                self.kept.extend(line);
+                self.kept_records += 1;
+            } else if self.records == 0 {
+                self.kept.extend(&line[..EXCERPT_BYTES]);
+            }
+            self.records += 1;
         }
         Ok(lines.len())
     }
@@ -157,7 +210,7 @@ pub(crate) struct EncodeAnswer {
 
 impl EncodeRequest {
     pub(crate) fn run(self) -> Result<EncodeAnswer, Problem> {
-        let schema = Schema::parse(&Source::new("writer", self.writer)).within("writer")?;
+        let schema = schema("writer", &self.writer)?;
         let packaging = match self.framing {
             Framing::Confluent => {
                 Packaging::Confluent(self.schema_id.trim().parse().within("schemaId")?)

@@ -2,50 +2,34 @@
 //! types for them are generated from the ones here.
 
 mod data;
+mod folder;
+mod problem;
 mod schemas;
 #[cfg(test)]
 mod typescript;
 mod wording;
 
-use avrovet_core::{Error, Finding, Rule, Severity};
+use avrovet_core::{Rule, Severity, Wording};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
+use problem::{Problem, ProblemAnswer};
+use wording::{for_data, for_folder, with_references};
+
 #[derive(Deserialize)]
-#[serde(tag = "job", rename_all = "lowercase")]
+#[serde(tag = "job", rename_all = "camelCase")]
 enum Request {
     Validate(schemas::ValidateRequest),
     Diff(schemas::DiffRequest),
     Check(schemas::CheckRequest),
     Decode(data::DecodeRequest),
     Encode(data::EncodeRequest),
+    Folder(folder::FolderRequest),
+    References(schemas::ReferencesRequest),
+    FixSchema(schemas::ValidateRequest),
+    FixProposal(schemas::CheckRequest),
+    FixFolder(folder::FolderRequest),
     Rules,
-}
-
-/// An input that the job could not be done with.
-struct Problem {
-    /// The editor or field that it is in.
-    input: &'static str,
-    error: Error,
-}
-
-trait Within<T> {
-    fn within(self, input: &'static str) -> Result<T, Problem>;
-}
-
-impl<T> Within<T> for Result<T, Error> {
-    fn within(self, input: &'static str) -> Result<T, Problem> {
-        self.map_err(|error| Problem { input, error: error.worded(wording::wording) })
-    }
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Problem"))]
-struct ProblemAnswer {
-    input: &'static str,
-    message: String,
-    #[cfg_attr(test, ts(type = "Array<Finding>"))]
-    findings: Vec<Finding>,
 }
 
 #[derive(Serialize)]
@@ -55,14 +39,13 @@ enum Outcome<T> {
     Problem(ProblemAnswer),
 }
 
-fn to_json(result: Result<impl Serialize, Problem>) -> serde_json::Result<String> {
+fn to_json(
+    result: Result<impl Serialize, Problem>,
+    wording: Wording,
+) -> serde_json::Result<String> {
     serde_json::to_string(&match result {
         Ok(answer) => Outcome::Answer(answer),
-        Err(Problem { input, error }) => Outcome::Problem(ProblemAnswer {
-            input,
-            message: error.to_string(),
-            findings: error.findings().to_vec(),
-        }),
+        Err(problem) => Outcome::Problem(problem.worded(wording)),
     })
 }
 
@@ -111,12 +94,17 @@ pub fn start() {
 #[wasm_bindgen]
 pub fn run(request: &str, bytes: &[u8]) -> Result<String, JsError> {
     let json = match serde_json::from_str(request)? {
-        Request::Validate(request) => to_json(request.run()),
-        Request::Diff(request) => to_json(request.run()),
-        Request::Check(request) => to_json(request.run()),
-        Request::Decode(request) => to_json(request.run(bytes)),
-        Request::Encode(request) => to_json(request.run()),
-        Request::Rules => to_json(Ok(rules())),
+        Request::Validate(request) => to_json(request.run(), with_references),
+        Request::Diff(request) => to_json(request.run(), with_references),
+        Request::Check(request) => to_json(request.run(), with_references),
+        Request::Decode(request) => to_json(request.run(bytes), for_data),
+        Request::Encode(request) => to_json(request.run(), for_data),
+        Request::Folder(request) => to_json(request.run(), for_folder),
+        Request::References(request) => to_json(Ok(request.run()), with_references),
+        Request::FixSchema(request) => to_json(request.fix(), with_references),
+        Request::FixProposal(request) => to_json(request.fix(), with_references),
+        Request::FixFolder(request) => to_json(request.fix(), for_folder),
+        Request::Rules => to_json(Ok(rules()), with_references),
     };
     Ok(json?)
 }

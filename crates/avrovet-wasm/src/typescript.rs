@@ -2,11 +2,11 @@
 
 use ts_rs::{Config, TS};
 
-use crate::{ProblemAnswer, RuleText, RulesAnswer, data, schemas};
+use crate::{ProblemAnswer, RuleText, RulesAnswer, data, folder, schemas};
 
 const HEADER: &str = "// Generated from the types of avrovet-wasm. To renew: SNAPSHOTS=overwrite cargo test --workspace
 
-import type { Finding, Format, Framing, Severity } from \"./reports\";
+import type { Finding, Format, Framing, Location, Severity } from \"./reports\";
 ";
 
 macro_rules! declarations {
@@ -29,6 +29,12 @@ fn the_pages_types_are_those_of_the_jobs() {
         data::BytesOfField,
         data::EncodeRequest,
         data::EncodeAnswer,
+        schemas::ReferencesRequest,
+        schemas::ReferencesAnswer,
+        schemas::FixAnswer,
+        folder::SchemaFile,
+        folder::FolderRequest,
+        folder::FolderAnswer,
         RuleText,
         RulesAnswer,
         ProblemAnswer,

@@ -8,8 +8,14 @@ pub(crate) fn of_core(hint: avrovet_core::Hint) -> Option<String> {
     let text = match hint {
         Hint::ShareType => "Define it here, or give the file that does with `--ref`.",
         Hint::ShareImport => "Correct the path, or name the folder that has the file with `--ref`.",
-        Hint::UnwrapResponse => {
-            "Save the content of `schema` on its own, as with `jq -r .schema`. `--history` takes such a file as it is."
+        Hint::Unescape => {
+            "Unescape it, as with `jq -r .`, so that it stands without the outer quotes."
+        }
+        Hint::FixAll => "`avrovet fix` makes those too.",
+        Hint::UnwrapResponse(key) => {
+            return Some(format!(
+                "Save the content of `{key}` on its own, as with `jq -r .{key}`. `--history` takes such a file as it is."
+            ));
         }
         Hint::GiveReference => {
             "Add the registry's answer for that version to the history, give it with `--old-ref`, or save the history with `avrovet pull`"

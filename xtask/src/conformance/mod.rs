@@ -1,6 +1,7 @@
 //! avrovet against the recorded answers in `conformance/`.
 
 mod corpus;
+mod witnesses;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -56,6 +57,8 @@ fn pairs(tally: &mut Tally) -> Result<()> {
                 &pair[format!("{direction}_kinds")],
             );
             tally.same("pairs: diff's direction", &case, &diff[direction], &pair[direction]);
+            let (writer, reader) = if mode == Mode::Backward { (old, new) } else { (new, old) };
+            witnesses::check(tally, &case, &report, writer, reader)?;
             let Some(failure) = failures.get(&(id, direction)) else { continue };
             let what = if failure["checker_passes"] == true {
                 "that Java's checker passes"

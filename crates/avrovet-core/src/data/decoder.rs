@@ -117,7 +117,7 @@ impl<'a> Decoder<'a> {
         MessageDecoder::new(self.settings)
     }
 
-    /// Which bytes of one message belong to which field. Empty for a container.
+    /// Which bytes of a message, or of a sequence of them, belong to which field. Empty for a container.
     ///
     /// # Errors
     /// If there is no schema for the message.
@@ -147,6 +147,7 @@ impl<'a> Decoder<'a> {
             records: job.run(&mut container, self.threads, out)?,
             framing: Framing::Container,
             schema_id: None,
+            schema_ids: Vec::new(),
             warnings: plan.program.take_warnings(),
         })
     }

@@ -1,6 +1,7 @@
 //! From JSON lines to bytes.
 
 use std::io::{BufRead, Read};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::compression::Compression;
@@ -144,28 +145,20 @@ impl Encoder {
                 "`{}` is half of a surrogate pair, which UTF-8 cannot hold; write both halves, or the character itself",
                 &text[escape.clone()]
             );
-            return Err(Error::data(message).at(line_and_column(
-                text,
-                escape.start,
-                value.first_line,
-            )));
+            return Err(located(Error::data(message), text, escape, value.first_line, ""));
         }
         let root = self.schema.root();
         value::encode(root, value.json.root(), self.style, out).map_err(|misfit| {
             let text = value.json.root().whole_text();
             // A default that stands in for a missing field lies in the schema's text.
-            let offset = if std::ptr::eq(misfit.node.whole_text(), text) {
-                misfit.node.range().start
+            let bytes = if std::ptr::eq(misfit.node.whole_text(), text) {
+                misfit.node.range()
             } else {
-                0
+                0..0
             };
             let error = misfit.limit().map_or_else(|| Error::data(misfit.describe()), Error::from);
-            error.at(format_args!(
-                "{}, in `{}{}`",
-                line_and_column(text, offset, value.first_line),
-                root.short_name(),
-                misfit.path()
-            ))
+            let path = format!(", in `{}{}`", root.short_name(), misfit.path());
+            located(error, text, bytes, value.first_line, &path)
         })
     }
 }
@@ -218,11 +211,11 @@ impl<R: BufRead> Values<R> {
         match Json::parse(Arc::clone(&text)) {
             Ok(json) => Ok(Some(Value { json, first_line })),
             Err(JsonError::Limit(limit, offset)) => {
-                Err(Error::from(limit).at(line_and_column(&text, offset, first_line)))
+                Err(located(limit.into(), &text, offset..offset, first_line, ""))
             }
             Err(JsonError::Syntax(error)) => {
-                Err(Error::data(format!("{}. {}", error.message, error.action))
-                    .at(line_and_column(&text, error.range.start, first_line)))
+                let problem = Error::data(format!("{}. {}", error.message, error.action));
+                Err(located(problem, &text, error.range, first_line, ""))
             }
         }
     }
@@ -245,7 +238,12 @@ fn nesting_change(line: &str) -> isize {
     change
 }
 
-fn line_and_column(text: &str, offset: usize, first_line: usize) -> String {
-    let Position { line, column } = Source::new("", text).position(offset);
-    format!("line {}, column {column}", first_line + line - 1)
+/// `text` starts on `first_line` of the input. `path` follows the line and column in the message.
+fn located(error: Error, text: &str, bytes: Range<usize>, first_line: usize, path: &str) -> Error {
+    let source = Source::new("", text);
+    let [start, end] = [bytes.start, bytes.end].map(|offset| {
+        let Position { line, column } = source.position(offset);
+        (first_line + line - 1, column)
+    });
+    error.at(format_args!("line {}, column {}{path}", start.0, start.1)).between(start..end)
 }

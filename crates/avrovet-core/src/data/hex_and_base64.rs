@@ -4,6 +4,7 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use crate::error::{Error, Result};
+use crate::source::words::count;
 
 /// Reads hex digits, with any white space, `0x` or `\x` prefixes, commas and colons between bytes.
 ///
@@ -43,11 +44,22 @@ pub fn bytes_from_base64(text: &str) -> Result<Vec<u8>> {
         GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
     );
     let standard = text.split_whitespace().collect::<String>().replace('-', "+").replace('_', "/");
+    let is_stray =
+        |character: &char| !character.is_ascii_alphanumeric() && !"+/=".contains(*character);
+    if let Some((position, stray)) =
+        standard.chars().enumerate().find(|(_, character)| is_stray(character))
+    {
+        return Err(Error::usage(format!(
+            "`{stray}`, after {}, is no base64 character",
+            count(position, "character")
+        )));
+    }
     let mut bytes = Vec::new();
     // Padding ends one message, and another may follow.
-    standard
-        .split('=')
-        .try_for_each(|run| engine.decode_vec(run, &mut bytes))
-        .map_err(|error| Error::usage(format!("this is not base64: {error}")))?;
+    for message in standard.split('=') {
+        engine.decode_vec(message, &mut bytes).map_err(|_| {
+            Error::usage("this base64 ends in the middle of a byte; check that it was copied whole")
+        })?;
+    }
     Ok(bytes)
 }

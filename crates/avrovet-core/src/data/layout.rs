@@ -9,7 +9,7 @@ use super::plan::Plan;
 use super::program::{Conversion, JsonOptions};
 use crate::error::Result;
 use crate::limits;
-use crate::schema::{Kind, Schema, Type};
+use crate::schema::{Annotation, Kind, Schema, Type};
 use crate::source::words::{clipped, count};
 
 /// A run of bytes in a message, and what it says.
@@ -24,44 +24,47 @@ pub struct Piece {
     pub meaning: String,
 }
 
-/// Stops at a fault, and at a limit; what is left is one last piece.
-pub(super) fn pieces(writer: &Schema, frame: Frame, message: &[u8]) -> Result<Vec<Piece>> {
-    let options = JsonOptions {
-        wraps_unions: false,
-        logical: Conversion::ForPeople,
-        annotation: crate::schema::Annotation::LogicalType,
-    };
-    let mut layout = LayoutBuilder {
-        plan: Plan::new(writer, None, options)?,
-        message,
-        at: 0,
-        steps: 0,
-        pieces: Vec::new(),
-    };
-    layout.add(frame.bytes().len(), "frame", frame.to_string());
-    let root = writer.root();
-    if matches!(frame, Frame::Confluent(_)) && root.is(Kind::Bytes) {
-        layout.add(
-            message.len() - layout.at,
-            "bytes",
-            "the value, which has no length in front".into(),
-        );
-    } else {
-        layout.value(root, root.short_name());
-    }
-    layout.add(message.len() - layout.at, "rest", "not read".into());
-    Ok(layout.pieces)
-}
-
-struct LayoutBuilder<'a> {
-    plan: Plan,
+/// The pieces of some messages, up to a fault or a limit.
+pub(super) struct Layout<'a> {
     message: &'a [u8],
     at: usize,
     steps: usize,
     pieces: Vec<Piece>,
 }
 
-impl LayoutBuilder<'_> {
+impl<'a> Layout<'a> {
+    pub(super) fn new(message: &'a [u8]) -> Self {
+        Self { message, at: 0, steps: 0, pieces: Vec::new() }
+    }
+
+    /// Returns whether another message can follow.
+    pub(super) fn add_message(&mut self, writer: &Schema, frame: Frame) -> Result<bool> {
+        let options = JsonOptions {
+            wraps_unions: false,
+            logical: Conversion::ForPeople,
+            annotation: Annotation::LogicalType,
+        };
+        let start = self.at;
+        self.add(frame.bytes().len(), "frame", frame.to_string());
+        let root = writer.root();
+        if matches!(frame, Frame::Confluent(_)) && root.is(Kind::Bytes) {
+            self.add(self.rest().len(), "bytes", "the value, which has no length in front".into());
+            return Ok(false);
+        }
+        let is_whole =
+            self.value(&mut Plan::new(writer, None, options)?, root, root.short_name()).is_some();
+        Ok(is_whole && self.at > start && !self.rest().is_empty())
+    }
+
+    pub(super) fn rest(&self) -> &'a [u8] {
+        &self.message[self.at..]
+    }
+
+    /// What is left is one last piece.
+    pub(super) fn finish(mut self) -> Vec<Piece> {
+        self.add(self.rest().len(), "rest", "not read".into());
+        self.pieces
+    }
     fn add(&mut self, length: usize, path: &str, meaning: String) {
         if length > 0 {
             self.pieces.push(Piece {
@@ -73,7 +76,7 @@ impl LayoutBuilder<'_> {
         self.at += length;
     }
 
-    fn value(&mut self, ty: Type<'_>, path: &str) -> Option<()> {
+    fn value(&mut self, plan: &mut Plan, ty: Type<'_>, path: &str) -> Option<()> {
         self.steps += 1;
         if self.steps > limits::LAYOUT_VALUES {
             return None;
@@ -82,28 +85,27 @@ impl LayoutBuilder<'_> {
         match ty.kind() {
             Kind::Record => {
                 for field in ty.fields() {
-                    self.value(field.ty(), &format!("{path}.{}", field.name()))?;
+                    self.value(plan, field.ty(), &format!("{path}.{}", field.name()))?;
                 }
             }
             Kind::Union => {
                 let branch = ty.branches().nth(input.long().ok()?.try_into().ok()?)?;
                 self.add(input.offset(), path, format!("branch {}", branch.short_name()));
-                self.value(branch, path)?;
+                self.value(plan, branch, path)?;
             }
-            Kind::Array | Kind::Map => self.collection(ty, path)?,
+            Kind::Array | Kind::Map => self.collection(plan, ty, path)?,
             _ => {
-                let op = self.plan.entry(ty.id, ty.id).ok()?;
+                let op = plan.entry(ty.id, ty.id).ok()?;
                 let mut text = Vec::new();
                 let length =
-                    datum::decode(&self.plan.program, op, &self.message[self.at..], &mut text)
-                        .ok()?;
+                    datum::decode(&plan.program, op, &self.message[self.at..], &mut text).ok()?;
                 self.add(length, path, clipped(&String::from_utf8_lossy(&text), 80));
             }
         }
         Some(())
     }
 
-    fn collection(&mut self, ty: Type<'_>, path: &str) -> Option<()> {
+    fn collection(&mut self, plan: &mut Plan, ty: Type<'_>, path: &str) -> Option<()> {
         let mut index = 0;
         loop {
             let mut input = Input::new(&self.message[self.at..]);
@@ -128,7 +130,7 @@ impl LayoutBuilder<'_> {
                         format!("{:?}", clipped(&String::from_utf8_lossy(input.sized().ok()?), 40));
                     self.add(input.offset(), path, format!("key {label}"));
                 }
-                self.value(ty.item(), &format!("{path}[{label}]"))?;
+                self.value(plan, ty.item(), &format!("{path}[{label}]"))?;
                 index += 1;
             }
         }

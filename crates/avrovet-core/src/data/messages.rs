@@ -4,11 +4,13 @@ use std::cell::OnceCell;
 use std::io::Write;
 
 use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 
 use super::datum;
 use super::fault::describe_fault;
 use super::framing::{Frame, Framing, SchemaId};
-use super::layout::{self, Piece};
+use super::layout::{Layout, Piece};
 use super::plan::Plan;
 use super::program::OpId;
 use crate::error::{Error, ErrorKind, Result};
@@ -66,6 +68,8 @@ pub struct Decoded {
     pub framing: Framing,
     /// Of the last Confluent-framed message.
     pub schema_id: Option<SchemaId>,
+    /// Of all Confluent-framed messages, each once, in the order in which they came.
+    pub schema_ids: Vec<SchemaId>,
     /// What a consumer with the reader's schema would meet in this data, though it decodes.
     pub warnings: Vec<String>,
 }
@@ -111,13 +115,20 @@ impl<'a> MessageDecoder<'a> {
     }
 
     pub(super) fn layout(&mut self, message: &[u8]) -> Result<Vec<Piece>> {
-        let frame = self.detect(message)?;
-        layout::pieces(&self.prepare(frame)?.writer, frame, message)
+        let mut frame = self.detect(message)?;
+        let mut layout = Layout::new(message);
+        while layout.add_message(&self.prepare(frame)?.writer, frame)? && self.settings.is_sequence
+        {
+            let Ok(next) = Frame::expect(frame.framing(), layout.rest()) else { break };
+            frame = next;
+        }
+        Ok(layout.finish())
     }
 
     fn messages(&mut self, mut frame: Frame, bytes: &[u8], out: &mut dyn Write) -> Result<Decoded> {
         let mut offset = 0;
         let mut records = 0;
+        let mut schema_ids = IndexSet::<_, RandomState>::default();
         loop {
             let mut line = std::mem::take(&mut self.line);
             line.clear();
@@ -127,12 +138,14 @@ impl<'a> MessageDecoder<'a> {
             self.line = line;
             offset += length;
             records += 1;
+            let schema_id = if let Frame::Confluent(id) = frame { Some(id) } else { None };
+            schema_ids.extend(schema_id);
             if offset == bytes.len() {
-                let schema_id = if let Frame::Confluent(id) = frame { Some(id) } else { None };
                 return Ok(Decoded {
                     records,
                     framing: frame.framing(),
                     schema_id,
+                    schema_ids: schema_ids.into_iter().collect(),
                     warnings: Vec::new(),
                 });
             }

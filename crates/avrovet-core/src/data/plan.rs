@@ -274,11 +274,7 @@ impl Plan {
             format!("the reader's default for `{name}` is no value of its type: {misfit}")
         };
         let bytes = match self.library.default_use(field) {
-            DefaultUse::Missing => {
-                return Ok(Err(format!(
-                    "the data has no field `{name}`, and the reader has no default for it"
-                )));
-            }
+            DefaultUse::Missing => return Ok(Err(missing_field(field))),
             DefaultUse::Throws(misfit) | DefaultUse::TooLarge(misfit) => {
                 return Ok(Err(unfit(&misfit)));
             }
@@ -303,6 +299,11 @@ impl Plan {
             format!("the reader's default for `{name}` is unusable: {}", fault.problem)
         }))
     }
+}
+
+/// What a reader throws for lack of this field.
+pub(crate) fn missing_field(field: Field<'_>) -> String {
+    format!("the data has no field `{}`, and the reader has no default for it", field.name())
 }
 
 impl FieldOp {

@@ -78,9 +78,8 @@ pub(super) fn of_type(old: Type<'_>, new: Type<'_>, found: &mut AnchoredChanges)
     {
         notes.found.anchor(change, [Anchor::TypeAliases(old.id, new.id)]);
     }
-    if old.is_named() {
-        notes.doc(old.doc().as_deref(), new.doc().as_deref());
-    }
+    // Java drops a doc on a type without a name, but people and other tools read it.
+    notes.doc(old.node().get_str("doc").as_deref(), new.node().get_str("doc").as_deref());
     if old.has_properties() || new.has_properties() {
         let is_decimal = |ty: Type<'_>| matches!(ty.logical(), Some(Logical::Decimal { .. }));
         let is_logical = |key: &str| match key {

@@ -5,6 +5,7 @@ mod anchors;
 mod assign_causes;
 mod attributes;
 mod change;
+mod files;
 mod structure;
 mod validity;
 
@@ -23,6 +24,7 @@ use crate::finding::{Direction, Finding, KEY_EFFECT, Location};
 use crate::hint::{OWN_WORDING, Wording};
 use crate::schema::matching::{AliasPolicy, Matching};
 use crate::schema::{Dialect, Fingerprints, Schema};
+use crate::source::Source;
 
 /// What changed between two schemas, or two folders of them.
 ///
@@ -85,7 +87,7 @@ impl Diff {
             }
         }
         let mut changes = found.changes;
-        if new.is_named_as_key() {
+        if new.is_named_as_key() && !old.is_identical(new) {
             for change in &mut changes {
                 change.impact = change.impact.max(Impact::Unsafe);
                 change.effects.push(KEY_EFFECT.into());
@@ -143,7 +145,7 @@ impl Diff {
                 )
             };
             let changes = match (&old, &new) {
-                (Some(old), Some(new)) if old.is_identical(new) => continue,
+                (Some(old), Some(new)) if is_unchanged(old, new) => continue,
                 (Some(old), Some(new)) => {
                     let diff = Self::new(old, new)?;
                     self.harmed.extend(diff.harmed);
@@ -232,4 +234,11 @@ impl Diff {
             "The fingerprints are equal because the canonical form leaves out defaults, docs, aliases, sort order, logical types and other properties.",
         )
     }
+}
+
+/// A quick look. A registry takes two schemas for one though a doc on a primitive type differs.
+fn is_unchanged(old: &Schema, new: &Schema) -> bool {
+    let has_same_texts =
+        old.sources().iter().map(Source::text).eq(new.sources().iter().map(Source::text));
+    has_same_texts || (old.is_identical(new) && old.bundle() == new.bundle())
 }

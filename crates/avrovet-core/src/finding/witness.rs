@@ -20,6 +20,10 @@ pub struct Witness {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(test, ts(as = "Option<bool>", optional))]
     pub(crate) only_with_conversions: bool,
+    /// What the reader throws for another break, which no datum with this one can avoid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub(crate) other_failure: Option<String>,
     /// The released version that it was tried with.
     pub(crate) version: String,
     pub(crate) summary: String,
@@ -54,6 +58,12 @@ impl Witness {
     /// Whether Java throws on it only with its logical conversions on.
     pub fn only_with_conversions(&self) -> bool {
         self.only_with_conversions
+    }
+
+    /// If a reader throws on it for another finding's break, what it throws. The
+    /// [summary](Self::summary) still shows this finding's own.
+    pub fn other_failure(&self) -> Option<&str> {
+        self.other_failure.as_deref()
     }
 
     /// One line, cut down to the path that matters.

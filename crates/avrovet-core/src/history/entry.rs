@@ -34,10 +34,11 @@ impl Entry {
         if node.is_number() {
             return refuse(hinted("this is a version number, not a schema; ", Hint::SaveVersions));
         }
-        let Some(schema) = version_schema(node) else {
+        let Some((keys, schema)) = node.response() else {
             return Ok(Self::bare(text_of(source, node)));
         };
-        if let Some(other) = node.get_str("schemaType").filter(|schema_type| schema_type != "AVRO")
+        if let Some(other) =
+            node.get_str(keys.schema_type).filter(|schema_type| schema_type != "AVRO")
         {
             return refuse(
                 format!("this version has the schema type `{other}`; avrovet reads only Avro")
@@ -47,13 +48,13 @@ impl Entry {
         let reference = |node: Node<'_>| Reference {
             name: node.get_str("name").unwrap_or_default().into(),
             subject: node.get_str("subject").unwrap_or_default().into(),
-            version: version_number(node).unwrap_or(-1),
+            version: version_number(node.get("version")).unwrap_or(-1),
             span: source.span(node.range()),
         };
         Ok(Self {
             source: text_of(source, schema),
             subject: node.get_str("subject").map(String::from),
-            number: version_number(node),
+            number: version_number(node.get(keys.version)),
             references: node
                 .get("references")
                 .into_iter()
@@ -65,23 +66,14 @@ impl Entry {
     }
 }
 
-fn version_number(node: Node<'_>) -> Option<i64> {
-    let version = node.get("version")?;
+fn version_number(version: Option<Node<'_>>) -> Option<i64> {
+    let version = version?;
     version.as_i64().or_else(|| version.as_str()?.parse().ok())
-}
-
-/// The schema inside a registry's version object.
-pub(super) fn version_schema(node: Node<'_>) -> Option<Node<'_>> {
-    node.get("schema").filter(|_| node.get("type").is_none())
-}
-
-pub(super) fn is_schema_string(node: Node<'_>) -> bool {
-    node.as_str().is_some_and(|text| text.trim_start().starts_with(['{', '[', '"', '/']))
 }
 
 fn text_of(source: &Source, node: Node<'_>) -> Source {
     match node.index {
-        _ if is_schema_string(node) => source.unquote(node),
+        _ if node.is_schema_string() => source.unquote(node),
         0 => source.clone(),
         _ => source.slice(node.range()),
     }

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::ArrayReading;
-use super::entry::{Entry, is_schema_string, version_schema};
+use super::entry::Entry;
 use super::references::Referenced;
 use crate::error::{Error, Result};
 use crate::hint::{Hint, HintedText, hinted};
@@ -183,8 +183,8 @@ fn may_be_union(array: Node<'_>) -> bool {
         && array.items().all(|item| {
             let name =
                 item.as_str().or_else(|| item.get_str("name")).or_else(|| item.get_str("type"));
-            !is_schema_string(item)
-                && version_schema(item).is_none()
+            !item.is_schema_string()
+                && item.response().is_none()
                 && name.is_some_and(|name| seen.insert((item.get_str("namespace"), name)))
         })
 }

@@ -28,6 +28,7 @@ pub(super) struct ReportJson<'a> {
     subjects: Vec<SubjectJson<'a>>,
     findings: &'a [Finding],
     unlisted: usize,
+    unchecked_fixes: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     note: Option<&'static str>,
@@ -98,6 +99,7 @@ pub(super) fn report(report: &Report) -> String {
         subjects: subjects.collect(),
         findings: report.findings(),
         unlisted: report.unlisted(),
+        unchecked_fixes: report.unchecked_fixes(),
         note: report.note(),
     })
 }

@@ -178,6 +178,13 @@ pub(super) fn all_notes(report: &Report) -> Vec<String> {
     let mut seen = foldhash::HashSet::default();
     let notes = report.reviews.iter().flat_map(Review::notes);
     let mut all: Vec<String> = notes.filter(|note| seen.insert(*note)).map(String::from).collect();
+    if report.unchecked_fixes() > 0 {
+        let more = count(report.unchecked_fixes(), "more finding");
+        all.push(format!(
+            "{more} may have a fix, but a report checks only so many. {}",
+            Hint::FixAll.worded(report.wording)
+        ));
+    }
     if report.unlisted > 0 {
         let more = count(report.unlisted, "more finding");
         all.push(format!("{more} not listed; {}.", Hint::RaiseLimit.worded(report.wording)));

@@ -20,6 +20,7 @@ pub struct Report {
     /// Findings that the limit leaves out.
     pub(crate) unlisted: usize,
     pub(crate) wording: Wording,
+    unchecked_fixes: usize,
     counts: HashMap<Severity, usize>,
     has_blocking_leftover: bool,
 }
@@ -92,6 +93,7 @@ impl Report {
             witnesses: listing.witnesses,
             witness_builders: WitnessBuilders::new(),
             recheck_room: RECHECK_BYTES,
+            unchecked_fixes: 0,
         };
         let findings = rows.iter().map(|row| finisher.finish(row)).collect();
         Self {
@@ -101,6 +103,7 @@ impl Report {
             unlisted,
             counts,
             wording: OWN_WORDING,
+            unchecked_fixes: finisher.unchecked_fixes,
             has_blocking_leftover,
         }
     }
@@ -126,6 +129,11 @@ impl Report {
     /// One for each subject, in the order in which they were given.
     pub fn reviews(&self) -> &[Review] {
         &self.reviews
+    }
+
+    /// How many listed findings may have a fix that is not shown, because a report checks only so many.
+    pub fn unchecked_fixes(&self) -> usize {
+        self.unchecked_fixes
     }
 
     /// How many findings the listing's limit leaves out.
@@ -215,9 +223,21 @@ struct Finisher {
     witnesses: Witnesses,
     witness_builders: WitnessBuilders,
     recheck_room: usize,
+    unchecked_fixes: usize,
 }
 
 impl Finisher {
+    fn confirms_fix(&mut self, row: &Row<'_>) -> bool {
+        if row.review.own_patch(row.finding).is_none() {
+            return false;
+        }
+        if self.recheck_room == 0 {
+            self.unchecked_fixes += 1;
+            return false;
+        }
+        self.recheck_room = self.recheck_room.saturating_sub(row.review.recheck_cost());
+        row.review.fixed_by(&[row.finding]).is_some()
+    }
     fn finish(&mut self, row: &Row<'_>) -> Finding {
         let mut finding = row.finding.clone();
         if finding.subjects.is_empty() && !is_about_settings(&finding) {
@@ -256,11 +276,9 @@ impl Finisher {
                 Err(reason) => finding.no_witness = Some(reason),
             }
         }
-        let is_fixed = row.review.own_patch(row.finding).is_some() && self.recheck_room > 0 && {
-            self.recheck_room = self.recheck_room.saturating_sub(row.review.recheck_cost());
-            row.review.fixed_by(&[row.finding]).is_some()
-        };
-        finding.fix = finding.fix.filter(|_| is_fixed);
+        if !self.confirms_fix(row) {
+            finding.fix = None;
+        }
         finding
     }
 }

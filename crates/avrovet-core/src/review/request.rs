@@ -37,7 +37,11 @@ impl Review {
                 (None, Err(_)) => source.text().into(),
             };
         let body = format!("{{\"schema\":{}}}", shell_safe(&quote(&schema)));
-        let subject = utf8_percent_encode(&self.subject.name, PATH_SEGMENT);
+        // Without a name, the shell stops and asks for one.
+        let subject = match self.subject.name.as_str() {
+            "" => "${SUBJECT:?}".into(),
+            name => utf8_percent_encode(name, PATH_SEGMENT).to_string(),
+        };
         let data = if body.len() < ARGUMENT_BYTES {
             format!("'{body}'")
         } else {

@@ -5,6 +5,7 @@ pub(crate) mod edit;
 mod json;
 mod limit;
 mod lines;
+mod response;
 pub(crate) mod words;
 
 use std::fmt;

@@ -8,17 +8,18 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use serde_json::value::RawValue;
 
-use crate::comparison::{Cause, CauseKind, Comparison};
+use crate::comparison::{Cause, CauseKind, CauseView, Comparison};
 use crate::compat::Refusal;
 use crate::data::datum;
 use crate::data::fault::Problem;
-use crate::data::plan::Plan;
+use crate::data::plan::{Plan, missing_field};
 use crate::data::program::{Conversion, JsonOptions};
 use crate::finding::{Outcome, Witness};
 use crate::limits;
 use crate::readers::{Effect, Failure};
 use crate::schema::route::Step;
 use crate::schema::{Kind, Logical, TypeId};
+use crate::value::JsonStyle;
 use crate::value::smallest::{Avoided, Smallest};
 
 /// Why a finding has no witness.
@@ -39,6 +40,13 @@ pub(crate) struct WitnessBuilder {
     smallest: Smallest,
     /// By their options, and by whether the reader's schema reads.
     plans: HashMap<(JsonOptions, bool), Plan>,
+}
+
+/// What a reader throws, and at which byte.
+#[derive(Clone)]
+struct Thrown {
+    reason: String,
+    offset: usize,
 }
 
 /// Whether a cause is of a kind that data can show.
@@ -171,11 +179,19 @@ impl WitnessBuilder {
             reader,
             &datum.bytes,
         )?;
-        let mut summary =
-            self.summarise(cause, steps, &datum.bytes[datum.leaf.clone()], read.as_ref().err())?;
-        let only_with_conversions = converts
-            && read.is_err()
-            && self.decode(options(Conversion::Off), None, reader, &datum.bytes)?.is_ok();
+        let without_conversions = if converts {
+            self.decode(options(Conversion::Off), None, reader, &datum.bytes)?
+        } else {
+            read.clone()
+        };
+        let only_with_conversions = read.is_err() && without_conversions.is_ok();
+        let other_failure = match without_conversions {
+            Err(thrown) if !self.is_own_failure(cause, &thrown, datum)? => Some(thrown.reason),
+            _ => None,
+        };
+        let is_own = other_failure.is_none() && !only_with_conversions;
+        let thrown = read.as_ref().err().map(|thrown| (thrown.reason.as_str(), is_own));
+        let mut summary = self.summarise(cause, steps, &datum.bytes[datum.leaf.clone()], thrown)?;
         if only_with_conversions {
             summary +=
                 ". Java throws when its logical conversions are on, and reads it when they are off";
@@ -186,10 +202,51 @@ impl WitnessBuilder {
             hex: hex::encode(&datum.bytes),
             outcome: if read.is_ok() { Outcome::Misread } else { Outcome::Fails },
             read_as: read.ok().map(raw).transpose()?,
+            other_failure,
             only_with_conversions,
             version: version.into(),
             summary,
         })
+    }
+
+    /// Whether the reader stops at the value that this cause is about, and for this cause.
+    fn is_own_failure(
+        &mut self,
+        cause: &Cause,
+        thrown: &Thrown,
+        datum: &build::Datum,
+    ) -> Result<bool, NoWitness> {
+        let comparison = Arc::clone(&self.comparison);
+        let view = comparison.view(cause);
+        let field = match cause.kind {
+            CauseKind::Happens(Effect::Fails(Failure::Clash(_)))
+            | CauseKind::Refused(Refusal::MatchesTwice(_), _) => return Ok(true),
+            CauseKind::Refused(Refusal::MissingDefault(field), _)
+            | CauseKind::Happens(Effect::Fails(Failure::MissingField(field))) => Some(field),
+            CauseKind::Happens(Effect::Fails(_)) | CauseKind::Refused(..) => None,
+            CauseKind::Happens(_) | CauseKind::Quirk => return Ok(false),
+        };
+        let options = JsonOptions::from(JsonStyle::Avro);
+        // In a union further up, this cause may leave the reader no branch to take.
+        if let Some(hazard) = cause.consequence {
+            let hazard = Cause::from(hazard);
+            let CauseView { writer, reader, .. } = comparison.view(&hazard);
+            let at_union = self.decode(options, Some(writer.id), Some(reader.id), &[]);
+            if reader.is(Kind::Union)
+                && matches!(at_union, Ok(Err(at_union)) if at_union.reason == thrown.reason)
+            {
+                return Ok(true);
+            }
+        }
+        let leaf = &datum.bytes[datum.leaf.clone()];
+        let Err(here) = self.decode(options, Some(view.writer.id), Some(view.reader.id), leaf)?
+        else {
+            return Ok(false);
+        };
+        let reason = field.map_or(here.reason, |field| missing_field(view.reader_field(field)));
+        // A named type is one cause, wherever it is used.
+        let is_here = view.writer.is_named() || thrown.offset == datum.leaf.start + here.offset;
+        Ok(is_here && thrown.reason == reason)
     }
 
     /// Reads a value of `writer`, or a whole datum, as `reader` or as itself. The inner error is
@@ -200,7 +257,7 @@ impl WitnessBuilder {
         writer: Option<TypeId>,
         reader: Option<TypeId>,
         bytes: &[u8],
-    ) -> Result<Result<String, String>, NoWitness> {
+    ) -> Result<Result<String, Thrown>, NoWitness> {
         let plan = match self.plans.entry((options, reader.is_some())) {
             std::collections::hash_map::Entry::Occupied(plan) => plan.into_mut(),
             std::collections::hash_map::Entry::Vacant(slot) => slot.insert(
@@ -222,7 +279,7 @@ impl WitnessBuilder {
                 Ok(Ok(String::from_utf8_lossy(&json).into()))
             }
             Err(fault) if matches!(fault.problem, Problem::Unreadable(_)) => {
-                Ok(Err(fault.problem.to_string()))
+                Ok(Err(Thrown { reason: fault.problem.to_string(), offset: fault.offset }))
             }
             _ => Err(TOO_LARGE),
         }

@@ -16,13 +16,14 @@ use crate::source::{Json, Node, quote};
 const LEVELS: usize = 6;
 
 impl WitnessBuilder {
-    /// `thrown` is what the reader throws on the whole datum. Fails if the datum shows nothing.
+    /// `thrown` is what the reader throws on the whole datum, and whether that is for this cause.
+    /// Fails if the datum shows nothing.
     pub(super) fn summarise(
         &mut self,
         cause: &Cause,
         steps: &[Step],
         leaf: &[u8],
-        thrown: Option<&String>,
+        thrown: Option<(&str, bool)>,
     ) -> Result<String, NoWitness> {
         let comparison = Arc::clone(&self.comparison);
         let view = comparison.view(cause);
@@ -49,8 +50,12 @@ impl WitnessBuilder {
             logical: if converts { Conversion::Strict } else { Conversion::Off },
             ..for_people
         };
-        let thrown_here = self.decode(strictly, writer, reader, leaf)?.err();
+        let thrown_here =
+            self.decode(strictly, writer, reader, leaf)?.err().map(|thrown| thrown.reason);
         match thrown {
+            Some((reason, true)) if thrown_here.as_deref() != Some(reason) => {
+                return Ok(format!("{} fails: {reason}", around(&written, Side::Writer)));
+            }
             // The reader names the first field that it lacks, which may be that of another finding.
             Some(_)
                 if let (CauseKind::Refused(Refusal::MissingDefault(_), _), Some(field)) =
@@ -62,14 +67,11 @@ impl WitnessBuilder {
                     field.name()
                 ));
             }
-            Some(thrown) if !is_misreading || thrown_here.is_some() => {
-                return Ok(format!(
-                    "{} fails: {}",
-                    around(&written, Side::Writer),
-                    thrown_here.as_ref().unwrap_or(thrown)
-                ));
+
+            Some(_) if let Some(reason) = thrown_here => {
+                return Ok(format!("{} fails: {reason}", around(&written, Side::Writer)));
             }
-            None if !is_misreading => return Err(TOLERATED),
+            _ if !is_misreading => return Err(TOLERATED),
             _ => {}
         }
         let read = Shown::new(

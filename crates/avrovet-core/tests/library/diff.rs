@@ -171,3 +171,22 @@ fn two_long_defaults_are_shown_from_where_they_differ() {
         "the default changes from `…xxxxxxxxxxxxxxxold\"` to `…xxxxxxxxxxxxxxxnew\"`"
     );
 }
+
+#[test]
+fn a_doc_on_a_primitive_type_is_a_change() {
+    let [old, new] = ["a", "b"]
+        .map(|doc| format!("{{'name': 'id', 'type': {{'type': 'int', 'doc': '{doc}'}}}}"));
+    let of_files = Diff::new(&schema(&old), &schema(&new)).unwrap();
+    let mut of_folders = Diff::of_folders("old", "new");
+    of_folders
+        .add_files(&[("a".into(), source(&old))].into(), &[("moved".into(), source(&new))].into())
+        .unwrap();
+    for diff in [of_files, of_folders] {
+        assert!(
+            diff.changes()
+                .iter()
+                .map(|change| (change.kind().as_str(), change.path()))
+                .eq([("doc-changed", "R.id")])
+        );
+    }
+}

@@ -1,4 +1,6 @@
-use avrovet_core::{ArrayReading, Format, History, Mode, Policy, Schema, SharedTypes, Subject};
+use avrovet_core::{
+    ArrayReading, Format, History, Mode, Policy, Schema, SharedTypes, Source, Subject,
+};
 
 use crate::support::{policy, report, schema, source};
 
@@ -146,4 +148,29 @@ fn a_pinned_reference_is_never_taken_from_the_proposals_types() {
     assert_eq!(read_with(&order(1), &[&fixed(1)]).unwrap(), pinned[..1]);
     assert_eq!(read_with(&both, &[&id(2), &id(1)]).unwrap(), pinned);
     assert_eq!(read_with(&(id(1) + &both + &id(2)), &[]).unwrap(), pinned);
+}
+
+#[test]
+fn a_response_of_a_registry_or_of_glue_is_a_version_and_can_be_unwrapped() {
+    let responses = [
+        r#"{"subject": "a", "version": 7, "schema": "\"int\""}"#,
+        r#"{"SchemaDefinition": "\"int\"", "DataFormat": "AVRO", "VersionNumber": 7}"#,
+    ];
+    for response in responses.map(|text| Source::new("response.json", text)) {
+        assert_eq!(response.unwrapped().as_deref(), Some("\"int\""));
+        let mut history = History::new();
+        history.read(&response, &SharedTypes::default(), ArrayReading::Auto).unwrap();
+        assert!(history.versions().map(|(label, _)| label).eq(["7"]));
+    }
+    let other = Source::new("glue.json", r#"{"SchemaDefinition": "{}", "DataFormat": "JSON"}"#);
+    assert!(
+        History::new()
+            .read(&other, &SharedTypes::default(), ArrayReading::Auto)
+            .unwrap_err()
+            .to_string()
+            .contains("reads only Avro")
+    );
+    let unwrapped = [r#""\"int\"""#, r#""int""#, r#"{"type": "int", "schema": "{}"}"#]
+        .map(|text| Source::new("a", text).unwrapped());
+    assert_eq!(unwrapped, [Some("\"int\"".into()), None, None]);
 }

@@ -39,6 +39,9 @@ fn finding(finding: &Finding) -> Value {
         if let Some(read_as) = witness.read_as() {
             all["read_as"] = parsed(read_as);
         }
+        if let Some(other) = witness.other_failure() {
+            all["other_failure"] = other.into();
+        }
         if witness.only_with_conversions() {
             all["only_with_conversions"] = true.into();
         }
@@ -106,7 +109,7 @@ fn a_report_is_rebuilt_from_its_accessors() {
             "format_version": 1, "verdict": report.verdict(), "headline": report.headline(), "counts": counts,
             "subjects": report.reviews().iter().map(subject).collect::<Value>(),
             "findings": report.findings().iter().map(finding).collect::<Value>(),
-            "unlisted": report.unlisted(), "note": report.note(),
+            "unlisted": report.unlisted(), "unchecked_fixes": report.unchecked_fixes(), "note": report.note(),
         });
         assert_eq!(rebuilt, serde_json::from_str::<Value>(&report.render(Format::Json)).unwrap());
         keys_seen += &rebuilt.to_string();

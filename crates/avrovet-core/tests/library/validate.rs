@@ -136,3 +136,25 @@ fn half_a_surrogate_pair_is_reported_and_a_replacement_character_is_text() {
         avrovet_core::Encoder::new(&schema("'string'")).encode(&br#""\ud800""#[..], |_| Ok(()));
     assert!(encoded.unwrap_err().to_string().contains("half of a surrogate pair"));
 }
+
+#[test]
+fn a_lone_curly_quote_is_named_wherever_it_ends_a_string() {
+    for (text, column) in [
+        (r#"{"type": "int”, "doc": "a"}"#, 14),
+        (r#"{"type”: "int"}"#, 7),
+        (r#"{"type": "int”}"#, 14),
+        ("{\"type\": \"int“\n}", 14),
+    ] {
+        let error = avrovet_core::Schema::parse(&avrovet_core::Source::new("a", text)).unwrap_err();
+        let finding = &error.findings()[0];
+        assert!(finding.message().contains("curly quote"), "{text}: {error}");
+        assert_eq!(finding.location().column(), Some(column), "{text}");
+    }
+    let quoting = avrovet_core::Source::new("a", r#"{"doc": "a “b”, c" "type": "int"}"#);
+    assert!(
+        avrovet_core::Schema::parse(&quoting)
+            .unwrap_err()
+            .to_string()
+            .contains("expected `,` or `}`")
+    );
+}

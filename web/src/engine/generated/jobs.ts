@@ -1,6 +1,6 @@
 // Generated from the types of avrovet-wasm. To renew: SNAPSHOTS=overwrite cargo test --workspace
 
-import type { Finding, Format, Framing, Severity } from "./reports";
+import type { Finding, Format, Framing, Location, Severity } from "./reports";
 
 export type ValidateRequest = { schema: string, references: string, target: string, };
 
@@ -8,7 +8,11 @@ export type ValidateAnswer = {
 /**
  * The report, as JSON.
  */
-text: string, canonical: string | null, };
+text: string, canonical: string | null, 
+/**
+ * The schema inside the text, if that is a registry's response.
+ */
+unwrapped: string | null, };
 
 export type DiffRequest = { old: string, new: string, references: string, export?: Format, };
 
@@ -28,11 +32,35 @@ text: string, isAmbiguous: boolean,
 /**
  * By label, each version that a witness was tried with.
  */
-witnessed: { [key in string]: string }, bundledProposal: string | null, };
+witnessed: { [key in string]: string }, bundledProposal: string | null, 
+/**
+ * The schema inside the proposal, if that is a registry's response.
+ */
+unwrapped: string | null, };
 
-export type DecodeRequest = { data: string, spelling: string, writer: string, reader: string, framing: string, style: string, sequence: boolean, };
+export type DecodeRequest = { data: string, spelling: string, writer: string, reader: string, framing: string, style: string, sequence: boolean, 
+/**
+ * Whether all the JSON is wanted, to be saved or copied.
+ */
+whole?: boolean, };
 
-export type DecodeAnswer = { json: string, isCut: boolean, framing: Framing | null, warnings: Array<string>, fault: string | null, pieces: Array<Piece>, containerSchema: string | null, };
+export type DecodeAnswer = { 
+/**
+ * The first records, or the start of the very first.
+ */
+json: string, 
+/**
+ * All that were decoded.
+ */
+records: number, 
+/**
+ * Those that `json` holds whole.
+ */
+shown: number, 
+/**
+ * Whether the page's limit was reached before the end of the data.
+ */
+isCut: boolean, schemaIds: Array<string>, framing: Framing | null, warnings: Array<string>, fault: string | null, pieces: Array<Piece>, containerSchema: string | null, };
 
 export type Piece = { start: number, hex: string, path: string, meaning: string, };
 
@@ -40,8 +68,56 @@ export type EncodeRequest = { json: string, writer: string, framing: string, sch
 
 export type EncodeAnswer = { records: number, hex: string, base64: string, };
 
+export type ReferencesRequest = { references: string, };
+
+export type ReferencesAnswer = { documents: number, 
+/**
+ * Of the documents that give no type at all, whether or not a schema wants one of them.
+ */
+faults: Array<Finding>, };
+
+export type FixAnswer = { 
+/**
+ * By name, each text that has changed.
+ */
+texts: { [key in string]: string }, steps: number, };
+
+export type SchemaFile = { 
+/**
+ * What findings call it.
+ */
+name: string, 
+/**
+ * In its folder.
+ */
+path: string, text: string, };
+
+export type FolderRequest = { files: Array<SchemaFile>, old: Array<SchemaFile> | null, target: string, export?: Format, };
+
+export type FolderAnswer = { 
+/**
+ * The report, as JSON or in the format of the export.
+ */
+text: string, 
+/**
+ * Likewise the diff, if there is an old folder and both can be parsed.
+ */
+diff: string | null, diffProblem: Problem | null, 
+/**
+ * By the name of each file that is a registry's response, the schema inside it.
+ */
+unwrapped: { [key in string]: string }, };
+
 export type Rule = { id: string, severity: Severity, summary: string, explanation: string, };
 
 export type RulesAnswer = { rules: Array<Rule>, };
 
-export type Problem = { input: string, message: string, findings: Array<Finding>, };
+export type Problem = { input: string, message: string, findings: Array<Finding>, 
+/**
+ * For JSON data, the value at fault.
+ */
+location?: Location, 
+/**
+ * The schema inside the input, if that is a registry's response.
+ */
+unwrapped?: string, };

@@ -56,6 +56,10 @@ export type Witness = { value: unknown, hex: string, outcome: Outcome, read_as?:
  */
 only_with_conversions?: boolean, 
 /**
+ * What the reader throws for another break, which no datum with this one can avoid.
+ */
+other_failure?: string, 
+/**
  * The released version that it was tried with.
  */
 version: string, summary: string, };
@@ -170,7 +174,7 @@ export type Subject = { subject: string, file: string, verdict: Verdict, target:
 
 export type Counts = { critical: number, high: number, medium: number, low: number, info: number, };
 
-export type Report = { format_version: number, verdict: Verdict, headline: string, counts: Counts, subjects: Array<Subject>, findings: Array<Finding>, unlisted: number, note?: string, };
+export type Report = { format_version: number, verdict: Verdict, headline: string, counts: Counts, subjects: Array<Subject>, findings: Array<Finding>, unlisted: number, unchecked_fixes: number, note?: string, };
 
 export type Side = { 
 /**

@@ -286,8 +286,8 @@ fn syntax_fault(source: &Source, error: &SyntaxError) -> Fault {
 }
 
 fn missing_type(object: Node<'_>) -> Advice {
-    if object.get_str("schema").is_some() {
-        let action = Hint::UnwrapResponse;
+    if let Some((keys, _)) = object.response().filter(|(_, schema)| schema.is(JsonKind::String)) {
+        let action = Hint::UnwrapResponse(keys.schema);
         advice(
             "this is a registry's request or response, with the schema inside as a string",
             action,

@@ -196,10 +196,7 @@ impl Parser {
 
     fn unresolved(&self, Reference { written, full_name, .. }: &Reference) -> Advice {
         if written.trim_start().starts_with(['{', '[', '"']) {
-            return advice(
-                "this is a schema pasted as an escaped string",
-                "Unescape it, as with `jq -r .`, so that it stands without the outer quotes.",
-            );
+            return advice("this is a schema pasted as an escaped string", Hint::Unescape);
         }
         let shown = clipped(written, 80);
         let message = if written == full_name || Kind::from_word(&written.to_lowercase()).is_some()

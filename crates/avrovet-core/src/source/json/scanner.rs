@@ -230,6 +230,11 @@ impl Scanner<'_> {
                 "this backslash starts no JSON escape",
                 "Write `\\\\` for a backslash.",
             ),
+            None | Some(b'\n' | b'\r')
+                if let Some(error) = self.curly_closing_quote(self.at..at) =>
+            {
+                error
+            }
             None | Some(b'\n' | b'\r') => fault(
                 self.at..at,
                 "this string is not closed on its line",
@@ -241,6 +246,19 @@ impl Scanner<'_> {
                 "Escape it, as `\\t` or `\\u0001`.",
             ),
         }
+    }
+
+    /// A string that is closed with a curly quote runs on to the next straight one, and only what
+    /// follows that is no JSON.
+    #[cold]
+    fn curly_closing_quote(&self, string: Range<usize>) -> Option<JsonError> {
+        let (offset, quote) = self.text[string.clone()].match_indices(['“', '”', '„']).next()?;
+        let start = string.start + offset;
+        let after = self.text[start + quote.len()..string.end].trim_start();
+        (after.is_empty() || after.starts_with([',', ':', '}', ']'])).then(|| {
+            let message = format!("`{quote}` is a curly quote, which does not end a JSON string");
+            fault(start..start + quote.len(), message, "Use straight double quotes: \".")
+        })
     }
 
     /// The next byte that is neither white space nor part of a comment.
@@ -291,6 +309,15 @@ impl Scanner<'_> {
     /// Names the habit behind the mistake where there is a common one.
     #[cold]
     fn unexpected(&self, expected: &str) -> JsonError {
+        let last = self
+            .values
+            .last()
+            .filter(|last| last.kind == JsonKind::String && expected.starts_with('`'));
+        if let Some(error) =
+            last.and_then(|last| self.curly_closing_quote(last.start as usize..last.end as usize))
+        {
+            return error;
+        }
         let here = self.next_character();
         let Some(found) = self.text[self.at..].chars().next() else {
             return match self.open.last() {
