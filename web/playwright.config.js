@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { launchOptions } from "./tests/browser.js";
+import { firefoxOptions, launchOptions } from "./tests/browser.js";
 
 export default defineConfig({
   testDir: "tests",
@@ -7,9 +7,15 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 20_000 },
   reporter: "list",
-  use: {
-    launchOptions,
-    viewport: { width: 1366, height: 768 },
-    permissions: ["clipboard-read", "clipboard-write"],
-  },
+  use: { viewport: { width: 1366, height: 768 } },
+  projects: [
+    { name: "chromium", use: { launchOptions, permissions: ["clipboard-read", "clipboard-write"] } },
+    {
+      name: "firefox",
+      // Playwright drives a stock Firefox over WebDriver BiDi, which cannot drag a folder or reach a worker.
+      // From 1.65 on, Playwright sends a command that Firefox ESR 153 lacks, so package.json holds it back.
+      grepInvert: /@chromium/,
+      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: firefoxOptions },
+    },
+  ],
 });

@@ -2,67 +2,60 @@ import type { JSX } from "preact";
 import { useCallback, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { Header, TITLES } from "./parts/header";
 import { Kept } from "./parts/kept";
+import { UndoBar } from "./parts/undo";
 import { example } from "./state/examples";
-import { BLANK, type Inputs, isView, type View, type ViewProps } from "./state/inputs";
-import { sharedInputs } from "./state/share";
+import type { Action, Inputs, View, ViewProps } from "./state/inputs";
+import { type Address, forgetLink, readAddress } from "./state/navigation";
+import { type Refusal, Refusals } from "./state/refusals";
+import { edited, isOwn, replaced, type Session, started, undone } from "./state/session";
 import { CheckView } from "./views/check/view";
-import { ConverterView } from "./views/data";
-import { DiffView } from "./views/diff";
+import { ConverterView } from "./views/data/view";
+import { DiffView } from "./views/diff/view";
+import { FolderView } from "./views/folder/view";
 import { HelpView } from "./views/help";
 import { ValidateView } from "./views/validate";
 
+type Sessions = { [V in View]: Session<Inputs[V]> };
+type Change<V extends View> = (session: Session<Inputs[V]>) => Session<Inputs[V]>;
+
 interface State {
-  page: View | "help";
-  /** The part of the help to show. */
-  topic: string;
-  inputs: Inputs;
-  linkError: string | null;
+  address: Address;
+  sessions: Sessions;
 }
 
-/** What the address asks for, on top of the inputs that are there. */
-function navigated(inputs: Inputs): State {
-  const [path = "", query = ""] = location.hash.split("?");
-  const [, name = "", topic = ""] = path.split("/");
-  const page = isView(name) || name === "help" ? name : "check";
-  const state: State = { page, topic, inputs, linkError: null };
-  if (name !== "" && name !== page)
-    return { ...state, linkError: "This address names no view. If it was a link, it is damaged." };
-  if (page === "help" || query === "") return state;
-  // Going back to a link that this tab has opened must not undo the edits since.
-  if (history.state === performance.timeOrigin) {
-    history.replaceState(null, "", path);
-    return state;
-  }
-  try {
-    const shared = sharedInputs(page, new URLSearchParams(query));
-    history.replaceState(performance.timeOrigin, "");
-    return { ...state, inputs: { ...inputs, [page]: shared } };
-  } catch (error) {
-    return {
-      ...state,
-      linkError: `${error instanceof Error ? error.message : error} What you see is not from the link.`,
-    };
-  }
+function changed<V extends View>(sessions: Sessions, view: V, change: Change<V>): Sessions {
+  return { ...sessions, [view]: change(sessions[view]) };
+}
+
+function navigated(sessions: Sessions): State {
+  const address = readAddress();
+  const { page, linked } = address;
+  if (!linked || page === "help") return { address, sessions };
+  const action: Action = { label: "Opened a link", kind: "load" };
+  return { address, sessions: changed(sessions, page, (session) => replaced(session, linked, action)) };
 }
 
 /** How far down each view was when it was left. */
 const scrolled = new Map<string, number>();
 
 export function App(): JSX.Element {
-  const [{ page, topic, inputs, linkError }, setState] = useState<State>(() =>
+  const [{ address, sessions }, setState] = useState<State>(() =>
     navigated({
-      check: example("check"),
-      diff: example("diff"),
-      validate: example("validate"),
-      data: example("data"),
+      check: started(example("check")),
+      diff: started(example("diff")),
+      validate: started(example("validate")),
+      folder: started(example("folder")),
+      data: started(example("data")),
     }),
   );
+  const { page, topic, linkError } = address;
+
   useEffect(() => {
     history.scrollRestoration = "manual";
     const follow = (): void =>
       setState((state) => {
-        scrolled.set(state.page, scrollY);
-        return navigated(state.inputs);
+        scrolled.set(state.address.page, scrollY);
+        return navigated(state.sessions);
       });
     // A file that misses its editor would otherwise replace the page, and all that was typed.
     const stay = (event: DragEvent): void => {
@@ -77,32 +70,51 @@ export function App(): JSX.Element {
     scrollTo(0, scrolled.get(page) ?? 0);
   }, [page]);
 
-  const change = useCallback(<V extends View>(view: V, changes: Partial<Inputs[V]>): void => {
-    // The address must not go on showing a link to what has since been edited.
-    if (location.hash.includes("?")) history.replaceState(null, "", location.hash.split("?")[0]);
-    setState((state) => ({
-      ...state,
-      linkError: null,
-      inputs: { ...state.inputs, [view]: { ...state.inputs[view], ...changes } },
+  const change = useCallback(<V extends View>(view: V, how: Change<V>): void => {
+    forgetLink();
+    setState(({ address: { page, topic }, sessions }) => ({
+      address: { page, topic },
+      sessions: changed(sessions, view, how),
     }));
   }, []);
   const open = useCallback(
-    <V extends View>(view: V, given: Partial<Inputs[V]>): void => {
-      change(view, { ...BLANK[view], ...given });
+    <V extends View>(view: V, changes: Partial<Inputs[V]>, action: Action): void => {
+      change(view, (session) => replaced(session, changes, action));
       scrolled.delete(view);
       location.hash = `/${view}`;
     },
     [change],
   );
-  const props = <V extends View>(view: V): ViewProps<V> => ({
-    inputs: inputs[view],
-    update: (changes) => change(view, changes),
-    open,
-  });
 
+  const kept = <V extends View>(view: V, draw: (props: ViewProps<V>) => JSX.Element): JSX.Element => {
+    const { inputs, refusal, steps } = sessions[view];
+    const refuse = (refusal: Refusal | null): void => change(view, (session) => ({ ...session, refusal }));
+    const last = steps.at(-1);
+    return (
+      <Kept isShown={page === view}>
+        <Refusals.Provider value={{ refusal, refuse }}>
+          {draw({
+            inputs,
+            update: (changes) => change(view, (session) => edited(session, changes)),
+            replace: (changes, action) => change(view, (session) => replaced(session, changes, action)),
+            open,
+          })}
+        </Refusals.Provider>
+        {last && (
+          <UndoBar
+            label={last.label}
+            undo={() => change(view, undone)}
+            dismiss={() => change(view, (session) => ({ ...session, steps: [] }))}
+          />
+        )}
+      </Kept>
+    );
+  };
+
+  const ownHistory = isOwn(sessions.check, "history") ? sessions.check.inputs.history : null;
   return (
     <>
-      <Header page={page} inputs={inputs} open={open} />
+      <Header page={page} inputs={page === "help" ? null : sessions[page].inputs} open={open} />
       <main class={`page-${page}`}>
         <h1 class="unseen">{TITLES[page]}</h1>
         {linkError && (
@@ -110,18 +122,21 @@ export function App(): JSX.Element {
             {linkError}
           </p>
         )}
-        <Kept isShown={page === "check"}>
-          <CheckView {...props("check")} />
-        </Kept>
-        <Kept isShown={page === "diff"}>
-          <DiffView {...props("diff")} />
-        </Kept>
-        <Kept isShown={page === "validate"}>
-          <ValidateView {...props("validate")} />
-        </Kept>
-        <Kept isShown={page === "data"}>
-          <ConverterView {...props("data")} />
-        </Kept>
+        {kept("check", (props) => (
+          <CheckView {...props} />
+        ))}
+        {kept("diff", (props) => (
+          <DiffView {...props} ownHistory={ownHistory} />
+        ))}
+        {kept("validate", (props) => (
+          <ValidateView {...props} />
+        ))}
+        {kept("folder", (props) => (
+          <FolderView {...props} />
+        ))}
+        {kept("data", (props) => (
+          <ConverterView {...props} />
+        ))}
         {page === "help" && <HelpView topic={topic} />}
       </main>
     </>

@@ -18,4 +18,9 @@ export const launchOptions = {
   ],
 };
 
+export const firefoxOptions = {
+  executablePath: process.env.AVROVET_FIREFOX ?? onPath("firefox-esr") ?? onPath("firefox"),
+  firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true },
+};
+
 export const PAGE = new URL("../dist/avrovet.html", import.meta.url);

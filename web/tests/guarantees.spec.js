@@ -31,7 +31,10 @@ test("the page's report is the command's, byte for byte", async ({ app }, { outp
   }
 });
 
-test("from a static host nothing else is requested, and the policy forbids it", async ({ app, page }) => {
+test("from a static host nothing else is requested, and the policy forbids it @chromium", async ({
+  app,
+  page,
+}) => {
   const requests = [];
   const server = createServer((request, response) => {
     requests.push(request.url);
@@ -43,7 +46,7 @@ test("from a static host nothing else is requested, and the policy forbids it", 
   page.context().on("request", (request) => seen.push(request.url()));
   try {
     await page.goto(`${origin}/page`);
-    for (const view of ["Diff", "Validate", "Data", "Compatibility"]) {
+    for (const view of ["Diff", "Validate", "Folder", "Data", "Compatibility"]) {
       await page.getByRole("link", { name: view, exact: true }).click();
       await app.settled();
     }
@@ -83,10 +86,10 @@ for (const [colorScheme, width] of [
   ["dark", 1366],
   ["light", 360],
 ]) {
-  test(`every view is accessible and fits, ${colorScheme} at ${width}px`, async ({ app, page }) => {
+  test(`every view is accessible and fits, ${colorScheme} at ${width}px @chromium`, async ({ app, page }) => {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 768 });
-    for (const view of ["check", "diff", "validate", "data", "help/wrong-branch"]) {
+    for (const view of ["check", "diff", "validate", "folder", "data", "help/wrong-branch"]) {
       await app.open(`#/${view}`);
       await expect(page.locator(".finding, .layout, .rule").first()).toBeVisible();
       const { violations } = await new AxeBuilder({ page }).analyze();
@@ -115,7 +118,7 @@ test("the keyboard alone gets from an editor to a fix", async ({ app, page }) =>
   await expect(app.verdict.locator("strong")).toHaveText("Valid");
 });
 
-test("a result for an older text is never shown", async ({ app, page }) => {
+test("a result for an older text is never shown @chromium", async ({ app, page }) => {
   await app.open("#/validate");
   await app.type("Schema", '"int"');
   // The worker holds its answers back until it is told to go on.
@@ -138,7 +141,7 @@ test("a result for an older text is never shown", async ({ app, page }) => {
   await expect(app.verdict.locator("strong")).toHaveText("Valid");
 });
 
-test("the page recovers when the worker dies or crashes", async ({ app, page }) => {
+test("the page recovers when the worker dies or crashes @chromium", async ({ app, page }) => {
   await app.open("#/validate");
   await page.workers()[0].evaluate(() => void setTimeout(() => self.close()));
   await expect.poll(() => page.workers().length).toBe(0);

@@ -70,7 +70,7 @@ test("a file without a number is the oldest, and an empty one is refused", async
 });
 
 test("empty editors get a prompt, not a verdict", async ({ app }) => {
-  for (const view of ["check", "diff", "validate", "data"]) {
+  for (const view of ["check", "diff", "validate", "folder", "data"]) {
     await app.open(`#/${view}`);
     await app.choose("Load an example", "blank");
     await expect(app.verdict).toContainText("Waiting for input");
@@ -91,4 +91,109 @@ test("diff takes referenced types, in an editor that stays open when it is empti
   await page.keyboard.press("Delete");
   await expect(app.verdict).toContainText("No result");
   await expect(app.editor("Referenced schemas")).toBeFocused();
+});
+
+const ADDRESS = '{"type": "record", "name": "Address", "fields": []}';
+const MONEY = '{"type": "record", "name": "Money", "fields": []}';
+
+test("each dropped reference is added, and a fault in one leads to its place", async ({ app, page }) => {
+  await app.open("#/validate");
+  await app.type("Schema", record(field("to", '"Address"'), field("total", '"Money"')));
+  await page.getByText("Referenced schemas (optional)").click();
+  await app.drop("Referenced schemas", { "address.avsc": ADDRESS });
+  await expect(app.pane("Referenced schemas")).toContainText("1 schema");
+  await app.drop("Referenced schemas", { "money.avsc": MONEY });
+  await expect(app.title).toHaveText("Valid");
+  await app.drop("Referenced schemas", {
+    "money.avsc": MONEY.replace("[]", `[${field("cents", '"lung"')}]`),
+  });
+  await expect(app.title).toHaveText("Invalid");
+  await app.button("references line 5").first().click();
+  expect(await app.selection()).toBe('"lung"');
+  await app.drop("Referenced schemas", { "money.avsc": MONEY.replace("[]", "[,]") });
+  await app.pane("Referenced schemas").getByRole("button", { name: "references line 5" }).click();
+  await expect(app.editor("Referenced schemas")).toBeFocused();
+});
+
+test("a refused file takes the verdict away, and a real U+FFFD is not refused", async ({ app }) => {
+  await app.open("#/validate");
+  await app.type("Schema", record(ID));
+  await app.drop("Schema", { "latin.avsc": Buffer.from('{"doc": "é"}', "latin1") });
+  await expect(app.verdict.locator("strong")).toHaveText(["File refused"]);
+  await expect(app.editor("Schema")).toContainText('"id"');
+  await app.drop("Schema", { "real.avsc": record(field("id", '"long"', ', "doc": "\ufffd"')) });
+  await expect(app.title).toHaveText("Valid");
+  await expect(app.pane("Schema")).toContainText("Loaded real.avsc");
+});
+
+test("a diff asks before it replaces a history, and that can be undone", async ({ app }) => {
+  await app.open();
+  await app.type("Released history", '"boolean"');
+  await app.go("Diff");
+  await app.button("Review this change").click();
+  await app.button("Keep my history").click();
+  await expect(app.editor("Proposed schema")).toContainText("placed_at");
+  await expect(app.editor("Released history")).toHaveText('"boolean"');
+  await app.go("Diff");
+  await app.button("Review this change").click();
+  await app.button("Replace it with the old schema").click();
+  await expect(app.editor("Released history")).toContainText("placed_at");
+  await app.button("Undo").click();
+  await expect(app.editor("Released history")).toHaveText('"boolean"');
+});
+
+for (const [source, response] of [
+  ["a registry", { subject: "orders-value", version: 3, id: 7, schema: record(ID) }],
+  ["Glue", { SchemaVersionId: "a", SchemaDefinition: record(ID), DataFormat: "AVRO", VersionNumber: 3 }],
+]) {
+  test(`a response of ${source} is unwrapped by one button`, async ({ app, page }) => {
+    await app.open("#/validate");
+    await app.type("Schema", JSON.stringify(response));
+    await expect(page.locator("main")).not.toContainText(/--[a-z]|jq /);
+    await app.button("Unwrap the schema").click();
+    await expect(app.title).toHaveText("Valid");
+    await expect(app.editor("Schema")).toContainText('"Order"');
+  });
+}
+
+test("an editor is where it was left after a look at the help", async ({ app, page }) => {
+  await app.open("#/validate");
+  const fields = Array.from(
+    { length: 200 },
+    (_, at) => `\n${field(`f${at}`, at === 150 ? '"lung"' : '"int"')}`,
+  );
+  await app.paste("Schema", record(...fields));
+  await app.button("schema line 152").click();
+  const line = page.getByText('"f150"');
+  await expect(line).toBeInViewport();
+  const before = await line.boundingBox();
+  await app.rows.getByRole("link").first().click();
+  await expect(page.getByRole("heading", { name: "Reading a diff" })).toBeAttached();
+  await page.goBack();
+  await expect.poll(async () => Math.abs((await line.boundingBox()).y - before.y)).toBeLessThan(2);
+});
+
+test("a letter on the closed menu clears nothing, and clearing can be undone", async ({ app, page }) => {
+  await app.open("#/validate");
+  await app.type("Schema", '"boolean"');
+  await app.choose("Load an example", "blank");
+  await expect(app.title).toHaveText("Waiting for input");
+  await app.button("Undo").click();
+  await expect(app.editor("Schema")).toHaveText('"boolean"');
+  await page.getByLabel("Load an example").press("c");
+  await app.settled();
+  await expect(app.editor("Schema")).toHaveText('"boolean"');
+});
+
+test("the order of dropped versions is shown, and can be changed", async ({ app, page }) => {
+  await app.open();
+  await app.choose("Mode", "BACKWARD");
+  await app.type("Proposed schema", record(NARROW_ID));
+  await app.drop("Released history", { "order-new.avsc": record(ID), "order-old.avsc": record(NARROW_ID) });
+  const order = page.getByRole("list", { name: "Order of the versions" }).locator("samp");
+  await expect(order).toHaveText(["1. order-old.avsc", "2. order-new.avsc"]);
+  await expect(app.verdict).toContainText("Blocked");
+  await app.button("Move order-new.avsc earlier").click();
+  await expect(order).toHaveText(["1. order-new.avsc", "2. order-old.avsc"]);
+  await expect(app.verdict).toContainText("Compatible");
 });

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { PAGE } from "./browser.js";
 
@@ -9,8 +10,12 @@ export const field = (name, type, rest = "") => `{"name": "${name}", "type": ${t
 
 /** The page as a person uses it. */
 class App {
-  constructor(page) {
+  constructor(page, browserName, outputDir) {
     this.page = page;
+    this.browserName = browserName;
+    this.outputDir = outputDir;
+    this.writes = 0;
+    this.title = page.locator(".verdict strong").first();
     this.verdict = page.locator(".verdict");
     this.rows = page.locator(".finding");
   }
@@ -29,7 +34,7 @@ class App {
   }
 
   pane(label) {
-    return this.page.getByRole("region", { name: `${label} pane` });
+    return this.page.getByRole("region", { name: `${label} pane`, exact: true });
   }
 
   button(name) {
@@ -57,15 +62,52 @@ class App {
     await this.settled();
   }
 
-  /** `files` maps names to text or bytes. */
+  async go(view) {
+    await this.page.getByRole("link", { name: view, exact: true }).click();
+    await expect(this.page).toHaveTitle(`${view} · avrovet`);
+  }
+
+  /** Writes `files`, which maps paths to text or bytes. Returns the files and folders at the top. */
+  onDisk(files) {
+    const folder = join(this.outputDir, `files-${this.writes++}`);
+    for (const [path, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), content);
+    }
+    return [...new Set(Object.keys(files).map((path) => join(folder, path.split("/")[0])))];
+  }
+
+  /** In Chromium this is a drag from the desktop. Firefox lets no program make one, so it gets the events. */
   async drop(label, files) {
-    const contents = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]);
-    const dataTransfer = await this.page.evaluateHandle((contents) => {
-      const transfer = new DataTransfer();
-      for (const [name, bytes] of contents) transfer.items.add(new File([new Uint8Array(bytes)], name));
-      return transfer;
+    const pane = this.pane(label);
+    await pane.scrollIntoViewIfNeeded();
+    if (this.browserName !== "chromium") return this.dispatchDrag(pane, files);
+    const { x, y, width, height } = await pane.boundingBox();
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: this.onDisk(files), dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await session.send("Input.dispatchDragEvent", { type, x: x + width / 2, y: y + height / 2, data });
+    await session.detach();
+  }
+
+  dispatchDrag(pane, files) {
+    const contents = Object.entries(files).map(([name, content]) => [
+      name,
+      Buffer.from(content).toString("base64"),
+    ]);
+    return pane.evaluate((pane, contents) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, base64] of contents)
+        dataTransfer.items.add(new File([Uint8Array.fromBase64(base64)], name));
+      const target = pane.querySelector(".cm-content") ?? pane;
+      for (const type of ["dragenter", "dragover", "drop"])
+        target.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true }));
     }, contents);
-    await this.editor(label).dispatchEvent("drop", { dataTransfer });
+  }
+
+  async link() {
+    await this.button("Share").click();
+    return this.page.getByLabel("Share link").inputValue();
   }
 
   async copied(name) {
@@ -88,10 +130,10 @@ class App {
 }
 
 export const test = base.extend({
-  app: async ({ page }, use) => {
+  app: async ({ page, browserName }, use, { outputDir }) => {
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
-    await use(new App(page));
+    await use(new App(page, browserName, outputDir));
     expect(errors.filter((message) => !message.includes("on purpose"))).toEqual([]);
   },
 });

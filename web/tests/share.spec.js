@@ -1,5 +1,6 @@
+import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { deflateSync } from "node:zlib";
+import { deflateSync, inflateSync } from "node:zlib";
 import { expect, field, record, test } from "./page.js";
 
 test("a link is made only on request, and carries the inputs whole", async ({ app }) => {
@@ -47,4 +48,37 @@ test("going back to a link keeps later edits", async ({ app, page }) => {
   await page.goBack();
   await expect(page).toHaveURL(/#\/diff$/);
   await expect(app.editor("New schema")).toHaveText('"double"');
+});
+
+test("a link holds no record that is off the screen", async ({ app }) => {
+  await app.open("#/data");
+  await app.choose("Convert", "encode");
+  await app.type("JSON values", '{"password": "hidden"}');
+  await app.choose("Convert", "decode");
+  const shared = String(inflateSync(Buffer.from((await app.link()).split("s=")[1], "base64url")));
+  expect(shared).toContain("Order");
+  expect(shared).not.toContain("hidden");
+});
+
+test("a link to a dropped file does not show the file of another tab", async ({ app }) => {
+  await app.open("#/data");
+  await app.type("Writer schema", '"long"');
+  await app.drop("Bytes", { "theirs.bin": Buffer.from([14]) });
+  await expect(app.editor("Decoded JSON")).toHaveText("7");
+  const link = await app.link();
+  await app.drop("Bytes", { "mine.bin": Buffer.from([16]) });
+  await expect(app.editor("Decoded JSON")).toHaveText("8");
+  await app.page.evaluate((link) => location.assign(link), link);
+  await expect(app.verdict).toContainText("A link does not hold a dropped file");
+  await expect(app.editor("Decoded JSON")).toHaveCount(0);
+});
+
+test("a link that is too long to open is not offered", async ({ app, page }) => {
+  await app.open("#/validate");
+  const doc = randomBytes(900_000).toString("base64");
+  await app.drop("Schema", { "large.avsc": record(field("id", '"long"', `, "doc": "${doc}"`)) });
+  await expect(app.title).toHaveText("Valid");
+  await app.button("Share").click();
+  await expect(page.getByRole("alert")).toContainText("too large for a link");
+  await expect(app.button("Copy link")).toHaveCount(0);
 });

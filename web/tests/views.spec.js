@@ -169,3 +169,32 @@ test("a rule's id leads to its text", async ({ app }) => {
   await app.page.getByRole("link", { name: "decimal-changed" }).click();
   await expect(app.page.getByText("19.99 is read as 0.1999")).toBeInViewport();
 });
+
+test("diff rows have line numbers, and a primitive type's doc is a change", async ({ app }) => {
+  await app.open("#/diff");
+  await app.type("Old schema", record(field("id", '{"type": "long", "doc": "cents"}')));
+  await app.type("New schema", `\n\n${record(field("id", '{"type": "long", "doc": "euros"}'))}`);
+  await expect(app.rows).toContainText("doc");
+  await expect(app.rows.getByRole("button")).toHaveText(["Order.id", "old line 1", "new line 3"]);
+});
+
+test("a lone curly quote is named as the cause", async ({ app }) => {
+  await app.open("#/validate");
+  await app.type("Schema", '{"type": "record", "name": "Order”, "fields": []}');
+  await expect(app.rows).toContainText("curly quote");
+});
+
+test("an empty subject leaves no hole in the request", async ({ app, page }) => {
+  await app.open();
+  await page.getByLabel("Subject").fill("");
+  await expect(page.getByRole("region", { name: "Ask your registry" })).toContainText(
+    /subjects\/.*\$\{SUBJECT/,
+  );
+});
+
+test("advice names only panes that the view has", async ({ app, page }) => {
+  await app.open("#/data");
+  await app.type("Writer schema", record(field("to", '"Address"')));
+  await expect(page.getByRole("region", { name: "Input problems" })).toContainText("Address");
+  await expect(page.locator("main")).not.toContainText("Referenced schemas");
+});

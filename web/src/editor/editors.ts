@@ -1,8 +1,7 @@
-import { isolateHistory, undo } from "@codemirror/commands";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useMemo } from "preact/hooks";
-import type { Finding, Location, Patch } from "../engine/protocol";
+import type { Finding, Location, Problem } from "../engine/protocol";
 import { toneOf } from "../parts/display";
 import { type Range, rangesIn } from "./positions";
 
@@ -22,6 +21,11 @@ export function marksOf(findings: Finding[]): Mark[] {
   }));
 }
 
+export function marksOfProblem(problem: Problem | undefined): Mark[] {
+  if (!problem?.location) return marksOf(problem?.findings ?? []);
+  return [{ location: problem.location, weight: "critical", message: problem.message }];
+}
+
 /** Of a longer type, only the first line is underlined, so that marks inside it can be seen. */
 const UNDERLINED_LINES = 4;
 const LEVELS = { bad: "error", warn: "warning", good: "info", plain: "info" } as const;
@@ -30,15 +34,28 @@ const LEVELS = { bad: "error", warn: "warning", good: "info", plain: "info" } as
 export class Editors {
   readonly views = new Map<string, EditorView>();
   isStale = true;
-  private afterNextEdit: (() => void) | null = null;
+  /** Counts changes to any of the texts. */
+  edits = 0;
+  /** Asks for an editor of a text that has none at the moment, as in a folder. */
+  onWanted: ((file: string) => void) | null = null;
+  private marks: Mark[] = [];
+  private whenAdded: (() => void) | null = null;
 
   edited(): void {
     this.isStale = true;
-    this.afterNextEdit?.();
-    this.afterNextEdit = null;
+    this.edits++;
+  }
+
+  add(file: string, view: EditorView): void {
+    this.views.set(file, view);
+    if (!this.isStale) this.mark(this.marks);
+    const waiting = this.whenAdded;
+    this.whenAdded = null;
+    waiting?.();
   }
 
   mark(marks: Mark[]): void {
+    this.marks = marks;
     for (const [file, view] of this.views) {
       const range = rangesIn(view.state.doc);
       const underlined = (location: Location): Range => {
@@ -62,32 +79,30 @@ export class Editors {
   }
 
   select(location: Location, takesFocus = true): void {
-    const view = this.views.get(location.file);
-    if (!view) return;
-    view.dom.closest("details")?.setAttribute("open", "");
-    const { from, to } = rangesIn(view.state.doc)(location);
-    view.dispatch({
-      selection: { anchor: from, head: to },
-      effects: EditorView.scrollIntoView(from, { y: "nearest", yMargin: 60, xMargin: 80 }),
+    this.withView(location.file, (view) => {
+      view.dom.closest("details")?.setAttribute("open", "");
+      const { from, to } = rangesIn(view.state.doc)(location);
+      view.dispatch({
+        selection: { anchor: from, head: to },
+        effects: EditorView.scrollIntoView(from, { y: "nearest", yMargin: 60, xMargin: 80 }),
+      });
+      if (takesFocus) view.focus();
     });
-    if (takesFocus) view.focus();
   }
 
-  /** Returns how to undo it, which holds until `expire` is called. A fix for an older text is refused. */
-  apply({ edits }: Patch, expire: () => void): (() => void) | null {
-    const view = this.views.get(edits[0]?.location.file ?? "");
-    if (!view || this.isStale) return null;
-    const range = rangesIn(view.state.doc);
-    const changes = edits.map(({ location, text }) => ({ ...range(location), insert: text }));
-    view.dispatch({
-      changes,
-      selection: { anchor: Math.min(...changes.map(({ from }) => from)) },
-      annotations: isolateHistory.of("full"),
-      scrollIntoView: true,
-    });
-    view.focus();
-    this.afterNextEdit = expire;
-    return () => undo(view);
+  focus(file: string): void {
+    this.withView(file, (view) => view.focus());
+  }
+
+  private withView(file: string, use: (view: EditorView) => void): void {
+    const useIfOpen = (): boolean => {
+      const view = this.views.get(file);
+      if (view) use(view);
+      return view !== undefined;
+    };
+    if (useIfOpen() || !this.onWanted) return;
+    this.whenAdded = useIfOpen;
+    this.onWanted(file);
   }
 }
 

@@ -2,7 +2,7 @@ const SHORT_LINE = 200;
 const LONGEST_TEXT = 1 << 20;
 
 /** Spreads long JSON lines out. It works on the text, since parsing would round 64-bit integers. */
-export function indented(jsonLines: string): string {
+export function indented(jsonLines: string, shortLine = SHORT_LINE): string {
   if (jsonLines.length > LONGEST_TEXT) return jsonLines;
   const spread = (line: string): string => {
     let depth = 0;
@@ -16,6 +16,6 @@ export function indented(jsonLines: string): string {
   };
   return jsonLines
     .split("\n")
-    .map((line) => (line.length > SHORT_LINE ? spread(line) : line))
+    .map((line) => (line.length > shortLine ? spread(line) : line))
     .join("\n");
 }

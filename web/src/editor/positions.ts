@@ -1,5 +1,5 @@
-import type { Line, Text } from "@codemirror/state";
-import type { Location } from "../engine/protocol";
+import { ChangeSet, type Line, Text } from "@codemirror/state";
+import type { Location, Replacement } from "../engine/protocol";
 
 export interface Range {
   from: number;
@@ -27,4 +27,31 @@ export function rangesIn(doc: Text): (location: Location) => Range {
     from: offset(location.line, location.column),
     to: offset(location.end_line, location.end_column),
   });
+}
+
+/** As an editor holds it, with one kind of line end. */
+export function documentOf(text: string): Text {
+  return Text.of(text.split(/\r\n?|\n/));
+}
+
+/** The text after these edits, with the line ends that it had. */
+export function patched(text: string, edits: Replacement[]): string {
+  const doc = documentOf(text);
+  const range = rangesIn(doc);
+  const changes = edits.map(({ location, text: insert }) => ({ ...range(location), insert }));
+  return withLineEndsOf(text, ChangeSet.of(changes, doc.length).apply(doc));
+}
+
+export function withLineEndsOf(text: string, doc: Text): string {
+  return doc.sliceString(0, doc.length, text.includes("\r\n") ? "\r\n" : "\n");
+}
+
+/** The one stretch in which two texts differ. Replacing only that keeps an editor's place. */
+export function difference(before: string, after: string): Range & { insert: string } {
+  const shorter = Math.min(before.length, after.length);
+  let start = 0;
+  while (start < shorter && before[start] === after[start]) start++;
+  let end = 0;
+  while (end < shorter - start && before.at(-1 - end) === after.at(-1 - end)) end++;
+  return { from: start, to: before.length - end, insert: after.slice(start, after.length - end) };
 }

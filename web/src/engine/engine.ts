@@ -10,6 +10,11 @@ const JOB_MS = 30_000;
 let worker: Worker | null = null;
 let queue: Promise<unknown> = Promise.resolve();
 
+/** Lets the core load while the page is first drawn. */
+export function start(): void {
+  worker ??= new CoreWorker();
+}
+
 /** Resolves to null if the job is no longer wanted when its turn comes. */
 export function run<J extends Job>(
   job: J,

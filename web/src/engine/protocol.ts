@@ -16,6 +16,8 @@ export type ReportOf<Subject> = Omit<reports.Report, "subjects"> & { subjects: [
 
 /** The `input` of a problem that is only an editor still to be filled. */
 export const LACKING = "lacking";
+/** The `input` of a problem that is a file which the page would not take. */
+export const REFUSED = "refused";
 
 export interface Requests {
   validate: jobs.ValidateRequest;
@@ -23,6 +25,11 @@ export interface Requests {
   check: jobs.CheckRequest;
   decode: jobs.DecodeRequest & { file: Uint8Array | null };
   encode: jobs.EncodeRequest;
+  folder: jobs.FolderRequest;
+  references: jobs.ReferencesRequest;
+  fixSchema: jobs.ValidateRequest;
+  fixProposal: jobs.CheckRequest;
+  fixFolder: jobs.FolderRequest;
   rules: object;
 }
 
@@ -32,6 +39,11 @@ export interface Answers {
   check: jobs.CheckAnswer;
   decode: jobs.DecodeAnswer;
   encode: jobs.EncodeAnswer;
+  folder: jobs.FolderAnswer;
+  references: jobs.ReferencesAnswer;
+  fixSchema: jobs.FixAnswer;
+  fixProposal: jobs.FixAnswer;
+  fixFolder: jobs.FixAnswer;
   rules: jobs.RulesAnswer;
 }
 

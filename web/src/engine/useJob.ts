@@ -1,6 +1,7 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useContext, useEffect, useMemo, useState } from "preact/hooks";
+import { Refusals } from "../state/refusals";
 import { run } from "./engine";
-import { type Job, LACKING, type Outcome, type Requests } from "./protocol";
+import { type Job, LACKING, type Outcome, REFUSED, type Requests } from "./protocol";
 
 /** Large inputs wait for a pause in typing, so that copying them to the worker does not slow it. */
 const LARGE_CHARACTERS = 100_000;
@@ -12,9 +13,16 @@ export interface JobState<J extends Job> {
   isStale: boolean;
 }
 
+function characters(value: unknown): number {
+  if (typeof value === "string") return value.length;
+  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return 0;
+  return Object.values(value).reduce<number>((sum, inner) => sum + characters(inner), 0);
+}
+
 /**
  * Keeps an outcome in step with `request`. One for an earlier request is never taken.
  * `lack` says what the person has yet to give, and stands in for the outcome.
+ * So does a file that was just refused, since a verdict would be taken for that file's.
  */
 export function useJob<J extends Job>(
   job: J,
@@ -22,27 +30,29 @@ export function useJob<J extends Job>(
   lack: string | false = false,
 ): JobState<J> {
   const [done, setDone] = useState<{ request: Requests[J]; outcome: Outcome<J> } | null>(null);
+  const { refusal } = useContext(Refusals);
   useEffect(() => {
     let isLatest = true;
-    const size = Object.values(request).reduce<number>(
-      (sum, value) => sum + (typeof value === "string" ? value.length : 0),
-      0,
-    );
     const start = async (): Promise<void> => {
       const outcome = lack
         ? { problem: { input: LACKING, message: lack, findings: [] } }
         : await run(job, request, () => isLatest);
       if (outcome && isLatest) setDone({ request, outcome });
     };
-    const timer = setTimeout(start, size > LARGE_CHARACTERS ? PAUSE_MS : 0);
+    const timer = setTimeout(start, characters(request) > LARGE_CHARACTERS ? PAUSE_MS : 0);
     return () => {
       isLatest = false;
       clearTimeout(timer);
     };
   }, [job, request, lack]);
+  const refused = useMemo(
+    () => refusal && { problem: { input: REFUSED, message: refusal.message, findings: [] } },
+    [refusal],
+  );
+  if (refused) return { outcome: refused, isStale: false };
   return { outcome: done?.outcome ?? null, isStale: done?.request !== request };
 }
 
-export function useParsed<T>(text: string | undefined): T | null {
-  return useMemo(() => (text === undefined ? null : JSON.parse(text)), [text]);
+export function useParsed<T>(text: string | null | undefined): T | null {
+  return useMemo(() => (text ? JSON.parse(text) : null), [text]);
 }

@@ -1,6 +1,5 @@
 import core from "virtual:deflated-core";
-import { inflateSync } from "fflate";
-import { initSync, run } from "../pkg/avrovet_wasm";
+import init, { run } from "../pkg/avrovet_wasm";
 import { fromBase64 } from "../state/base64";
 import type { WorkerMessage } from "./protocol";
 
@@ -8,13 +7,19 @@ function tell(message: WorkerMessage): void {
   self.postMessage(message);
 }
 
-let isLoaded = false;
+async function load(): Promise<void> {
+  const inflated = new Blob([fromBase64(core)]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
+  await init({ module_or_path: await new Response(inflated).arrayBuffer() });
+}
 
-self.onmessage = ({ data: { file, ...request } }: MessageEvent<{ file?: Uint8Array | null }>): void => {
+const loaded = load();
+
+self.onmessage = async ({
+  data: { file, ...request },
+}: MessageEvent<{ file?: Uint8Array | null }>): Promise<void> => {
   tell({ state: "started" });
   try {
-    if (!isLoaded) initSync({ module: inflateSync(fromBase64(core)) });
-    isLoaded = true;
+    await loaded;
     // Half a surrogate pair has no place in UTF-8. Its stand-in keeps every column where it is.
     const json = JSON.stringify(request, (_, value) =>
       typeof value === "string" ? value.replace(/\p{Cs}/gu, "\ufffd") : value,

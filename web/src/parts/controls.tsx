@@ -12,6 +12,13 @@ interface ChoiceProps {
   onChange: (value: string) => void;
 }
 
+/** Ignores the second half of a double click, which would land on whatever has moved under the pointer. */
+export function once(action: () => void): (event: MouseEvent) => void {
+  return ({ detail }) => {
+    if (detail < 2) action();
+  };
+}
+
 export function Choice({ label, value, options, onChange }: ChoiceProps): JSX.Element {
   const id = useId();
   return (
@@ -94,14 +101,15 @@ export function CopyButton({
   label = "Copy",
   what = "",
 }: {
-  text: string;
+  /** A function, where the text must first be made. */
+  text: string | (() => Promise<string>);
   label?: string;
   what?: string;
 }): JSX.Element {
   const [result, setResult] = useState<string | null>(null);
   const click = async (): Promise<void> => {
     setResult(
-      await copy(text).then(
+      await copy(typeof text === "string" ? text : await text()).then(
         () => "Copied",
         () => "Not allowed",
       ),
@@ -133,9 +141,11 @@ const EXPORTS = [
 
 export function Exports({
   name,
+  what = "the whole report",
   render,
 }: {
   name: string;
+  what?: string;
   render: (format: ExportFormat) => Promise<string | undefined>;
 }): JSX.Element {
   const save = async (format: ExportFormat, extension: string): Promise<void> => {
@@ -145,7 +155,7 @@ export function Exports({
   };
   return (
     <div class="row">
-      <span class="hint">Save the whole report as</span>
+      <span class="hint">Save {what} as</span>
       {EXPORTS.map(([format, label, extension]) => (
         <button key={format} type="button" class="small" onClick={() => save(format, extension)}>
           {label}

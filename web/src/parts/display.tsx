@@ -1,5 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
-import { LACKING, type Location, type Problem } from "../engine/protocol";
+import { useContext } from "preact/hooks";
+import { LACKING, type Location, type Problem, REFUSED } from "../engine/protocol";
+import { Refusals } from "../state/refusals";
 import { CopyButton } from "./controls";
 
 /** A message, whose names stand in backticks. */
@@ -11,8 +13,8 @@ export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-export function counted(number: number, noun: string): string {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export function counted(number: number, noun: string, plural = `${noun}s`): string {
+  return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
 }
 
 export type Tone = "bad" | "warn" | "good" | "plain";
@@ -26,6 +28,9 @@ const TONES: Record<string, Tone> = {
   medium: "warn",
   review: "warn",
   pass: "good",
+  valid: "good",
+  invalid: "bad",
+  unread: "warn",
   safe: "good",
 };
 
@@ -80,6 +85,16 @@ export function Verdict({
 }
 
 export function NoVerdict({ problem }: { problem: Problem | undefined }): JSX.Element {
+  const { refuse } = useContext(Refusals);
+  if (problem?.input === REFUSED)
+    return (
+      <Answer tone="bad" label="No verdict" title="File refused">
+        {problem.message}{" "}
+        <button type="button" class="link" onClick={() => refuse(null)}>
+          Go on with what is on screen
+        </button>
+      </Answer>
+    );
   if (problem?.input === LACKING)
     return (
       <Answer tone="plain" label="Verdict" title="Waiting for input">
@@ -113,18 +128,16 @@ export function Card({
   );
 }
 
-export function PlaceButton({
+export function LocationButton({
   location,
   select,
-  children,
 }: {
   location: Location;
   select: (location: Location) => void;
-  children?: ComponentChildren;
 }): JSX.Element {
   return (
     <button type="button" class="link" onClick={() => select(location)}>
-      {children ?? location.file} line {location.line}
+      {location.file} line {location.line}
     </button>
   );
 }
@@ -136,23 +149,30 @@ export function Problems({
   problem: Problem;
   select: (location: Location) => void;
 }): JSX.Element | null {
-  if (problem.input === LACKING) return null;
+  if (problem.input === LACKING || problem.input === REFUSED) return null;
   return (
     <Card title="Input problems">
       <ul class="rows">
         {problem.findings.length === 0 && (
           <li>
-            <Prose text={problem.message} />
+            <Prose text={problem.message} />{" "}
+            {problem.location && <LocationButton location={problem.location} select={select} />}
           </li>
         )}
         {problem.findings.slice(0, 50).map(({ location, message, action }) => (
           <li key={`${location.line}:${location.column}${message}`}>
-            <PlaceButton location={location} select={select} />: <Prose text={`${message}. ${action}`} />
+            <LocationButton location={location} select={select} />: <Prose text={`${message}. ${action}`} />
           </li>
         ))}
       </ul>
     </Card>
   );
+}
+
+/** A path whose names are never split, since a line can end only after a dot. */
+export function Path({ path }: { path: string }): JSX.Element {
+  const names = path.split(/(?<=\.)/);
+  return <>{names.flatMap((name, at) => [name, <wbr key={names.slice(0, at + 1).join("")} />])}</>;
 }
 
 /** Long values are cut on screen, and copied whole. */

@@ -1,13 +1,14 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+
 import type { Editors } from "../editor/editors";
-import type { Finding, Patch, ReportOf, Severity } from "../engine/protocol";
-import { CopyButton } from "./controls";
-import { Badge, counted, Prose, sentence } from "./display";
+import type { Finding, Report, Severity } from "../engine/protocol";
+import { CopyButton, once } from "./controls";
+import { Badge, counted, LocationButton, Prose, sentence } from "./display";
+import { type Fixes, FixSummary } from "./fixes";
 
 export const SEVERITIES: Severity[] = ["critical", "high", "medium", "low", "info"];
 
-export function countsInWords({ counts }: ReportOf<unknown>): string {
+export function countsInWords({ counts }: Report): string {
   const found = SEVERITIES.filter((severity) => counts[severity] > 0);
   return (
     found.map((severity) => `${counts[severity].toLocaleString("en")} ${severity}`).join(", ") ||
@@ -27,37 +28,24 @@ function asText(finding: Finding): string {
 }
 
 interface Props {
-  report: ReportOf<unknown>;
+  report: Report;
   editors: Editors;
+  fixes: Fixes;
   /** What to say if there are no rows. */
   empty: string;
   openWitness?: (finding: Finding) => void;
 }
 
-export function Findings({ report, editors, empty, openWitness }: Props): JSX.Element {
-  const [applied, setApplied] = useState<{ title: string; undo: () => void } | null>(null);
-  const apply = (fix: Patch): void => {
-    const undo = editors.apply(fix, () => setApplied(null));
-    if (undo) setApplied({ title: fix.title, undo });
-  };
+export function Findings({ report, editors, fixes, empty, openWitness }: Props): JSX.Element {
   return (
     <>
-      {applied && (
-        <p class="notice" role="status">
-          <span>
-            Applied: <Prose text={applied.title} />.
-          </span>
-          <button type="button" class="small" onClick={applied.undo}>
-            Undo
-          </button>
-        </p>
-      )}
+      <FixSummary {...{ report, fixes }} />
       {report.findings.length === 0 && <p class="empty">{empty}</p>}
       <ol class="rows">
         {report.findings.map((finding, position) => (
           <Row
             key={`${position}${finding.rule}${finding.path}`}
-            {...{ finding, editors, apply, openWitness }}
+            {...{ finding, editors, fixes, openWitness }}
             isFirst={position === 0}
           />
         ))}
@@ -69,13 +57,12 @@ export function Findings({ report, editors, empty, openWitness }: Props): JSX.El
   );
 }
 
-interface RowProps extends Pick<Props, "editors" | "openWitness"> {
+interface RowProps extends Pick<Props, "editors" | "fixes" | "openWitness"> {
   finding: Finding;
   isFirst: boolean;
-  apply: (fix: Patch) => void;
 }
 
-function Row({ finding, isFirst, editors, apply, openWitness }: RowProps): JSX.Element {
+function Row({ finding, isFirst, editors, fixes, openWitness }: RowProps): JSX.Element {
   const { witness, fix } = finding;
   return (
     <li class="finding">
@@ -87,8 +74,9 @@ function Row({ finding, isFirst, editors, apply, openWitness }: RowProps): JSX.E
           title="Select it in the source"
           onClick={() => editors.select(finding.location)}
         >
-          {finding.path || `line ${finding.location.line}`}
+          {finding.path || "The text"}
         </button>
+        <LocationButton location={finding.location} select={(location) => editors.select(location)} />
         {finding.direction && (
           <span class="hint">
             {finding.direction}, {versionsInWords(finding)}
@@ -107,8 +95,12 @@ function Row({ finding, isFirst, editors, apply, openWitness }: RowProps): JSX.E
         <b>Action</b> <Prose text={finding.action} />
       </p>
       {fix && (
-        <button type="button" class={fix.risk ? "small" : "primary small"} onClick={() => apply(fix)}>
-          {fix.risk ? "Guess" : "Fix"}: <Prose text={fix.title} />
+        <button
+          type="button"
+          class={fix.safety === "safe" ? "primary small" : "guess small"}
+          onClick={once(() => fixes.apply(fix))}
+        >
+          {fix.safety === "safe" ? "Fix" : "Guess"}: <Prose text={fix.title} />
         </button>
       )}
       {fix?.risk && (

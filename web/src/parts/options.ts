@@ -36,7 +36,7 @@ export const ARRAYS: Options = {
   union: ["One union", "The whole array is one released version."],
 };
 
-export const SPELLINGS: Options = {
+export const BYTES_AS: Options = {
   hex: ["Hex", "Spaces, commas and 0x are skipped."],
   base64: ["Base64", "Either alphabet, padded or not."],
 };

@@ -1,4 +1,4 @@
-import { BLANK, type Inputs, type View } from "./inputs";
+import { BLANK, type Folder, type Inputs, type View } from "./inputs";
 
 function order(...fields: string[]): string {
   const lines = ['{"name": "id", "type": "long"}', ...fields].map((field) => `    ${field}`).join(",\n");
@@ -35,6 +35,17 @@ function versions(...schemas: string[]): string {
 const CUSTOMER = field("customer", '"string"');
 const COUPON = field("coupon", '["null", "string"]', ', "default": null');
 const OPEN_PAID = '"OPEN", "PAID"';
+
+function folder(name: string, address: string, ...fields: string[]): Folder {
+  const files = [
+    {
+      path: "common/address.avsc",
+      text: `{\n  "type": "record", "name": "Address", "namespace": "shop",\n  "fields": [\n    ${address}\n  ]\n}\n`,
+    },
+    { path: "order.avsc", text: order(field("ship_to", '"Address"'), ...fields) },
+  ];
+  return { name, files, unread: [] };
+}
 
 const PARTIAL: { [V in View]: Record<string, Partial<Inputs[V]>> } = {
   check: {
@@ -80,6 +91,19 @@ const PARTIAL: { [V in View]: Record<string, Partial<Inputs[V]>> } = {
       references: `{"type": "record", "name": "shop.Address", "fields": [\n  ${field("zip", '"string"')}\n]}\n`,
     },
     "A valid schema": { schema: order(CUSTOMER, total(2), COUPON) },
+  },
+  folder: {
+    "Two files with a shared type": {
+      current: folder(
+        "schemas",
+        field("zip", '"string"'),
+        field("note", '["string", "null"]', ', "default": null'),
+      ),
+    },
+    "A change to a shared type": {
+      current: folder("schemas", field("zip", '"string"'), COUPON),
+      old: folder("released", field("zip", '"int"')),
+    },
   },
   data: {
     "A Confluent-framed message": {

@@ -3,18 +3,37 @@
 
 import { strFromU8, strToU8, unzlibSync, zlibSync } from "fflate";
 import { fromBase64, toBase64Url } from "./base64";
-import { BLANK, type Inputs, type View } from "./inputs";
+import { BLANK, type Inputs, SHARED, type SharedView } from "./inputs";
 
 const VERSION = "1";
 const INPUT_BYTES = 32 << 20;
 
-export function shareLink(view: View, inputs: Inputs[View]): string {
-  const data = toBase64Url(zlibSync(strToU8(JSON.stringify(inputs)), { level: 9 }));
-  return `${location.href.split("#")[0]}#/${view}?v=${VERSION}&s=${data}`;
+/** Firefox opens no address over 1 MiB, and Chromium none over 2. */
+const LINK_CHARACTERS = 1_000_000;
+
+export function isShared(page: string): page is SharedView {
+  return Object.hasOwn(SHARED, page);
+}
+
+/** The data view keeps the inputs of both of its tasks, and a link must hold only those on screen. */
+function hiddenKeys({ task, spelling, framing }: Inputs["data"]): string[] {
+  if (task === "encode")
+    return ["data", "spelling", "reader", "sequence", ...(framing === "confluent" ? [] : ["schemaId"])];
+  return ["json", "schemaId", ...(spelling === "file" ? ["data"] : [])];
+}
+
+/** `null` if a browser could not open it. */
+export function shareLink(view: SharedView, inputs: Inputs[SharedView]): string | null {
+  const hidden = "task" in inputs ? hiddenKeys(inputs) : [];
+  const shown = Object.keys(SHARED[view]).filter((key) => !hidden.includes(key));
+  const json = strToU8(JSON.stringify(inputs, shown));
+  if (json.length > INPUT_BYTES) return null;
+  const link = `${location.href.split("#")[0]}#/${view}?v=${VERSION}&s=${toBase64Url(zlibSync(json, { level: 9 }))}`;
+  return link.length > LINK_CHARACTERS ? null : link;
 }
 
 /** Throws an error whose message is meant for the person who opened the link. */
-export function sharedInputs<V extends View>(view: V, query: URLSearchParams): Inputs[V] {
+export function sharedInputs<V extends SharedView>(view: V, query: URLSearchParams): Inputs[V] {
   if (Number(query.get("v")) > Number(VERSION))
     throw new Error("This link was made by a newer avrovet. Open it with that one.");
   let shared: Record<string, unknown>;
@@ -25,11 +44,11 @@ export function sharedInputs<V extends View>(view: V, query: URLSearchParams): I
       "This link is cut short, damaged, or holds over 32 MiB. Ask for it again, or for the files.",
     );
   }
-  const known = Object.entries(BLANK[view]).map(([key, blank]) => [
+  const known = Object.entries(SHARED[view]).map(([key, blank]) => [
     key,
     typeof shared[key] === typeof blank ? shared[key] : blank,
   ]);
-  return Object.fromEntries(known);
+  return { ...BLANK[view], ...Object.fromEntries(known) };
 }
 
 function unpacked(packed: Uint8Array): string {

@@ -12,6 +12,45 @@ const DIRECTIONS: Entries = [
   ["Forward", "The old schema reads data written with the new one. Producers may go first."],
 ];
 
+const VIEWS: Entries = [
+  [
+    "Compatibility",
+    "Whether a new schema may be released after its history, with a record that shows each break.",
+  ],
+  [
+    "Diff",
+    "What changed between two schemas, and who must upgrade first. It does not say whether the change is allowed.",
+  ],
+  ["Validate", "Every fault in one schema, and which toolchains refuse it."],
+  [
+    "Folder",
+    "The same for each `.avsc` file of a folder, whose files may use each other's types. With an old folder, also a diff of the two.",
+  ],
+  ["Data", "Bytes to JSON and back, and what a consumer with another schema gets."],
+];
+
+const IMPACTS: Entries = [
+  ["Breaking", "The registry's rules fail in at least one direction."],
+  [
+    "Unsafe",
+    "The registry passes it, but a consumer throws, loses a value, or reads one with another meaning.",
+  ],
+  ["Code", "The data is fine, but generated classes or full names change."],
+  ["Safe", "Nobody is affected."],
+  [
+    "Deployment order",
+    "Who must get the new schema first, so that no consumer throws, misreads or loses a value. With `neither`, add new fields beside the old ones.",
+  ],
+];
+
+const FIXES: Entries = [
+  ["Fix", "A safe edit: it keeps the meaning of all data. One button applies all of these."],
+  [
+    "Guess",
+    "It clears the finding too, but is right only if avrovet has guessed what you meant. Read what it says can go wrong.",
+  ],
+];
+
 const MISTAKES: Entries = [
   [
     "A new nullable field without a default",
@@ -66,8 +105,11 @@ export function HelpView({ topic }: { topic: string }): JSX.Element {
         read it correctly? The verdict is <b>Blocked</b> if any finding is critical or high, even where the
         registry says yes.
       </p>
+      <Terms title="Views" entries={VIEWS} />
       <Terms title="Directions" entries={DIRECTIONS} />
       <Terms title="Modes" entries={Object.values(MODES).map(([name, help]) => [name, help])} />
+      <Terms title="Reading a diff" entries={IMPACTS} />
+      <Terms title="Fixes" entries={FIXES} />
       <Terms title="Common mistakes" entries={MISTAKES} />
       <Terms title="What a local check cannot know" entries={UNKNOWNS} />
       <h2>Rules</h2>

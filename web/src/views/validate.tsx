@@ -1,16 +1,20 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { marksOf, useEditors } from "../editor/editors";
-import { Pane, ReferencesPane } from "../editor/pane";
+import { bound, Pane } from "../editor/pane";
+import { run } from "../engine/engine";
 import type { ReportOf, Subject } from "../engine/protocol";
 import { useJob, useParsed } from "../engine/useJob";
 import { Choice } from "../parts/controls";
 import { Answer, Card, NoVerdict, Problems, sentence, Value, Verdict } from "../parts/display";
 import { countsInWords, Findings } from "../parts/findings";
+import { Unwrap, useFixes } from "../parts/fixes";
 import { TARGETS } from "../parts/options";
+import { ReferencesPane } from "../parts/references";
 import type { ViewProps } from "../state/inputs";
 
-export function ValidateView({ inputs, update }: ViewProps<"validate">): JSX.Element {
+export function ValidateView(props: ViewProps<"validate">): JSX.Element {
+  const { inputs, update, replace, open } = props;
   const { outcome, isStale } = useJob("validate", inputs, !inputs.schema.trim() && "Paste or drop a schema.");
   const { answer, problem } = outcome ?? {};
   const report = useParsed<ReportOf<Subject>>(answer?.text);
@@ -18,18 +22,24 @@ export function ValidateView({ inputs, update }: ViewProps<"validate">): JSX.Ele
     useMemo(() => marksOf(report?.findings ?? []), [report]),
     isStale,
   );
+  const fixes = useFixes(editors, {
+    text: () => inputs.schema,
+    replace,
+    fixAll: async () => (await run("fixSchema", inputs))?.answer,
+  });
   const findings = useMemo(
     () =>
       report && (
         <Findings
-          report={report}
-          editors={editors}
+          {...{ report, editors, fixes }}
           empty="Nothing to report. To see whom a change breaks, use Compatibility."
         />
       ),
-    [report, editors],
+    [report, editors, fixes],
   );
   const fingerprints = report?.subjects[0].fingerprints;
+  const schema = bound(props, "schema");
+
   return (
     <>
       <Verdict isStale={isStale}>
@@ -48,14 +58,15 @@ export function ValidateView({ inputs, update }: ViewProps<"validate">): JSX.Ele
       <div class="columns">
         <div class="stack">
           <Pane
-            file="schema"
+            {...schema}
             label="Schema"
             status={report ? (fingerprints ? "parsed" : "cannot be parsed") : ""}
-            hint="An .avsc file. Comments are fine."
+            hint="An .avsc file. Comments are fine. A dropped folder opens under Folder."
             placeholder="Paste or drop a schema."
             editors={editors}
-            value={inputs.schema}
-            onChange={(schema) => update({ schema })}
+            onFolder={(current) =>
+              open("folder", { current, old: null }, { label: `Opened ${current.name}`, kind: "load" })
+            }
           />
           <div class="fields">
             <Choice
@@ -65,13 +76,10 @@ export function ValidateView({ inputs, update }: ViewProps<"validate">): JSX.Ele
               onChange={(target) => update({ target })}
             />
           </div>
-          <ReferencesPane
-            editors={editors}
-            value={inputs.references}
-            onChange={(references) => update({ references })}
-          />
+          <ReferencesPane {...bound(props, "references")} editors={editors} />
         </div>
         <div class="stack results" aria-busy={isStale}>
+          <Unwrap schema={answer?.unwrapped} editors={editors} replace={schema.onReplace} />
           {problem && <Problems problem={problem} select={(location) => editors.select(location)} />}
           {findings && <Card title="Findings">{findings}</Card>}
           {fingerprints && answer?.canonical && (

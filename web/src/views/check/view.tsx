@@ -1,20 +1,25 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { headed, joined } from "../../editor/documents";
 import { marksOf, useEditors } from "../../editor/editors";
-import { Pane, ReferencesPane } from "../../editor/pane";
+import { bound, Pane } from "../../editor/pane";
 import { run } from "../../engine/engine";
 import type { CheckedSubject, Finding, ReportOf } from "../../engine/protocol";
 import { useJob, useParsed } from "../../engine/useJob";
 import { Choice, Exports, Switch, TextField } from "../../parts/controls";
 import { Card, counted, NoVerdict, Problems, Verdict } from "../../parts/display";
 import { Findings } from "../../parts/findings";
+import { Unwrap, useFixes } from "../../parts/fixes";
 import { ALIASES, ARRAYS, LOGICAL_TYPES, MODES, TARGETS } from "../../parts/options";
+import { ReferencesPane } from "../../parts/references";
 import type { ViewProps } from "../../state/inputs";
+import { VersionOrder } from "./order";
 import { Answers, Areas, Notes, Overview, Request } from "./summary";
 
 const LIMITS = [10, 50, 100, 500];
 
-export function CheckView({ inputs, update, open }: ViewProps<"check">): JSX.Element {
+export function CheckView(props: ViewProps<"check">): JSX.Element {
+  const { inputs, update, replace, open } = props;
   const { outcome, isStale } = useJob(
     "check",
     inputs,
@@ -27,14 +32,25 @@ export function CheckView({ inputs, update, open }: ViewProps<"check">): JSX.Ele
     isStale,
   );
   const { proposal, advisory } = inputs;
+  const fixes = useFixes(editors, {
+    text: () => proposal,
+    replace,
+    fixAll: async () => (await run("fixProposal", inputs))?.answer,
+  });
 
   // Kept between keystrokes, since 500 rows take longer to compare than a key takes to press.
   const findings = useMemo(() => {
     if (!report || !answer) return null;
     const openWitness = ({ witness, direction }: Finding): void => {
-      const schemas = [answer.witnessed[witness?.version ?? ""], answer.bundledProposal ?? proposal];
-      const [writer, reader] = direction === "backward" ? schemas : schemas.toReversed();
-      open("data", { writer, reader, data: witness?.hex, framing: "bare" });
+      if (!witness) return;
+      const schemas = [answer.witnessed[witness.version] ?? "", answer.bundledProposal ?? proposal];
+      const [writer = "", reader = ""] = direction === "backward" ? schemas : schemas.toReversed();
+      const bytes = { data: witness.hex, spelling: "hex", framing: "bare", sequence: false };
+      open(
+        "data",
+        { task: "decode", writer, reader, witness, ...bytes },
+        { label: "Opened a witness", kind: "derived" },
+      );
     };
     const unlisted =
       report.counts.info > 0 && !advisory
@@ -42,7 +58,7 @@ export function CheckView({ inputs, update, open }: ViewProps<"check">): JSX.Ele
         : "";
     return (
       <Findings
-        {...{ report, editors, openWitness }}
+        {...{ report, editors, fixes, openWitness }}
         empty={`Nothing to report under ${report.subjects[0].mode}.${unlisted}`}
       />
     );
@@ -59,13 +75,17 @@ export function CheckView({ inputs, update, open }: ViewProps<"check">): JSX.Ele
             <TextField
               label="Subject"
               value={inputs.subject}
-              help="The name in the registry, for the request."
+              help={
+                inputs.subject.trim()
+                  ? "The name in the registry, for the request."
+                  : "Without one, the request takes it from $SUBJECT."
+              }
               onChange={(subject) => update({ subject })}
             />
             <Choice label="Mode" value={inputs.mode} options={MODES} onChange={(mode) => update({ mode })} />
           </div>
           <Pane
-            file="history"
+            {...bound(props, "history")}
             label="Released history"
             status={
               report
@@ -76,11 +96,11 @@ export function CheckView({ inputs, update, open }: ViewProps<"check">): JSX.Ele
             }
             hint="Oldest first: one schema, a JSON array, the registry's version objects, or schemas between lines of three dashes."
             placeholder="Paste or drop the released versions. Leave it empty for a first version."
-            takesMany
+            combine={(files) => (files.length > 1 ? joined(files.map(headed)) : (files[0]?.text ?? ""))}
             editors={editors}
-            value={inputs.history}
-            onChange={(history) => update({ history })}
-          />
+          >
+            <VersionOrder history={inputs.history} onChange={(history) => update({ history })} />
+          </Pane>
           {(answer?.isAmbiguous || inputs.arrays !== "auto") && (
             <Choice
               label="Read the array as"
@@ -90,14 +110,12 @@ export function CheckView({ inputs, update, open }: ViewProps<"check">): JSX.Ele
             />
           )}
           <Pane
-            file="proposal"
+            {...bound(props, "proposal")}
             label="Proposed schema"
             status={report ? (report.subjects[0].fingerprints ? "parsed" : "cannot be parsed") : ""}
             hint="The version that you mean to register."
             placeholder="Paste or drop the new schema."
             editors={editors}
-            value={proposal}
-            onChange={(proposal) => update({ proposal })}
           />
           <div class="fields">
             <Choice
@@ -119,13 +137,10 @@ export function CheckView({ inputs, update, open }: ViewProps<"check">): JSX.Ele
               onChange={(target) => update({ target })}
             />
           </div>
-          <ReferencesPane
-            editors={editors}
-            value={inputs.references}
-            onChange={(references) => update({ references })}
-          />
+          <ReferencesPane {...bound(props, "references")} editors={editors} />
         </div>
         <div class="stack results" aria-busy={isStale}>
+          <Unwrap schema={answer?.unwrapped} editors={editors} replace={bound(props, "proposal").onReplace} />
           {problem && <Problems problem={problem} select={(location) => editors.select(location)} />}
           {report && (
             <>

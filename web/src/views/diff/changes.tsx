@@ -1,0 +1,103 @@
+import type { JSX } from "preact";
+import type { Editors, Mark } from "../../editor/editors";
+import type { Change, DiffReport } from "../../engine/protocol";
+import { Answer, Badge, counted, LocationButton, Prose, sentence, toneOf } from "../../parts/display";
+
+export function marksOfChanges(changes: Change[]): Mark[] {
+  return changes.flatMap(({ old_location, new_location, impact, message }) =>
+    [old_location, new_location].flatMap((location) =>
+      location ? [{ location, weight: impact, message: `${impact}: ${message}` }] : [],
+    ),
+  );
+}
+
+export function DiffAnswers({ diff }: { diff: DiffReport }): JSX.Element {
+  const [order = "", reason] = diff.deployment_note.split(/: (.*)/);
+  const [count = "", impacts] = diff.summary.split(/: ([^(]*)/);
+  const word = (passes: boolean): string => (passes ? "passes" : "fails");
+  return (
+    <>
+      <Answer tone={toneOf(diff.changes[0]?.impact ?? "safe")} label="Changes" title={count}>
+        {impacts}
+      </Answer>
+      {diff.invalid.length > 0 ? (
+        <Answer tone="bad" label="By the registry's rules" title="Invalid">
+          {sentence(diff.registry_note)}.
+        </Answer>
+      ) : (
+        <Answer
+          tone={diff.backward && diff.forward ? "good" : diff.backward || diff.forward ? "warn" : "bad"}
+          label="By the registry's rules"
+          title={`Backward ${word(diff.backward)}, forward ${word(diff.forward)}`}
+        >
+          Backward: new reads old. Forward: old reads new.
+        </Answer>
+      )}
+      <Answer
+        tone={diff.deployment === "either" ? "good" : diff.deployment === "neither" ? "bad" : "warn"}
+        label="Deployment order"
+        title={sentence(order)}
+      >
+        {sentence(reason ?? "")}.
+      </Answer>
+    </>
+  );
+}
+
+export function Changes({ diff, editors }: { diff: DiffReport; editors: Editors }): JSX.Element {
+  const selectBoth = ({ old_location, new_location }: Change): void => {
+    if (old_location) editors.select(old_location, false);
+    if (new_location) editors.select(new_location);
+  };
+  return (
+    <>
+      {diff.changes.length === 0 && (
+        <p class="empty">
+          The two mean the same. Layout, spelling and the place of a definition are no change.
+        </p>
+      )}
+      <ol class="rows">
+        {diff.changes.map((change, position) => (
+          <li key={`${position}${change.path}`} class="finding">
+            <div class="row">
+              <Badge word={change.impact} />
+              <button
+                type="button"
+                class="link path"
+                title="Select it in both schemas"
+                onClick={() => selectBoth(change)}
+              >
+                {change.path}
+              </button>
+              <span class="hint">
+                {change.breaks.length > 0 ? `breaks ${change.breaks.join(" and ")}` : "passes the registry"}
+              </span>
+              <span class="hint end">{change.kind}</span>
+              {[change.old_location, change.new_location].map(
+                (location) =>
+                  location && (
+                    <LocationButton
+                      key={location.file}
+                      location={location}
+                      select={(place) => editors.select(place)}
+                    />
+                  ),
+              )}
+            </div>
+            <p class="message">
+              <Prose text={sentence(change.message)} />.
+            </p>
+            {change.effects.map((effect) => (
+              <p key={effect} class="action">
+                <Prose text={sentence(effect)} />.
+              </p>
+            ))}
+          </li>
+        ))}
+      </ol>
+      {diff.unlisted > 0 && (
+        <p class="empty">{counted(diff.unlisted, "more change")} not listed. A saved report has them all.</p>
+      )}
+    </>
+  );
+}

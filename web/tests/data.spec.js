@@ -1,0 +1,155 @@
+import { expect, field, record, test } from "./page.js";
+
+const ID = field("id", '"long"');
+
+function long(value) {
+  const bytes = [];
+  let rest = value * 2;
+  for (; rest > 127; rest >>= 7) bytes.push((rest & 127) | 128);
+  return Buffer.from([...bytes, rest]);
+}
+
+const text = (value) => Buffer.concat([long(Buffer.byteLength(value)), Buffer.from(value)]);
+
+/** An uncompressed container file, with up to 1,000 of the encoded `records` in each block. */
+function container(schema, records) {
+  const sync = Buffer.alloc(16, 7);
+  const parts = [Buffer.from("Obj\x01"), long(1), text("avro.schema"), text(schema), long(0), sync];
+  for (let start = 0; start < records.length; start += 1000) {
+    const block = records.slice(start, start + 1000);
+    const bytes = Buffer.concat(block);
+    parts.push(long(block.length), long(bytes.length), bytes, sync);
+  }
+  return Buffer.concat(parts);
+}
+
+const MANY = container(
+  record(field("a_long_name_for_the_id_of_an_order", '"long"')),
+  Array.from({ length: 50_000 }, (_, at) => long(at)),
+);
+
+test("a large container gives its total, and all of it can be saved", async ({ app }) => {
+  await app.open("#/data");
+  await app.choose("Load an example", "blank");
+  await app.drop("Bytes", { "orders.avro": MANY });
+  await expect(app.title).toHaveText("Decoded 50,000 records");
+  const lines = String(await app.saved("Save all"))
+    .trimEnd()
+    .split("\n");
+  expect(lines).toHaveLength(50_000);
+  expect(lines.at(-1)).toContain("49999");
+});
+
+test("a container that is cut short is not green", async ({ app }) => {
+  await app.open("#/data");
+  await app.drop("Bytes", { "orders.avro": MANY.subarray(0, -100) });
+  await expect(app.title).toHaveText("Does not decode");
+  await expect(app.verdict).toContainText("it is truncated. The 49,972 records");
+});
+
+test("a first record that is too large to show is counted", async ({ app }) => {
+  await app.open("#/data");
+  await app.drop("Bytes", { "notes.avro": container('"string"', [text("\n".repeat(900_000)), text("b")]) });
+  await expect(app.title).toHaveText("Decoded 2 records");
+});
+
+test("a broken writer schema does not block a container", async ({ app }) => {
+  await app.open("#/data");
+  await app.type("Writer schema", "{");
+  await app.drop("Bytes", { "one.avro": container('"long"', [long(7)]) });
+  await expect(app.editor("Decoded JSON")).toHaveText("7");
+});
+
+test("a witness shows the outcome that its finding claims", async ({ app }) => {
+  await app.open();
+  await app.type("Released history", record(field("id", '"string"')));
+  await app.type("Proposed schema", record(field("id", '{"type": "string", "logicalType": "uuid"}')));
+  await app.button("Open in Data").click();
+  await expect(app.title).toHaveText("A consumer throws on this record");
+  await expect(app.verdict).toContainText(/uuid/i);
+});
+
+test("of two breaks, each witness shows its own", async ({ app }) => {
+  const schema = (symbols) =>
+    record(
+      ...["a", "b"].map((name) =>
+        field(name, `{"type": "enum", "name": "${name.toUpperCase()}", "symbols": [${symbols}]}`),
+      ),
+    );
+  await app.open();
+  await app.type("Released history", schema('"GONE", "KEPT"'));
+  await app.type("Proposed schema", schema('"KEPT"'));
+  const second = app.rows.filter({ hasText: "Order.b" });
+  await second.getByText("Witness").click();
+  await second.getByRole("button", { name: "Open in Data" }).click();
+  await expect(app.title).toHaveText("A consumer throws on this record");
+  await expect(app.editor("Bytes")).toHaveText("0200");
+  await app.type("Bytes", "02 00");
+  await expect(app.verdict).toContainText("Order.b");
+});
+
+test("opening a witness keeps typed JSON", async ({ app }) => {
+  await app.open("#/data");
+  await app.choose("Convert", "encode");
+  await app.type("JSON values", '{"mine": 1}');
+  await app.go("Compatibility");
+  await app.button("Open in Data").click();
+  await app.choose("Convert", "encode");
+  await expect(app.editor("JSON values")).toHaveText('{"mine": 1}');
+});
+
+test("each Confluent message shows its schema id", async ({ app, page }) => {
+  await app.open("#/data");
+  await app.type("Writer schema", record(ID));
+  await app.choose("Framing", "confluent");
+  await page.getByLabel("Several messages").check();
+  await app.type("Bytes", "00 0000002a 02\n00 0000002b 04");
+  await expect(app.verdict).toContainText("schema ids 42, 43");
+  await expect(page.locator(".layout")).toContainText(/42.*43/);
+});
+
+test("encoded bytes go along to decoding, and the menu keeps the focus", async ({ app, page }) => {
+  await app.open("#/data");
+  await app.choose("Convert", "encode");
+  await app.type("Writer schema", record(ID));
+  await app.type("JSON values", '{"id": 12345}');
+  const menu = page.getByLabel("Convert", { exact: true });
+  await menu.focus();
+  await menu.selectOption("decode");
+  await expect(app.editor("Decoded JSON")).toHaveText('{"id":12345}');
+  await expect(menu).toBeFocused();
+});
+
+test("a dropped file can be chosen again after a look at the hex", async ({ app }) => {
+  await app.open("#/data");
+  await app.drop("Bytes", { "one.avro": container('"long"', [long(7)]) });
+  await expect(app.editor("Decoded JSON")).toHaveText("7");
+  await app.choose("Bytes as", "hex");
+  await expect(app.editor("Decoded JSON")).toContainText("Zoë");
+  await app.choose("Bytes as", "file");
+  await expect(app.editor("Decoded JSON")).toHaveText("7");
+});
+
+test("on a phone the byte table keeps each name on one line", async ({ app, page }) => {
+  await page.setViewportSize({ width: 360, height: 768 });
+  await app.open("#/data");
+  await app.type("Writer schema", record(field("estimated_delivery_window", '"long"')));
+  await app.type("Bytes", "02");
+  const lines = await page.locator(".layout td:nth-child(3) samp").evaluate((path) => {
+    const range = document.createRange();
+    range.selectNodeContents([...path.childNodes].findLast((node) => node.nodeType === Node.TEXT_NODE));
+    return [String(range), range.getClientRects().length];
+  });
+  expect(lines).toEqual(["estimated_delivery_window", 1]);
+});
+
+test("JSON that does not fit is underlined, and bad base64 is explained", async ({ app, page }) => {
+  await app.open("#/data");
+  await app.choose("Bytes as", "base64");
+  await app.type("Bytes", "Dg!habA==");
+  await expect(app.verdict).toContainText("!, after 2 characters, is no base64 character");
+  await app.choose("Convert", "encode");
+  await app.type("Writer schema", record(ID));
+  await app.type("JSON values", '{"id": "seven"}');
+  await expect(page.locator(".cm-lintRange-error")).toHaveText('"seven"');
+});
