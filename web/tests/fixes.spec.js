@@ -21,7 +21,7 @@ test("a fix lands in the right place after a byte order mark", async ({ app }) =
   );
 });
 
-test("a double click makes one edit", async ({ app }) => {
+test("a double click makes one edit @chromium", async ({ app }) => {
   await propose(app, ...optional(3));
   await app.button("Fix:").first().dblclick({ delay: 150 });
   await app.settled();

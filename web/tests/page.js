@@ -42,6 +42,8 @@ class App {
   }
 
   async type(label, text) {
+    // In Firefox, Playwright inserts text by changing the document behind the editor's back.
+    if (this.browserName === "firefox") return this.paste(label, text);
     await this.editor(label).focus();
     await this.page.keyboard.press("ControlOrMeta+a");
     await this.page.keyboard.insertText(text);
@@ -117,11 +119,22 @@ class App {
   }
 
   async saved(name) {
-    const [download] = await Promise.all([
-      this.page.waitForEvent("download"),
-      this.page.getByRole("button", { name, exact: true }).click(),
-    ]);
+    const button = this.page.getByRole("button", { name, exact: true });
+    if (this.browserName === "firefox") return this.offeredBy(button);
+    const [download] = await Promise.all([this.page.waitForEvent("download"), button.click()]);
     return readFileSync(await download.path());
+  }
+
+  /** Playwright hears of no download in Firefox, so this takes the file that the page hands over. */
+  async offeredBy(button) {
+    await this.page.evaluate(() => {
+      HTMLAnchorElement.prototype.click = () => {};
+      window.offered = new Promise((resolve) => {
+        URL.createObjectURL = (blob) => resolve(blob.bytes());
+      });
+    });
+    await button.click();
+    return Buffer.from(await this.page.evaluate(async () => (await window.offered).toBase64()), "base64");
   }
 
   selection() {

@@ -193,8 +193,8 @@ test("an empty subject leaves no hole in the request", async ({ app, page }) => 
 });
 
 test("advice names only panes that the view has", async ({ app, page }) => {
-  await app.open("#/data");
-  await app.type("Writer schema", record(field("to", '"Address"')));
-  await expect(page.getByRole("region", { name: "Input problems" })).toContainText("Address");
+  await app.open("#/folder");
+  await app.drop("Folder", { "order.avsc": record(field("to", '"Address"')), "id.avsc": '"long"' });
+  await expect(app.rows).toContainText("open a folder that also has the file");
   await expect(page.locator("main")).not.toContainText("Referenced schemas");
 });
