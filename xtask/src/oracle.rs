@@ -13,8 +13,10 @@ pub(crate) struct Oracle {
 }
 
 impl Oracle {
-    pub(crate) fn start() -> Result<Self> {
+    /// `version` is `1.12` or `1.11`.
+    pub(crate) fn start(version: &str) -> Result<Self> {
         let mut process = Command::new(crate::root().join("tools/oracle/run"))
+            .args(["--avro", version])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -31,7 +33,7 @@ impl Oracle {
         let mut reply = String::new();
         anyhow::ensure!(
             self.replies.read_line(&mut reply)? > 0,
-            "the oracle stopped; it needs a JDK and python3"
+            "the oracle stopped; it needs a JDK and Maven"
         );
         Ok(serde_json::from_str(&reply).unwrap_or(json!({"ok": false})))
     }

@@ -48,9 +48,10 @@ impl Error {
         Self::new(ErrorKind::Data, message)
     }
 
-    pub(crate) fn with_findings(mut self, findings: Vec<Finding>) -> Self {
-        self.findings = findings;
-        self
+    /// For a schema with these faults, of which there is at least one.
+    pub(crate) fn unparsable(findings: Vec<Finding>) -> Self {
+        let message = format!("{}: this schema cannot be parsed", findings[0].location);
+        Self { findings, ..Self::new(ErrorKind::Schema, message) }
     }
 
     pub(crate) fn between(mut self, positions: Range<(usize, usize)>) -> Self {

@@ -7,6 +7,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | parse or fingerprint a schema | [`Schema`] |
+//! | read IDL or a protocol | [`Declarations`] |
 //! | read its types and fields | [`TypeView`] |
 //! | validate one, or check it against its history | [`Subject`] |
 //! | list what changed between two | [`Diff`] |
@@ -22,6 +23,7 @@
 mod comparison;
 mod compat;
 mod data;
+mod declarations;
 mod diff;
 mod error;
 mod finding;
@@ -42,6 +44,7 @@ pub use data::{
     Compression, Decoded, Decoder, Encoder, Framing, MessageDecoder, Packaging, Piece, SchemaId,
     bytes_from_base64, bytes_from_hex,
 };
+pub use declarations::{Declarations, Declared, Imports};
 pub use diff::{Change, ChangeKind, Deployment, Diff, Impact, Side};
 pub use error::{Error, ErrorKind};
 pub use finding::{

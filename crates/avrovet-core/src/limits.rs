@@ -10,6 +10,18 @@ pub const TEXT_BYTES: usize = 128 << 20;
 pub(crate) const JSON_VALUES: usize = 16_000_000;
 /// Levels of JSON nesting. Java's limit, which allows 333 nested records.
 pub(crate) const JSON_DEPTH: usize = 1_000;
+/// Bytes in one IDL file.
+pub(crate) const IDL_BYTES: usize = 4 << 20;
+
+/// Bytes of JSON that one IDL file or protocol and its imports stand for.
+pub(crate) const IDL_JSON_BYTES: usize = 64 << 20;
+
+/// Levels of types or values inside each other in IDL, and of files that import each other.
+pub(crate) const IDL_DEPTH: usize = 200;
+
+/// Faults of one kind that are listed for an IDL file or a protocol.
+pub(crate) const FILE_FAULTS: usize = 100;
+
 /// Bytes in the name of a field, or in the full name of a type.
 pub(crate) const NAME_BYTES: usize = 1_024;
 /// Types along one chain, whether nested or joined by references.

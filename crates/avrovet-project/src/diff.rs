@@ -8,7 +8,7 @@ use avrovet_core::{Diff, Schema};
 use avrovet_registry::{Access, Registry};
 
 use crate::error::Error;
-use crate::files::{self, FileSchema, Pair, Tree};
+use crate::files::{self, Tree};
 use crate::{Event, Project, git};
 
 /// What to compare. Start from [`DiffRequest::new`].
@@ -50,10 +50,6 @@ impl Project {
         let old = self.side(&request.old, request, &mut registry)?;
         let new = self.side(&request.new, request, &mut registry)?;
         let wanted = self.type_name();
-        let has_many = |tree: &Tree| {
-            wanted.is_none()
-                && tree.files.iter().any(|file| file.file_schemas(None, &tree.shared).len() > 1)
-        };
         let are_idl =
             files::is_idl_or_protocol(&request.old) && files::is_idl_or_protocol(&request.new);
         match (old, new) {
@@ -61,11 +57,14 @@ impl Project {
             (Side::Folder(_), _) | (_, Side::Folder(_)) => {
                 bail!("one side is a folder and the other is not; compare two files or two folders")
             }
-            (Side::File(mut old), Side::File(new))
-                if are_idl && (has_many(&old) || has_many(&new)) =>
+            (Side::File(old), Side::File(new))
+                if are_idl && wanted.is_none() && old.files.len() == 1 && new.files.len() == 1 =>
             {
-                old.files[0].key.clone_from(&new.files[0].key);
-                self.diff_trees(&old, &new, request)
+                let (before, after) = (&old.files[0], &new.files[0]);
+                Ok(Diff::of_files(
+                    (&before.declarations, &old.shared),
+                    (&after.declarations, &new.shared),
+                )?)
             }
             (old, new) => {
                 let old = old.schema(wanted)?;
@@ -117,7 +116,10 @@ impl Project {
     fn diff_trees(&self, old: &Tree, new: &Tree, request: &DiffRequest) -> Result<Diff> {
         let mut paired = Vec::new();
         for pair in files::pair(old, new, self.type_name(), &HashMap::new())? {
-            paired.extend(schemas(&pair)?);
+            let Some((file, _)) = pair.new.as_ref().or(pair.old.as_ref()) else { continue };
+            let [before, after] =
+                [&pair.old, &pair.new].map(|side| side.as_ref().map(|(_, found)| &found.declared));
+            paired.extend(Diff::parse_pair(&files::display_name(&file.key), before, after)?);
         }
         self.note_shared_refs(paired.iter().filter_map(|(_, old, _)| old.as_ref()));
         let mut diff =
@@ -138,27 +140,6 @@ impl Side {
                 .only_schema(wanted, &tree.shared)?
                 .schema()?),
         }
-    }
-}
-
-/// A name, and the schema that each side has under it.
-type OldAndNew = (String, Option<Schema>, Option<Schema>);
-
-/// A file that is broken, but the same on both sides, is no change.
-fn schemas(pair: &Pair<'_>) -> Result<Option<OldAndNew>> {
-    let Some((file, file_schema)) = pair.new.as_ref().or(pair.old.as_ref()) else {
-        return Ok(None);
-    };
-    let parse = |side: &Option<(_, FileSchema)>| {
-        side.as_ref().map(|(_, file_schema)| file_schema.schema()).transpose()
-    };
-    let is_same_text =
-        pair.old.as_ref().is_some_and(|(_, old)| old.source.text() == file_schema.source.text());
-    let name = files::display_name(&file.key)
-        + &file_schema.sibling_name().map_or(String::new(), |name| format!("#{name}"));
-    match (parse(&pair.old), parse(&pair.new)) {
-        (Err(_), Err(_)) if is_same_text => Ok(None),
-        (old, new) => Ok(Some((name, old?, new?))),
     }
 }
 

@@ -1,15 +1,13 @@
 //! Fixing: the edits that clear findings, and the check of what is left.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use avrovet_core::{Fix, Report, Review, Source};
-use rayon::prelude::*;
-
-use crate::check::Reviewed;
 use crate::error::Error;
 use crate::files::{self, Rewrite};
 use crate::{CheckRequest, Project};
+use anyhow::{Result, bail};
+use avrovet_core::{Fix, Report, Safety};
 
 /// What to fix. Start from [`FixRequest::new`].
 #[derive(Clone, Debug)]
@@ -54,7 +52,6 @@ pub struct FixedFile {
 
 struct FileFix {
     path: PathBuf,
-    before: Source,
     fix: Fix,
 }
 
@@ -75,23 +72,25 @@ impl Project {
             bail!("only a file can be written, not standard input");
         }
         let mut run = self.review(&request.check)?;
-        Review::share_doubts(run.reviewed.iter_mut().map(|(_, review)| review));
-        let fix_one = |(path, review): Reviewed| {
-            let before = review.subject().source().clone();
-            let fix = if request.guesses { review.fix_with_guesses()? } else { review.fix()? };
-            Ok(FileFix { path, before, fix })
-        };
-        let fixes: Vec<FileFix> = std::mem::take(&mut run.reviewed)
-            .into_par_iter()
-            .map(fix_one)
-            .collect::<Result<_>>()?;
+        let subjects = run.reviewed.len();
+        let paths: HashMap<String, PathBuf> = run
+            .reviewed
+            .iter()
+            .map(|(path, review)| (review.subject().source().name().into(), path.clone()))
+            .collect();
+        let path_of = |fix: &Fix| paths[fix.original().name()].clone();
+        let reviews = run.reviewed.drain(..).map(|(_, review)| review).collect();
+        let fixes =
+            Fix::of_files(reviews, if request.guesses { Safety::Guess } else { Safety::Safe });
+        let fixes: Vec<FileFix> =
+            fixes.into_iter().map(|fix| FileFix { path: path_of(&fix), fix }).collect();
         let edited: Vec<&FileFix> =
             fixes.iter().filter(|file| !file.fix.steps().is_empty()).collect();
         let files: Vec<FixedFile> = edited.iter().map(|file| file.summary()).collect();
         if request.write {
             files::rewrite_all(&edited.iter().map(|file| file.rewrite()).collect::<Vec<_>>())?;
         }
-        if !files.is_empty() && fixes.len() > 1 && !reads_standard_input {
+        if !files.is_empty() && subjects > 1 && !reads_standard_input {
             // A fixed file may be one that others take types from, so all are checked again.
             let mut options = self.options.clone();
             for file in &edited {
@@ -102,7 +101,10 @@ impl Project {
             let report = project.report(&request.check, project.review(&request.check)?);
             return Ok(Fixed { files, report });
         }
-        run.reviewed = fixes.into_iter().map(|file| (file.path, file.fix.into_review())).collect();
+        for FileFix { path, fix } in fixes {
+            run.reviewed
+                .extend(fix.into_reviews().into_iter().map(|review| (path.clone(), review)));
+        }
         Ok(Fixed { files, report: self.report(&request.check, run) })
     }
 }
@@ -110,7 +112,7 @@ impl Project {
 impl FileFix {
     fn summary(&self) -> FixedFile {
         FixedFile {
-            name: self.before.name().into(),
+            name: self.fix.original().name().into(),
             steps: self.fix.steps().to_vec(),
             patch: self.fix.patch(),
         }
@@ -119,7 +121,7 @@ impl FileFix {
     fn rewrite(&self) -> Rewrite {
         Rewrite {
             path: files::relative(&self.path),
-            before: self.before.whole_text(),
+            before: self.fix.original().whole_text(),
             after: self.fix.source().whole_text(),
         }
     }

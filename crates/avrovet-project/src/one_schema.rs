@@ -54,7 +54,7 @@ impl Project {
             && !file_schema.is_from_idl_or_protocol()
             && !is_called(&schema, wanted)
         {
-            let text = format!("{} is taken whole", file_schema.source.name());
+            let text = format!("{} is taken whole", file_schema.source().name());
             self.tell(Event::Note { text, hint: Some(Hint::TypeNotChosen(wanted.into())) });
         }
         Ok((file_schema, schema))
@@ -85,10 +85,7 @@ impl Project {
         let project = self.config.root.as_deref().or(files::repository_root(&file_schema.path));
         let mut best = None;
         for folder in file_schema.path.parent().into_iter().chain(project) {
-            if unresolved == 0
-                || file_schema.is_from_idl_or_protocol()
-                || file_schema.path.ends_with(STDIN)
-            {
+            if unresolved == 0 || file_schema.path.ends_with(STDIN) {
                 break;
             }
             let known =
@@ -103,8 +100,8 @@ impl Project {
                 found
             });
             let Some(shared) = shared else { continue };
-            let mut wider = file_schema.clone();
-            wider.shared = shared;
+            let declared = file_schema.declared.clone().with_shared(&shared);
+            let wider = FileSchema { path: file_schema.path.clone(), declared };
             if wider.unresolved_names() < unresolved {
                 unresolved = wider.unresolved_names();
                 best = Some(wider);

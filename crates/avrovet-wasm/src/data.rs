@@ -3,12 +3,13 @@
 use std::io::{self, Write};
 
 use avrovet_core::{
-    Compression, Decoder, Encoder, ErrorKind, Framing, JsonStyle, Packaging, Schema, Source,
-    bytes_from_base64, bytes_from_hex,
+    Compression, Declared, Decoder, Encoder, ErrorKind, Framing, JsonStyle, Packaging, Schema,
+    SharedTypes, Source, bytes_from_base64, bytes_from_hex,
 };
 use base64::Engine;
 use serde::{Deserialize, Serialize};
 
+use crate::files::Importable;
 use crate::problem::{Problem, Within};
 use crate::wording::for_data;
 
@@ -27,16 +28,68 @@ enum BytesAs {
     File,
 }
 
-fn optional(name: &'static str, text: &str) -> Result<Option<Schema>, Problem> {
-    if text.trim().is_empty() {
-        return Ok(None);
-    }
-    schema(name, text).map(Some)
+/// Where the writer's and the reader's schema take their types from.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Context {
+    references: String,
+    /// Which of the types of IDL or a protocol. Empty for its first subject.
+    type_name: String,
 }
 
-fn schema(name: &'static str, text: &str) -> Result<Schema, Problem> {
-    let source = Source::new(name, text);
-    Schema::parse(&source).within_schema(name, &source)
+impl Context {
+    fn optional(&self, name: &'static str, text: &str) -> Result<Option<Schema>, Problem> {
+        if text.trim().is_empty() {
+            return Ok(None);
+        }
+        self.schema(name, text).map(Some)
+    }
+
+    fn schema(&self, name: &'static str, text: &str) -> Result<Schema, Problem> {
+        let source = Source::new(name, text);
+        let references = Importable::of_references(&self.references);
+        let shared = references.shared().within("references")?;
+        let file = references.read(&source).within(name)?;
+        let chosen =
+            file.called(&self.type_name, &shared).into_iter().chain(file.subjects(&shared)).next();
+        let no_type = || {
+            Schema::parse(&Source::unreadable(
+                name,
+                text,
+                0..0,
+                "this declares no type",
+                "Declare a record.",
+            ))
+        };
+        chosen.map_or_else(no_type, |chosen| chosen.schema()).within_schema(name, &source)
+    }
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct TypesRequest {
+    writer: String,
+    references: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct TypesAnswer {
+    /// The full names of the writer's subjects, if it is IDL or a protocol.
+    names: Vec<String>,
+}
+
+impl TypesRequest {
+    pub(crate) fn run(self) -> Result<TypesAnswer, Problem> {
+        let file = Importable::of_references(&self.references)
+            .read(&Source::new("writer", self.writer))
+            .within("writer")?;
+        let subjects = file.subjects(&SharedTypes::default());
+        Ok(TypesAnswer {
+            names: subjects.iter().filter_map(Declared::type_name).map(String::from).collect(),
+        })
+    }
 }
 
 #[derive(Deserialize)]
@@ -53,6 +106,7 @@ pub(crate) struct DecodeRequest {
     #[cfg_attr(test, ts(as = "String"))]
     style: JsonStyle,
     sequence: bool,
+    context: Context,
     /// Whether all the JSON is wanted, to be saved or copied.
     #[cfg_attr(test, ts(optional))]
     whole: Option<bool>,
@@ -99,8 +153,9 @@ impl DecodeRequest {
         let bytes = typed.as_deref().unwrap_or(file);
         let has_own_schema = Decoder::is_container(bytes)
             && matches!(self.framing, Framing::Auto | Framing::Container);
-        let writer = if has_own_schema { None } else { optional("writer", &self.writer)? };
-        let reader = optional("reader", &self.reader)?;
+        let writer =
+            if has_own_schema { None } else { self.context.optional("writer", &self.writer)? };
+        let reader = self.context.optional("reader", &self.reader)?;
         let decoder = || {
             let mut decoder =
                 Decoder::new().framing(self.framing).style(self.style).sequence(self.sequence);
@@ -195,6 +250,7 @@ pub(crate) struct EncodeRequest {
     #[cfg_attr(test, ts(as = "String"))]
     framing: Framing,
     schema_id: String,
+    context: Context,
     #[cfg_attr(test, ts(as = "String"))]
     style: JsonStyle,
 }
@@ -210,7 +266,7 @@ pub(crate) struct EncodeAnswer {
 
 impl EncodeRequest {
     pub(crate) fn run(self) -> Result<EncodeAnswer, Problem> {
-        let schema = schema("writer", &self.writer)?;
+        let schema = self.context.schema("writer", &self.writer)?;
         let packaging = match self.framing {
             Framing::Confluent => {
                 Packaging::Confluent(self.schema_id.trim().parse().within("schemaId")?)

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use avrovet_core::{
-    Diff, Format, Listing, Policy, Report, Review, SharedTypes, Source, Subject, Target,
+    Declarations, Diff, Error, Format, Listing, Report, Review, SharedTypes, Source, Target,
 };
 use serde::{Deserialize, Serialize};
 
+use crate::files::Importable;
 use crate::problem::{Problem, ProblemAnswer, Within};
-use crate::schemas::{FixAnswer, ROWS};
+use crate::schemas::{FixAnswer, ROWS, validate};
 use crate::wording::for_folder;
 
 #[derive(Deserialize)]
@@ -45,23 +46,23 @@ pub(crate) struct FolderAnswer {
     unwrapped: BTreeMap<String, String>,
 }
 
-fn sources(files: Vec<SchemaFile>) -> BTreeMap<String, Source> {
-    files.into_iter().map(|file| (file.path, Source::new(file.name, file.text))).collect()
+fn read(files: Vec<SchemaFile>) -> Result<BTreeMap<String, Declarations>, Error> {
+    let sources: Vec<_> =
+        files.into_iter().map(|file| (file.path, Source::new(file.name, file.text))).collect();
+    let importable =
+        Importable::new(sources.iter().map(|(path, source)| (Some(path.clone()), source.clone())));
+    sources.into_iter().map(|(path, source)| Ok((path, importable.read(&source)?))).collect()
 }
 
-fn reviews(files: &BTreeMap<String, Source>, target: Target) -> Result<Vec<Review>, Problem> {
-    let shared = SharedTypes::new(files.values().cloned());
-    let mut policy = Policy::default();
-    policy.target = target;
-    let validate = |source: &Source| {
-        Subject::new(source.name(), source.clone()).with_shared(&shared).validate(&policy)
-    };
-    files.values().map(validate).collect::<Result<_, _>>().within("folder")
+fn reviews(files: &BTreeMap<String, Declarations>, target: Target) -> Result<Vec<Review>, Problem> {
+    let shared = SharedTypes::new(files.values().flat_map(Declarations::exports));
+    let reviews = files.values().map(|file| validate(file, &shared, target));
+    Ok(reviews.collect::<Result<Vec<_>, _>>().within("folder")?.into_iter().flatten().collect())
 }
 
 impl FolderRequest {
     pub(crate) fn run(self) -> Result<FolderAnswer, Problem> {
-        let files = sources(self.files);
+        let files = read(self.files).within("folder")?;
         let rows = if self.export.is_some() { usize::MAX - 1 } else { ROWS };
         let format = self.export.unwrap_or(Format::Json);
         let mut listing = Listing::default();
@@ -69,15 +70,17 @@ impl FolderRequest {
         let report = Report::new(reviews(&files, self.target)?, &listing).worded(for_folder);
         let diff = self.old.map(|old| {
             let mut diff = Diff::of_folders("old", "new");
-            diff.add_files(&sources(old), &files)?;
+            diff.add_files(&read(old)?, &files)?;
             diff.limit(rows).worded(for_folder).render(format)
         });
         let (diff, diff_problem) = match diff.transpose().within("folder") {
             Ok(diff) => (diff, None),
             Err(problem) => (None, Some(problem.worded(for_folder))),
         };
-        let unwrapped =
-            files.values().filter_map(|source| Some((source.name().into(), source.unwrapped()?)));
+        let unwrapped = files
+            .values()
+            .map(Declarations::file)
+            .filter_map(|source| Some((source.name().into(), source.unwrapped()?)));
         Ok(FolderAnswer {
             text: report.render(format),
             diff,
@@ -87,6 +90,6 @@ impl FolderRequest {
     }
 
     pub(crate) fn fix(self) -> Result<FixAnswer, Problem> {
-        FixAnswer::of(reviews(&sources(self.files), self.target)?).within("folder")
+        Ok(FixAnswer::of(reviews(&read(self.files).within("folder")?, self.target)?))
     }
 }

@@ -2,6 +2,7 @@
 //! types for them are generated from the ones here.
 
 mod data;
+mod files;
 mod folder;
 mod problem;
 mod schemas;
@@ -24,6 +25,7 @@ enum Request {
     Check(schemas::CheckRequest),
     Decode(data::DecodeRequest),
     Encode(data::EncodeRequest),
+    Types(data::TypesRequest),
     Folder(folder::FolderRequest),
     References(schemas::ReferencesRequest),
     FixSchema(schemas::ValidateRequest),
@@ -99,6 +101,7 @@ pub fn run(request: &str, bytes: &[u8]) -> Result<String, JsError> {
         Request::Check(request) => to_json(request.run(), with_references),
         Request::Decode(request) => to_json(request.run(bytes), for_data),
         Request::Encode(request) => to_json(request.run(), for_data),
+        Request::Types(request) => to_json(request.run(), for_data),
         Request::Folder(request) => to_json(request.run(), for_folder),
         Request::References(request) => to_json(Ok(request.run()), with_references),
         Request::FixSchema(request) => to_json(request.fix(), with_references),

@@ -3,32 +3,35 @@
 use std::collections::BTreeMap;
 
 use avrovet_core::{
-    AliasPolicy, ArrayReading, Diff, Error, Finding, Format, History, Listing, LogicalPolicy, Mode,
-    Policy, Report, Review, Schema, SharedTypes, Source, Subject, Target, Witnesses,
+    AliasPolicy, ArrayReading, Declarations, Declared, Diff, Error, Finding, Fix, Format, History,
+    Listing, LogicalPolicy, Mode, Policy, Report, Review, Safety, Schema, SharedTypes, Source,
+    Subject, Target, Witnesses,
 };
 use serde::{Deserialize, Serialize};
 
+use crate::files::{Importable, nonempty};
 use crate::problem::{Problem, Within};
 use crate::wording::with_references;
 
 /// The page shows no more rows than this. An export has them all.
 pub(crate) const ROWS: usize = 500;
 
-/// The documents of the pane of referenced schemas.
-struct References(Vec<Source>);
+/// Its subjects and its messages.
+fn declared_in(file: &Declarations, shared: &SharedTypes) -> Vec<Declared> {
+    file.subjects(shared).into_iter().chain(file.messages()).collect()
+}
 
-impl References {
-    fn new(text: &str) -> Self {
-        Self(if text.trim().is_empty() {
-            Vec::new()
-        } else {
-            Source::new("references", text).documents()
-        })
-    }
-
-    fn shared(&self) -> SharedTypes {
-        SharedTypes::new(self.0.iter().cloned())
-    }
+pub(crate) fn validate(
+    file: &Declarations,
+    shared: &SharedTypes,
+    target: Target,
+) -> Result<Vec<Review>, Error> {
+    let mut policy = Policy::default();
+    policy.target = target;
+    let review = |declared: Declared| {
+        Subject::of(declared.subject_name(file.file().name()), declared).validate(&policy)
+    };
+    declared_in(file, shared).into_iter().map(review).collect()
 }
 
 #[derive(Deserialize)]
@@ -48,14 +51,16 @@ pub(crate) struct ReferencesAnswer {
 
 impl ReferencesRequest {
     pub(crate) fn run(self) -> ReferencesAnswer {
-        let References(documents) = References::new(&self.references);
-        let unusable = documents
-            .iter()
-            .filter(|document| !document.is_json() || document.unwrapped().is_some());
-        let errors = unusable.filter_map(|document| Schema::parse(document).err());
+        let references = Importable::of_references(&self.references);
+        let files: Vec<Declarations> =
+            references.sources().filter_map(|document| references.read(document).ok()).collect();
+        let unusable =
+            files.iter().filter(|file| file.is_unreadable() || file.file().unwrapped().is_some());
+        let errors = unusable
+            .filter_map(|file| file.subjects(&SharedTypes::default()).pop()?.schema().err());
         let faults =
             errors.flat_map(|error| error.worded(with_references).findings().to_vec()).collect();
-        ReferencesAnswer { documents: documents.len(), faults }
+        ReferencesAnswer { documents: references.sources().count(), faults }
     }
 }
 
@@ -69,17 +74,15 @@ pub(crate) struct FixAnswer {
 }
 
 impl FixAnswer {
-    pub(crate) fn of(mut reviews: Vec<Review>) -> Result<Self, Error> {
-        Review::share_doubts(&mut reviews);
+    pub(crate) fn of(reviews: Vec<Review>) -> Self {
         let mut answer = Self { texts: BTreeMap::new(), steps: 0 };
-        for review in reviews {
-            let fix = review.fix()?;
+        for fix in Fix::of_files(reviews, Safety::Safe) {
             if !fix.steps().is_empty() {
                 answer.steps += fix.steps().len();
                 answer.texts.insert(fix.source().name().into(), fix.source().whole_text());
             }
         }
-        Ok(answer)
+        answer
     }
 }
 
@@ -97,37 +100,40 @@ pub(crate) struct ValidateRequest {
 pub(crate) struct ValidateAnswer {
     /// The report, as JSON.
     text: String,
-    canonical: Option<String>,
+    /// By subject.
+    canonical: BTreeMap<String, String>,
     /// The schema inside the text, if that is a registry's response.
     unwrapped: Option<String>,
 }
 
 impl ValidateRequest {
-    fn review(&self) -> Result<Review, Problem> {
-        let subject = Subject::new("schema", Source::new("schema", &self.schema));
-        let mut policy = Policy::default();
-        policy.target = self.target;
-        subject
-            .with_shared(&References::new(&self.references).shared())
-            .validate(&policy)
-            .within("schema")
+    fn reviews(&self) -> Result<Vec<Review>, Problem> {
+        let references = Importable::of_references(&self.references);
+        let file = references.read(&Source::new("schema", &self.schema)).within("schema")?;
+        let shared = references.shared().within("references")?;
+        validate(&nonempty(file), &shared, self.target).within("schema")
     }
 
     pub(crate) fn run(self) -> Result<ValidateAnswer, Problem> {
-        let review = self.review()?;
-        let parsed = review.subject().schema().and_then(|schema| schema.as_parsed_by(self.target));
-        let unwrapped = review.subject().source().unwrapped();
+        let reviews = self.reviews()?;
+        let canonical = reviews.iter().map(Review::subject).filter_map(|subject| {
+            let schema =
+                subject.schema().and_then(|schema| schema.as_parsed_by(self.target)).ok()?;
+            Some((subject.name().into(), schema.canonical_form()))
+        });
+        let canonical = canonical.collect();
+        let unwrapped = reviews.first().and_then(|review| review.subject().source().unwrapped());
         let mut listing = Listing::default();
         listing.limit = Some(ROWS);
         Ok(ValidateAnswer {
-            text: Report::new(vec![review], &listing).worded(with_references).render(Format::Json),
-            canonical: parsed.ok().map(|schema| schema.canonical_form()),
+            text: Report::new(reviews, &listing).worded(with_references).render(Format::Json),
+            canonical,
             unwrapped,
         })
     }
 
     pub(crate) fn fix(self) -> Result<FixAnswer, Problem> {
-        FixAnswer::of(vec![self.review()?]).within("schema")
+        Ok(FixAnswer::of(self.reviews()?))
     }
 }
 
@@ -150,12 +156,19 @@ pub(crate) struct DiffAnswer {
 
 impl DiffRequest {
     pub(crate) fn run(self) -> Result<DiffAnswer, Problem> {
-        let shared = References::new(&self.references).shared();
-        let parse = |name: &'static str, text| {
+        let references = Importable::of_references(&self.references);
+        let shared = references.shared().within("references")?;
+        let read = |name: &'static str, text| {
             let source = Source::new(name, text);
-            Schema::parse_with(&source, &shared).within_schema(name, &source)
+            let file = references.read(&source).within(name)?;
+            for declared in declared_in(&file, &shared) {
+                declared.schema().within_schema(name, &source)?;
+            }
+            Ok(file)
         };
-        let diff = Diff::new(&parse("old", self.old)?, &parse("new", self.new)?).within("new")?;
+        let diff =
+            Diff::of_files((&read("old", self.old)?, &shared), (&read("new", self.new)?, &shared))
+                .within("new")?;
         let diff = diff.limit(if self.export.is_some() { usize::MAX - 1 } else { ROWS });
         Ok(DiffAnswer {
             text: diff
@@ -197,31 +210,76 @@ pub(crate) struct CheckAnswer {
     /// The report, as JSON or in the format of the export.
     text: String,
     is_ambiguous: bool,
-    /// By label, each version that a witness was tried with.
-    witnessed: BTreeMap<String, String>,
-    bundled_proposal: Option<String>,
+    /// For each subject that has a witness, the schemas that it was tried with.
+    witnessed: BTreeMap<String, Witnessed>,
     /// The schema inside the proposal, if that is a registry's response.
     unwrapped: Option<String>,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Witnessed {
+    proposal: String,
+    /// By label.
+    versions: BTreeMap<String, String>,
+}
+
 impl CheckRequest {
-    fn review(&self) -> Result<(Review, History), Problem> {
-        let shared = References::new(&self.references).shared();
-        let proposal = Source::new("proposal", &self.proposal);
-        let mut history = History::new();
-        if !self.history.trim().is_empty() {
-            let arrays = self.arrays.for_proposal(&proposal);
+    /// One for each subject, with its history.
+    fn reviews(&self) -> Result<(Vec<Review>, Vec<History>), Problem> {
+        let references = Importable::of_references(&self.references);
+        let shared = references.shared().within("references")?;
+        let proposal =
+            nonempty(references.read(&Source::new("proposal", &self.proposal)).within("proposal")?);
+        let text = Source::new("history", &self.history);
+        let documents = if self.history.trim().is_empty() { Vec::new() } else { text.documents() };
+        let released: Vec<Declarations> = documents
+            .iter()
+            .map(|document| references.read(document))
+            .collect::<Result<_, _>>()
+            .within("history")?;
+        let mut cases = Vec::new();
+        if released.is_empty() || released.iter().any(Declarations::is_idl_or_protocol) {
+            let newest = released.last().map(|newest| (newest, &shared));
+            for declared in Declarations::pairs(newest, Some((&proposal, &shared)))
+                .into_iter()
+                .filter_map(|(_, new)| new)
+            {
+                let mut history = History::new();
+                history.read_files(&released, &declared, &shared).within("history")?;
+                cases.push((declared, history));
+            }
+        } else {
+            // Versions in JSON are those of one subject: the type of their name, or else the first.
+            let mut history = History::new();
             history
-                .read(&Source::new("history", &self.history), &shared, arrays)
+                .read(&text, &shared, self.arrays.for_proposal(proposal.file()))
                 .within("history")?;
+            let newest = history.versions().last().and_then(|(_, newest)| newest.ok());
+            let namesakes = proposal
+                .called(newest.as_ref().and_then(Schema::name).unwrap_or_default(), &shared);
+            cases.extend(
+                namesakes
+                    .into_iter()
+                    .chain(declared_in(&proposal, &shared))
+                    .next()
+                    .map(|declared| (declared, history)),
+            );
         }
+        cases
+            .into_iter()
+            .map(|(declared, history)| Ok((self.review(declared, &history)?, history)))
+            .collect()
+    }
+
+    fn review(&self, declared: Declared, history: &History) -> Result<Review, Problem> {
         let mut policy = Policy::default();
         policy.mode = self.mode;
         policy.aliases = self.aliases;
         policy.logical_types = self.logical_types;
         policy.target = self.target;
-        let subject = Subject::new(self.subject.trim(), proposal).with_shared(&shared);
-        let mut review = subject.check(&history, &policy).within("proposal")?;
+        let subject = Subject::of(declared.subject_name(self.subject.trim()), declared);
+        let mut review = subject.check(history, &policy).within("proposal")?;
         if history
             .versions()
             .last()
@@ -229,42 +287,50 @@ impl CheckRequest {
         {
             review.note("Both sides take types from “Referenced schemas”, so a change to one of those is not seen.");
         }
-        Ok((review, history))
+        Ok(review)
     }
 
     pub(crate) fn run(self) -> Result<CheckAnswer, Problem> {
-        let (review, history) = self.review()?;
-        let subject = review.subject().clone();
+        let (reviews, histories) = self.reviews()?;
+        let subjects: Vec<Subject> =
+            reviews.iter().map(|review| review.subject().clone()).collect();
         let mut listing = Listing::default();
         listing.witnesses = Witnesses::All;
         listing.advisory = self.advisory;
         listing.request = true;
         listing.limit = Some(if self.export.is_some() { usize::MAX } else { self.limit.min(ROWS) });
-        let report = Report::new(vec![review], &listing).worded(with_references);
+        let report = Report::new(reviews, &listing).worded(with_references);
         // A witness opens in the data view together with the two schemas that it was tried with.
-        let is_witnessed = |label: &str| {
-            report
-                .findings()
-                .iter()
-                .any(|finding| finding.witness().is_some_and(|witness| witness.version() == label))
-        };
-        let witnessed = history
-            .versions()
-            .filter(|(label, _)| is_witnessed(label))
-            .filter_map(|(label, schema)| Some((label.into(), standalone(&schema.ok()?))));
-        let proposal = subject.schema().ok().filter(|schema| schema.sources().len() > 1);
+        let witnessed = subjects.iter().zip(&histories).filter_map(|(subject, history)| {
+            Some((subject.name().into(), witnessed(&report, subject, history)?))
+        });
         Ok(CheckAnswer {
             text: report.render(self.export.unwrap_or(Format::Json)),
-            is_ambiguous: history.is_ambiguous(),
+            is_ambiguous: histories.iter().any(History::is_ambiguous),
             witnessed: witnessed.collect(),
-            bundled_proposal: proposal.map(|schema| schema.bundle()),
-            unwrapped: subject.source().unwrapped(),
+            unwrapped: subjects.first().and_then(|subject| subject.source().unwrapped()),
         })
     }
 
     pub(crate) fn fix(self) -> Result<FixAnswer, Problem> {
-        FixAnswer::of(vec![self.review()?.0]).within("proposal")
+        Ok(FixAnswer::of(self.reviews()?.0))
     }
+}
+
+/// The witness of a call is a datum of only a part of the messages.
+fn witnessed(report: &Report, subject: &Subject, history: &History) -> Option<Witnessed> {
+    let own = report
+        .findings()
+        .iter()
+        .filter(|finding| finding.subjects().first().is_some_and(|first| first == subject.name()));
+    let labels: Vec<&str> = own.filter_map(|finding| Some(finding.witness()?.version())).collect();
+    if labels.is_empty() || subject.declared().is_messages() {
+        return None;
+    }
+    let versions = history.versions().filter(|(label, _)| labels.contains(label));
+    let versions =
+        versions.filter_map(|(label, schema)| Some((label.into(), standalone(&schema.ok()?))));
+    Some(Witnessed { proposal: standalone(&subject.schema().ok()?), versions: versions.collect() })
 }
 
 fn uses_references(schema: &Schema) -> bool {
@@ -272,5 +338,11 @@ fn uses_references(schema: &Schema) -> bool {
 }
 
 fn standalone(schema: &Schema) -> String {
-    if schema.sources().len() > 1 { schema.bundle() } else { schema.source().text().trim().into() }
+    let text = schema.source().text().trim();
+    // The text may need other files, or the namespace of a protocol.
+    if Schema::parse(&Source::new("", text)).is_ok_and(|alone| alone.is_identical(schema)) {
+        text.into()
+    } else {
+        schema.bundle()
+    }
 }

@@ -7,7 +7,7 @@ pub(crate) fn with_references(hint: Hint) -> Option<String> {
     let text = match hint {
         Hint::ShareType => "Define it here, or put its definition under “Referenced schemas”.",
         Hint::UnwrapResponse(_) | Hint::Unescape => "Unwrap it, so that the schema stands alone.",
-        Hint::ReadAsProtocol => "The page reads schemas only. Use one of its `types` on its own.",
+        Hint::ShareImport => "Drop that file on “Referenced schemas”.",
         Hint::ReadAsUnion => "it could also be one union (see “Read the array as”)",
         Hint::UseReaderAliases => "set “Aliases” to “Reader's”",
         _ => return None,
@@ -20,13 +20,15 @@ pub(crate) fn for_folder(hint: Hint) -> Option<String> {
         Hint::ShareType => {
             Some("Define it here, or open a folder that also has the file which does.".into())
         }
+        Hint::ShareImport => {
+            Some("Correct the path, or open a folder that also has that file.".into())
+        }
         _ => with_references(hint),
     }
 }
 
 pub(crate) fn for_data(hint: Hint) -> Option<String> {
     let text = match hint {
-        Hint::ShareType => "Define it here, since this view takes no types from other files.",
         Hint::PlainJson => "the JSON style “Plain”",
         Hint::Sequence => "switch on “Several messages”",
         Hint::Framing(framing) => return Some(format!("“Framing” set to {framing}")),

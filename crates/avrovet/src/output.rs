@@ -8,7 +8,7 @@ use anstream::{AutoStream, ColorChoice};
 use avrovet_core::{Format, Report, printable, without_workflow_commands};
 use avrovet_project::Event;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use regex::Regex;
+use regex_lite::Regex;
 
 use crate::wording;
 

@@ -31,7 +31,7 @@ export function Editor(props: EditorProps): JSX.Element {
     const view = new EditorView({
       doc: latest.current.shown,
       parent: host.current ?? undefined,
-      extensions: [extensions(latest.current.props), report],
+      extensions: [extensions(latest.current.props, latest.current.shown), report],
     });
     editors.add(file, view);
     return () => {

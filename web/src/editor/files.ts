@@ -28,15 +28,14 @@ export function picked(files: File[]): Picked {
 }
 
 function checkSize({ folder, files }: Picked): void {
-  if (files.length === 0) throw new Error(`${folder} holds no .avsc file.`);
+  if (files.length === 0) throw new Error(`${folder} holds no .avsc, .avdl or .avpr file.`);
   if (files.reduce((sum, { file }) => sum + file.size, 0) > TEXT_BYTES)
     throw new Error("That is past the page's limit of 32 MiB. The command takes more.");
 }
 
 /** UTF-8, or UTF-16 behind a byte order mark. */
 async function readText(file: File): Promise<string> {
-  if (/\.(avdl|avpr)$/i.test(file.name))
-    throw new Error(`${file.name} is IDL or a protocol, which only the command reads.`);
+  
   const bytes = new Uint8Array(await file.arrayBuffer());
   if (bytes.subarray(0, 4).join() === "79,98,106,1")
     throw new Error(

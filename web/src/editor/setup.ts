@@ -3,7 +3,7 @@ import { json } from "@codemirror/lang-json";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension } from "@codemirror/state";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -13,6 +13,7 @@ import {
   placeholder,
 } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { idl, isIdl } from "./idl";
 
 export interface Setup {
   label: string;
@@ -22,12 +23,27 @@ export interface Setup {
   isPlain?: boolean;
 }
 
+const JSON_LANGUAGE = json();
+/** A licence at the top of a file can be this long. */
+const LOOKED_AT_CHARACTERS = 20_000;
+
+/** Follows the text, which may turn from JSON into IDL at any paste. */
+function language(text: string): Extension {
+  const slot = new Compartment();
+  const languageOf = (start: string): Extension => (isIdl(start) ? idl : JSON_LANGUAGE);
+  const follow = EditorState.transactionExtender.of(({ docChanged, newDoc, startState }) => {
+    const wanted = docChanged && languageOf(newDoc.sliceString(0, LOOKED_AT_CHARACTERS));
+    return wanted && wanted !== slot.get(startState) ? { effects: slot.reconfigure(wanted) } : null;
+  });
+  return [slot.of(languageOf(text.slice(0, LOOKED_AT_CHARACTERS))), follow];
+}
+
 /** Tab is left to the browser, so that the keyboard can always leave an editor. */
-export function extensions(setup: Setup): Extension {
+export function extensions(setup: Setup, text: string): Extension {
   return [
     setup.isPlain
       ? []
-      : [lineNumbers(), json(), syntaxHighlighting(classHighlighter), bracketMatching(), indentOnInput()],
+      : [lineNumbers(), language(text), syntaxHighlighting(classHighlighter), bracketMatching(), indentOnInput()],
     history(),
     drawSelection(),
     highlightSpecialChars(),

@@ -11,8 +11,8 @@ export type ExportFormat = Extract<reports.Format, "json" | "csv" | "markdown">;
 /** The page always asks for the registry's request. */
 export type CheckedSubject = reports.Subject & reports.SubjectCheck & { registry: reports.RegistryRequest };
 
-/** The report of one subject. */
-export type ReportOf<Subject> = Omit<reports.Report, "subjects"> & { subjects: [Subject] };
+/** A report of one text. IDL or a protocol can have several subjects. */
+export type ReportOf<Subject> = Omit<reports.Report, "subjects"> & { subjects: [Subject, ...Subject[]] };
 
 /** The `input` of a problem that is only an editor still to be filled. */
 export const LACKING = "lacking";
@@ -25,6 +25,7 @@ export interface Requests {
   check: jobs.CheckRequest;
   decode: jobs.DecodeRequest & { file: Uint8Array | null };
   encode: jobs.EncodeRequest;
+  types: jobs.TypesRequest;
   folder: jobs.FolderRequest;
   references: jobs.ReferencesRequest;
   fixSchema: jobs.ValidateRequest;
@@ -39,6 +40,7 @@ export interface Answers {
   check: jobs.CheckAnswer;
   decode: jobs.DecodeAnswer;
   encode: jobs.EncodeAnswer;
+  types: jobs.TypesAnswer;
   folder: jobs.FolderAnswer;
   references: jobs.ReferencesAnswer;
   fixSchema: jobs.FixAnswer;

@@ -29,6 +29,7 @@ const TONES: Record<string, Tone> = {
   review: "warn",
   pass: "good",
   valid: "good",
+  compatible: "good",
   invalid: "bad",
   unread: "warn",
   safe: "good",

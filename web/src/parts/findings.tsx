@@ -33,10 +33,11 @@ interface Props {
   fixes: Fixes;
   /** What to say if there are no rows. */
   empty: string;
-  openWitness?: (finding: Finding) => void;
+  /** Gives what opens a finding's witness under Data, if it can be opened there. */
+  witnessOpener?: (finding: Finding) => (() => void) | undefined;
 }
 
-export function Findings({ report, editors, fixes, empty, openWitness }: Props): JSX.Element {
+export function Findings({ report, editors, fixes, empty, witnessOpener }: Props): JSX.Element {
   return (
     <>
       <FixSummary {...{ report, fixes }} />
@@ -45,7 +46,7 @@ export function Findings({ report, editors, fixes, empty, openWitness }: Props):
         {report.findings.map((finding, position) => (
           <Row
             key={`${position}${finding.rule}${finding.path}`}
-            {...{ finding, editors, fixes, openWitness }}
+            {...{ finding, editors, fixes, witnessOpener }}
             isFirst={position === 0}
           />
         ))}
@@ -57,13 +58,14 @@ export function Findings({ report, editors, fixes, empty, openWitness }: Props):
   );
 }
 
-interface RowProps extends Pick<Props, "editors" | "fixes" | "openWitness"> {
+interface RowProps extends Pick<Props, "editors" | "fixes" | "witnessOpener"> {
   finding: Finding;
   isFirst: boolean;
 }
 
-function Row({ finding, isFirst, editors, fixes, openWitness }: RowProps): JSX.Element {
+function Row({ finding, isFirst, editors, fixes, witnessOpener }: RowProps): JSX.Element {
   const { witness, fix } = finding;
+  const open = witnessOpener?.(finding);
   return (
     <li class="finding">
       <div class="row">
@@ -118,9 +120,7 @@ function Row({ finding, isFirst, editors, fixes, openWitness }: RowProps): JSX.E
           {witness ? (
             <div class="witness">
               <samp>{witness.summary}</samp>
-              <button type="button" class="small" onClick={() => openWitness?.(finding)}>
-                Open in Data
-              </button>
+              {open && (<button type="button" class="small" onClick={open}>Open in Data</button>)}
             </div>
           ) : (
             <Prose text={`${sentence(finding.no_witness ?? "")}.`} />

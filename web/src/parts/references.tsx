@@ -16,7 +16,7 @@ export function ReferencesPane(props: ReturnType<typeof bound> & { editors: Edit
       label="Referenced schemas"
       status={answer ? counted(answer.documents, "schema") : ""}
       combine={(files) => withFiles(value, files)}
-      hint="Named types from other files, in any order, separated by a line of three dashes. A dropped file is added."
+      hint="Named types from other files, and the files that IDL imports, separated by a line of three dashes. A dropped file is added."
     >
       {answer?.faults.slice(0, 20).map(({ location, message }) => (
         <p key={`${location.line}:${location.column}`} class="hint foot bad">

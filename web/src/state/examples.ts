@@ -32,6 +32,10 @@ function versions(...schemas: string[]): string {
   return schemas.join("---\n");
 }
 
+function shopIdl(fields: string, message: string): string {
+  return `@namespace("shop")\nprotocol Shop {\n  record Order {\n    long id;\n    ${fields}\n  }\n\n  ${message}\n}\n`;
+}
+
 const CUSTOMER = field("customer", '"string"');
 const COUPON = field("coupon", '["null", "string"]', ', "default": null');
 const OPEN_PAID = '"OPEN", "PAID"';
@@ -66,6 +70,10 @@ const PARTIAL: { [V in View]: Record<string, Partial<Inputs[V]>> } = {
       history: versions(order(), order(field("customer", '"string"', ', "default": ""'))),
       proposal: order(CUSTOMER),
       mode: "FULL_TRANSITIVE",
+    },
+    "IDL with a message": {
+      history: shopIdl("string customer;", "long place(Order order);"),
+      proposal: shopIdl("string customer;\n    string? note;", "string place(Order order);"),
     },
     "A safe change": { history: order(total(2)), proposal: order(total(2), COUPON), mode: "FULL" },
   },

@@ -27,6 +27,8 @@ export const SHARED = {
     json: "",
     writer: "",
     reader: "",
+    references: "",
+    typeName: "",
     framing: "auto",
     schemaId: "1",
     style: "plain",

@@ -24,7 +24,7 @@ const VIEWS: Entries = [
   ["Validate", "Every fault in one schema, and which toolchains refuse it."],
   [
     "Folder",
-    "The same for each `.avsc` file of a folder, whose files may use each other's types. With an old folder, also a diff of the two.",
+    "The same for each `.avsc`, `.avdl` and `.avpr` file of a folder, whose files may use each other's types. With an old folder, also a diff of the two.",
   ],
   ["Data", "Bytes to JSON and back, and what a consumer with another schema gets."],
 ];

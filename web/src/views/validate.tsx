@@ -11,6 +11,7 @@ import { countsInWords, Findings } from "../parts/findings";
 import { Unwrap, useFixes } from "../parts/fixes";
 import { TARGETS } from "../parts/options";
 import { ReferencesPane } from "../parts/references";
+import { parseStatus, Subjects, useShownSubject } from "../parts/subjects";
 import type { ViewProps } from "../state/inputs";
 
 export function ValidateView(props: ViewProps<"validate">): JSX.Element {
@@ -37,7 +38,9 @@ export function ValidateView(props: ViewProps<"validate">): JSX.Element {
       ),
     [report, editors, fixes],
   );
-  const fingerprints = report?.subjects[0].fingerprints;
+  const [shown, choose] = useShownSubject(report?.subjects);
+  const fingerprints = shown?.fingerprints;
+  const canonical = shown && answer?.canonical[shown.subject];
   const schema = bound(props, "schema");
 
   return (
@@ -60,8 +63,8 @@ export function ValidateView(props: ViewProps<"validate">): JSX.Element {
           <Pane
             {...schema}
             label="Schema"
-            status={report ? (fingerprints ? "parsed" : "cannot be parsed") : ""}
-            hint="An .avsc file. Comments are fine. A dropped folder opens under Folder."
+            status={parseStatus(shown)}
+            hint="JSON, IDL or a protocol. A dropped folder opens under Folder."
             placeholder="Paste or drop a schema."
             editors={editors}
             onFolder={(current) =>
@@ -82,9 +85,10 @@ export function ValidateView(props: ViewProps<"validate">): JSX.Element {
           <Unwrap schema={answer?.unwrapped} editors={editors} replace={schema.onReplace} />
           {problem && <Problems problem={problem} select={(location) => editors.select(location)} />}
           {findings && <Card title="Findings">{findings}</Card>}
-          {fingerprints && answer?.canonical && (
+          {report && shown && <Subjects subjects={report.subjects} {...{ shown, choose }} />}
+          {fingerprints && canonical && (
             <Card title="Canonical form and fingerprints">
-              <Value label="Canonical form" text={answer.canonical} />
+              <Value label="Canonical form" text={canonical} />
               <Value label="CRC-64-AVRO" text={fingerprints.crc64} />
               <Value label="MD5" text={fingerprints.md5} />
               <Value label="SHA-256" text={fingerprints.sha256} />

@@ -20,6 +20,7 @@ pub(crate) fn run(corpus: Option<&Path>) -> Result<()> {
     schemas(&mut tally)?;
     histories(&mut tally)?;
     field_cases(&mut tally)?;
+    crate::idl::recorded(&mut tally)?;
     match corpus {
         Some(folder) => corpus::check(folder, &mut tally)?,
         None => println!(

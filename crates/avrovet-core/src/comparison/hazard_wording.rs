@@ -6,6 +6,7 @@ use crate::lint;
 use crate::readers::{Clash, Effect, Failure};
 use crate::schema::matching::source_field;
 use crate::schema::{Field, FieldId, Kind, TypeId};
+use crate::source::Syntax;
 use crate::source::words::names;
 use crate::value::default_value;
 
@@ -141,10 +142,19 @@ fn likely_rename(view: &CauseView<'_>, skipped: FieldId, defaulted: FieldId) -> 
     let defaulted = view.reader_field(defaulted).name();
     let (old, new) = view.by_age(view.writer_field(skipped).name(), defaulted);
     let action = if view.is_backward() {
-        format!("If it is a rename, add `\"aliases\": [\"{old}\"]` to `{new}`.")
+        match view.syntax() {
+            Syntax::Json => {
+                format!("If it is a rename, add {} to `{new}`.", Syntax::Json.alias(old))
+            }
+            Syntax::Idl => format!(
+                "If it is a rename, add {} before the name `{new}`.",
+                Syntax::Idl.alias(old)
+            ),
+        }
     } else {
         format!(
-            "If it is a rename, write both `{old}` and `{new}` until every consumer is upgraded."
+            "If it is a rename, write both `{old}` and `{new}` until every {} is upgraded.",
+            view.roles().0
         )
     };
     let effect = format!(
@@ -175,7 +185,10 @@ fn fast_reader_default(view: &CauseView<'_>, field: FieldId) -> Advice {
         format!(
             "{consumers} throw on the default `[]` of the union field `{name}` if they use Java's fast reader, the default in 1.12; the classic reader is fine"
         ),
-        "Use a plain array, or put `\"null\"` first with the default `null`, or run with `-Dorg.apache.avro.fastread=false`.",
+        format!(
+            "Use a plain array, or put {} first with the default `null`, or run with `-Dorg.apache.avro.fastread=false`.",
+            view.syntax().null_type()
+        ),
     )
 }
 
@@ -255,7 +268,7 @@ fn no_branch(view: &CauseView<'_>) -> Advice {
             view.writer.full_name()
         )
     } else {
-        "Keep the released full name, or upgrade every consumer before any producer.".into()
+        format!("Keep the released full name, or upgrade {}.", view.readers_first())
     };
     advice(message, action)
 }
@@ -287,7 +300,7 @@ fn alias_action(view: &CauseView<'_>) -> String {
     let is_moved =
         view.comparison.hazards.renames.full_name(view.writer) != view.reader.full_name();
     match (view.is_backward(), is_moved) {
-        (true, true) => format!("Add `\"aliases\": [\"{}\"]` to the record.", view.writer.full_name()),
+        (true, true) => format!("Add {} to the record.", view.syntax().alias(view.writer.full_name())),
         (true, false) => "Let only one field have that alias, and only if no field still has the name.".into(),
         (false, _) => "Use the names that the released schema has, not its aliases, or upgrade every consumer first.".into(),
     }

@@ -1,5 +1,6 @@
 //! One direction of one change: the checker's causes and the reader's, as a single list.
 
+pub(crate) mod calls;
 mod facts;
 mod hazard_wording;
 mod meaning_wording;
@@ -18,6 +19,7 @@ use crate::finding::{Advice, Direction, Rule};
 use crate::readers::{self, Clash, Effect, Failure, Hazard, Hazards, Java};
 use crate::schema::matching::renames::Likeness;
 use crate::schema::matching::{AliasPolicy, Matching};
+use crate::schema::messages::Payload;
 use crate::schema::route::{Route, Routes, Step};
 use crate::schema::{FieldId, Schema, TypeId};
 use crate::source::LimitPassed;
@@ -25,7 +27,10 @@ use crate::source::LimitPassed;
 pub(crate) struct Comparison {
     pub(crate) writer: Schema,
     pub(crate) reader: Schema,
+    /// Whether the old schema or the new one is the writer.
     pub(crate) direction: Direction,
+    /// For a part of a message, which, and the field of the new message that it is the type of.
+    call: Option<(Payload, FieldId)>,
     /// The registry's answer.
     pub(crate) kinds: Kinds,
     pub(crate) causes: Vec<Cause>,
@@ -100,6 +105,7 @@ impl Comparison {
             writer: writer.clone(),
             reader: reader.clone(),
             direction,
+            call: None,
             kinds,
             causes: Vec::new(),
             by_rules: explain(!kinds.is_compatible(), AliasPolicy::Reader)?,

@@ -81,20 +81,24 @@ fn missing_default(view: &CauseView<'_>, field: Field<'_>) -> Advice {
         let is_nullable = field.ty().null_position().is_some();
         let action = match (likely, view.dropped_beside(field)) {
             (Some(rename), _) => format!(
-                "If it is `{0}` renamed, add `\"aliases\": [\"{0}\"]`. Otherwise give it a default.",
-                rename.removed.name()
+                "If it is `{}` renamed, add {}. Otherwise give it a default.",
+                rename.removed.name(),
+                field.syntax().field_alias(rename.removed.name())
             ),
             (None, Some(dropped)) if is_nullable && dropped.record().id == view.writer.id => {
                 format!(
-                    "`{0}` goes in the same change, so choose. If `{name}` is `{0}` renamed, add `\"aliases\": [\"{0}\"]`, which keeps its values. If it is new, give it `\"default\": null`, and consumers drop those of `{0}`.",
-                    dropped.name()
+                    "`{0}` goes in the same change, so choose. If `{name}` is `{0}` renamed, add {1}, which keeps its values. If it is new, give it {2}, and consumers drop those of `{0}`.",
+                    dropped.name(),
+                    field.syntax().field_alias(dropped.name()),
+                    field
+                        .syntax()
+                        .choose("`\"default\": null`".into(), field.null_default_advice())
                 )
             }
-            _ if is_nullable => {
-                "Give it `\"default\": null`, with `\"null\"` first in its union.".into()
-            }
+            _ if is_nullable => format!("Give it {}.", field.null_default_advice()),
             _ => format!(
-                "Decide what `{name}` should be in old data and make that its default, or make it nullable with the default `null`."
+                "Decide what `{name}` should be in old data and make that its default, or make it nullable with {}.",
+                field.syntax().choose("the default `null`".into(), field.null_default_advice())
             ),
         };
         return advice(
@@ -102,7 +106,10 @@ fn missing_default(view: &CauseView<'_>, field: Field<'_>) -> Advice {
             action,
         );
     }
-    let staged = "To remove it, first release a version that gives it a default, and wait until every consumer has that.";
+    let staged = format!(
+        "To remove it, first release a version that gives it a default, and wait until every {} has that.",
+        view.roles().0
+    );
     let by_alias =
         || view.writer.fields().find(|written| written.aliases().iter().any(|alias| alias == name));
     let renamed = rename.filter(|rename| rename.keeps_type()).map(|rename| rename.removed);
@@ -114,9 +121,7 @@ fn missing_default(view: &CauseView<'_>, field: Field<'_>) -> Advice {
             format!(
                 "{consumers} need `{name}`, which {data} lacks; no alias can lead them to `{new}`"
             ),
-            format!(
-                "Keep writing `{name}` beside `{new}`, or upgrade every consumer before any producer."
-            ),
+            format!("Keep writing `{name}` beside `{new}`, or upgrade {}.", view.readers_first()),
         ),
         None => advice(
             format!("`{name}` is removed, but {consumers} need it and have no default for it"),
@@ -158,9 +163,7 @@ pub(super) fn type_mismatch(view: &CauseView<'_>) -> Advice {
     }
     let (old, new) = view.by_age(writer, reader);
     let action = if !view.is_backward() && old.kind().promotes_to(new.kind()) {
-        format!(
-            "Upgrade every consumer before any producer, or keep `{old}` and add a new field beside it."
-        )
+        format!("Upgrade {}, or keep `{old}` and add a new field beside it.", view.readers_first())
     } else {
         view.new_beside_old()
     };
@@ -189,10 +192,11 @@ fn missing_branch(view: &CauseView<'_>) -> Advice {
 fn branch_action(view: &CauseView<'_>) -> String {
     let writer = view.writer;
     if view.is_backward() {
-        format!("Keep `{writer}` in the union for as long as old data is retained.")
+        format!("Keep `{writer}` in the union {}.", view.while_old_data_lasts())
     } else {
         format!(
-            "Upgrade every consumer before any producer writes `{writer}`, or put it in a new field with a default."
+            "Upgrade {} writes `{writer}`, or put it in a new field with a default.",
+            view.readers_first()
         )
     }
 }
@@ -211,9 +215,10 @@ pub(super) fn name_mismatch(view: &CauseView<'_>) -> Advice {
                 "Keep the name `{old_name}`, or rename it without a namespace first: Java 1.12's checker ignores an alias that has none."
             )
         }
-        true => format!("Add `\"aliases\": [\"{old_name}\"]` to it, or keep the old name."),
+        true => format!("Add {} to it, or keep the old name.", view.syntax().alias(old_name)),
         false => format!(
-            "Keep the name `{old_name}`, or upgrade every consumer first. An alias helps only those that have the new schema."
+            "Keep the name `{old_name}`, or upgrade every {} first. An alias helps only those that have the new schema.",
+            view.roles().0
         ),
     };
     advice(
@@ -244,10 +249,18 @@ pub(super) fn size_mismatch(view: &CauseView<'_>) -> Advice {
 pub(super) fn unknown_symbols(view: &CauseView<'_>) -> Advice {
     let symbols = names(view.writer.symbols_missing_from(view.reader));
     let name = view.reader.short_name();
+    let default = view.syntax().choose("`default`", "default (`} = OTHER;`)");
     let action = if view.is_backward() {
-        "Keep the symbols for as long as old data is retained, or give the enum a `default` to read them as."
+        format!(
+            "Keep the symbols {}, or give the enum a {default} to read them as.",
+            view.while_old_data_lasts()
+        )
     } else {
-        "Upgrade every consumer before any producer writes a new symbol. A `default` on the enum helps only once consumers have it."
+        format!(
+            "Upgrade {} writes a new symbol. A {default} on the enum helps only once {}s have it.",
+            view.readers_first(),
+            view.roles().0
+        )
     };
     advice(
         format!(

@@ -6,9 +6,10 @@ use crate::finding::Direction;
 use crate::readers::{Clash, Effect, Failure};
 use crate::schema::matching::renames::{Rename, likely_renames};
 use crate::schema::matching::unmatched_fields;
+use crate::schema::messages::Payload;
 use crate::schema::route::Via;
 use crate::schema::{Annotation, Field, FieldId, MeaningChange, Part, Type};
-use crate::source::Span;
+use crate::source::{Span, Syntax};
 
 #[derive(Clone, Copy)]
 pub(crate) struct CauseView<'a> {
@@ -144,7 +145,9 @@ impl<'a> CauseView<'a> {
             None if self.is_about_named_pair() => {
                 Part::Type(self.by_age(self.writer, self.reader).1.id)
             }
-            None => new_site.map_or(Part::Root, |field| Part::Field(field.id)),
+            None => new_site
+                .or(self.comparison.message_field())
+                .map_or(Part::Root, |field| Part::Field(field.id)),
         }
     }
 
@@ -170,7 +173,11 @@ impl<'a> CauseView<'a> {
             CauseKind::Happens(Effect::NamespaceMove) => "namespace",
             _ => "",
         };
-        match self.site.map(|(written, read)| self.by_age(written, read).1) {
+        match self
+            .site
+            .map(|(written, read)| self.by_age(written, read).1)
+            .or(self.comparison.message_field())
+        {
             Some(field) if new.is_named() && !self.is_about_named_pair() => {
                 (field.path(), field.span_at("type"))
             }
@@ -200,15 +207,50 @@ impl<'a> CauseView<'a> {
 
     /// Who reads, in the words of someone who runs Kafka.
     pub(super) fn consumers(&self) -> &'static str {
-        if self.is_backward() {
-            "consumers on the new schema"
-        } else {
-            "consumers still on the old schema"
-        }
+        let (new, old) = match self.comparison.payload() {
+            None => ("consumers on the new schema", "consumers still on the old schema"),
+            Some(Payload::Request) => ("new servers", "old servers"),
+            Some(_) => ("new clients", "old clients"),
+        };
+        if self.is_backward() { new } else { old }
     }
 
     pub(super) fn data(&self) -> &'static str {
-        if self.is_backward() { "old data" } else { "new data" }
+        let (old, new) = match self.comparison.payload() {
+            None => ("old data", "new data"),
+            Some(Payload::Request) => ("an old client's request", "a new client's request"),
+            Some(Payload::Response) => ("an old server's response", "a new server's response"),
+            Some(Payload::Errors) => ("an old server's error", "a new server's error"),
+        };
+        if self.is_backward() { old } else { new }
+    }
+
+    /// What one who reads is called, and one who writes.
+    pub(super) fn roles(&self) -> (&'static str, &'static str) {
+        match self.comparison.payload() {
+            None => ("consumer", "producer"),
+            Some(Payload::Request) => ("server", "client"),
+            Some(_) => ("client", "server"),
+        }
+    }
+
+    /// `every consumer before any producer`.
+    pub(super) fn readers_first(&self) -> String {
+        let (reader, writer) = self.roles();
+        format!("every {reader} before any {writer}")
+    }
+
+    /// How long what was written with the old schema can still arrive.
+    pub(super) fn while_old_data_lasts(&self) -> String {
+        match self.comparison.payload() {
+            None => "for as long as old data is retained".into(),
+            Some(_) => format!("until every {} is upgraded", self.roles().1),
+        }
+    }
+
+    /// That of the new schema, where the cause is.
+    pub(super) fn syntax(&self) -> Syntax {
+        self.by_age(self.writer, self.reader).1.source().syntax()
     }
 
     /// The way round a change of type that no reader can follow.
@@ -218,13 +260,18 @@ impl<'a> CauseView<'a> {
             Some(_) => format!(
                 "Keep `{old}`, and add a new field of type `{new}` beside it, with a default."
             ),
+            None if self.comparison.payload().is_some() => {
+                format!("Keep `{old}`, and add a new message with `{new}` beside this one.")
+            }
             None => format!("Keep `{old}`, or release `{new}` under a new subject."),
         }
     }
 
     /// What holds the cause: a field's name, or the whole schema.
     pub(super) fn holder(&self) -> String {
-        self.site.map_or("the top-level value".into(), |(written, read)| {
+        let whole =
+            if self.comparison.payload().is_some() { "the result" } else { "the top-level value" };
+        self.site.map_or(whole.into(), |(written, read)| {
             format!("`{}`", self.by_age(written, read).1.name())
         })
     }

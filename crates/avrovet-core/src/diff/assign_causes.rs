@@ -63,8 +63,8 @@ pub(super) fn to_changes(comparison: &Comparison, found: &mut AnchoredChanges) -
             let change = &mut found.changes[index];
             change.impact =
                 change.impact.max(if is_refusal { Impact::Breaking } else { Impact::Unsafe });
-            if is_refusal && !change.breaks.contains(&comparison.direction) {
-                change.breaks.push(comparison.direction);
+            if is_refusal && !change.breaks.contains(&comparison.asked_direction()) {
+                change.breaks.push(comparison.asked_direction());
             }
 
             if change.effects.len() < EFFECTS

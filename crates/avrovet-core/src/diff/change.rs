@@ -189,6 +189,12 @@ SchemaInvalid = "schema-invalid",
         SchemaAdded = "schema-added",
         /// Only the old folder has this schema.
         SchemaRemoved = "schema-removed",
+        /// A protocol gains a message.
+        MessageAdded = "message-added",
+        /// A protocol loses a message.
+        MessageRemoved = "message-removed",
+        /// A message becomes one-way, or stops being so.
+        OneWayChanged = "one-way-changed",
     }
 }
 

@@ -6,6 +6,7 @@ mod assign_causes;
 mod attributes;
 mod change;
 mod files;
+mod messages;
 mod structure;
 mod validity;
 
@@ -25,6 +26,8 @@ use crate::hint::{OWN_WORDING, Wording};
 use crate::schema::matching::{AliasPolicy, Matching};
 use crate::schema::{Dialect, Fingerprints, Schema};
 use crate::source::Source;
+
+const MATCHING: Matching = Matching { aliases: AliasPolicy::Reader, dialect: Dialect::Avro12 };
 
 /// What changed between two schemas, or two folders of them.
 ///
@@ -68,20 +71,21 @@ impl Diff {
     /// # Errors
     /// If the comparison is past a limit.
     pub fn new(old: &Schema, new: &Schema) -> Result<Self> {
+        if old.is_protocol() && new.is_protocol() {
+            let mut diff = Self::of_folders(old.source().name(), new.source().name());
+            diff.add_messages(None, old, new)?;
+            diff.changes.sort_by_key(|change| Reverse(change.impact));
+            return Ok(diff);
+        }
         let side = |schema: &Schema| Side {
             file: schema.source().name().into(),
             fingerprints: Some(schema.fingerprints()),
         };
         let mut found =
-            structure::changes(old, new).map_err(|limit| limit_between(limit, old, new))?;
+            structure::changes(old, new, None).map_err(|limit| limit_between(limit, old, new))?;
         let mut harmed = Vec::new();
         for &direction in Direction::ALL {
-            let comparison = Comparison::new(
-                old,
-                new,
-                direction,
-                Matching { aliases: AliasPolicy::Reader, dialect: Dialect::Avro12 },
-            )?;
+            let comparison = Comparison::new(old, new, direction, MATCHING)?;
             if assign_causes::to_changes(&comparison, &mut found) {
                 harmed.push(direction);
             }
@@ -133,6 +137,7 @@ impl Diff {
         schemas: impl IntoIterator<Item = (String, Option<Schema>, Option<Schema>)>,
     ) -> Result<()> {
         let mut seen = HashSet::default();
+        let mut protocols = Vec::new();
         for (name, old, new) in schemas {
             let place = |schema: &Schema| Some(Location(schema.root().span()));
             let whole = |kind, schema: &Schema, verb: &str, old, new| {
@@ -146,6 +151,13 @@ impl Diff {
             };
             let changes = match (&old, &new) {
                 (Some(old), Some(new)) if is_unchanged(old, new) => continue,
+                (Some(old), Some(new)) if new.is_protocol() => {
+                    protocols.push((name, old.clone(), new.clone()));
+                    continue;
+                }
+                (None, Some(new)) if new.is_protocol() => {
+                    vec![whole(ChangeKind::SchemaAdded, new, "added", None, place(new))]
+                }
                 (Some(old), Some(new)) => {
                     let diff = Self::new(old, new)?;
                     self.harmed.extend(diff.harmed);
@@ -175,7 +187,20 @@ impl Diff {
                     .map(|change| Change { file: Some(name.clone()), ..change }),
             );
         }
+        for (name, old, new) in protocols {
+            self.add_messages(Some(name), &old, &new)?;
+        }
         self.changes.sort_by_key(|change| Reverse(change.impact));
+        Ok(())
+    }
+
+    fn add_messages(&mut self, file: Option<String>, old: &Schema, new: &Schema) -> Result<()> {
+        let (changes, harmed) = messages::changes(old, new)?;
+        messages::join(
+            &mut self.changes,
+            changes.into_iter().map(|change| Change { file: file.clone(), ..change }),
+        );
+        self.harmed.extend(harmed);
         Ok(())
     }
 

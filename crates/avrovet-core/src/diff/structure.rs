@@ -45,8 +45,14 @@ impl<'a> Pair<'a> {
     }
 }
 
-pub(super) fn changes(old: &Schema, new: &Schema) -> Result<AnchoredChanges, LimitPassed> {
+/// For a part of a message, `message_field` is the new one's field that it is the type of.
+pub(super) fn changes<'a>(
+    old: &'a Schema,
+    new: &'a Schema,
+    message_field: Option<Field<'a>>,
+) -> Result<AnchoredChanges, LimitPassed> {
     let mut finder = ChangeFinder {
+        message_field,
         old,
         new,
         found: AnchoredChanges::default(),
@@ -66,6 +72,7 @@ pub(super) fn changes(old: &Schema, new: &Schema) -> Result<AnchoredChanges, Lim
 struct ChangeFinder<'a> {
     old: &'a Schema,
     new: &'a Schema,
+    message_field: Option<Field<'a>>,
     found: AnchoredChanges,
     pending: VecDeque<Pair<'a>>,
 }
@@ -109,8 +116,15 @@ impl<'a> ChangeFinder<'a> {
             field.filter(|_| ty.is_named()).map_or_else(|| ty.span(), |field| field.span_at("type"))
         };
         let (old_field, new_field) = pair.site.unzip();
-        let path = new_field.map_or_else(|| self.new.root().path(), Field::path);
-        self.found.add(kind, path, message, span(pair.old, old_field), span(pair.new, new_field))
+        let path =
+            new_field.or(self.message_field).map_or_else(|| self.new.root().path(), Field::path);
+        self.found.add(
+            kind,
+            path,
+            message,
+            span(pair.old, old_field),
+            span(pair.new, new_field.or(self.message_field)),
+        )
     }
 
     fn replaced(&mut self, pair: Pair<'_>) {
@@ -230,7 +244,7 @@ impl<'a> ChangeFinder<'a> {
                 format!("with the default `{}`", default.excerpt())
             });
             let hint = from.get(&field.id).map_or(String::new(), |name| {
-                format!("; if it is `{name}` renamed, add `\"aliases\": [\"{name}\"]`")
+                format!("; if it is `{name}` renamed, add {}", field.syntax().field_alias(name))
             });
             let message = format!(
                 "the field `{}` of type `{}` is added, {default}{hint}",

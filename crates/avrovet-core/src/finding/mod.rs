@@ -57,6 +57,9 @@ pub struct Finding {
     /// Whether its rule is not about names, though its cause is a rename.
     #[serde(skip)]
     pub(crate) is_rename: bool,
+    /// For a finding in a protocol's message, the end of its own message: who writes and who reads.
+    #[serde(skip)]
+    pub(crate) call_note: Option<Box<str>>,
 }
 
 impl Finding {
@@ -72,6 +75,7 @@ impl Finding {
             key,
             accept: None,
             is_rename: false,
+            call_note: None,
             severity: rule.severity(),
             direction: None,
             versions: Vec::new(),

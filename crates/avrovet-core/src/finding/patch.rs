@@ -61,7 +61,7 @@ pub(crate) enum Doubt {
 impl Patch {
     /// A safe one.
     pub(crate) fn new(title: impl Into<String>, source: &Source, edits: Vec<Edit>) -> Self {
-        Self { title: title.into(), source: source.clone(), edits, doubt: None }
+        Self { title: title.into(), source: source.file().clone(), edits, doubt: None }
     }
 
     /// What it does, in one line.

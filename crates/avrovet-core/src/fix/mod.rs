@@ -4,11 +4,12 @@ use crate::comparison::{CauseKind, CauseView, RefusedBy};
 use crate::compat::Refusal;
 use crate::finding::{Doubt, Patch};
 use crate::readers::{Effect, Failure};
+use crate::schema::editor::{Addition, editor_for};
 use crate::schema::matching::renames::{Likeness, Rename, likeness_of_types};
 use crate::schema::{Field, Kind, Type};
-use crate::source::edit::{self, Edit};
+use crate::source::JsonKind;
+use crate::source::edit::Edit;
 use crate::source::words::names;
-use crate::source::{JsonKind, Node, quote};
 
 /// Only the reader's schema can make up for a change, so only the backward direction has edits.
 pub(crate) fn suggest(view: &CauseView<'_>) -> Option<Patch> {
@@ -57,13 +58,6 @@ fn patch(title: String, owner: Type<'_>, edits: Vec<Edit>) -> Patch {
     Patch::new(title, owner.source(), edits)
 }
 
-fn add_alias(object: Node<'_>, alias: &str) -> Option<Edit> {
-    match object.get("aliases") {
-        Some(aliases) => Some(edit::add_items(aliases, &[quote(alias)])),
-        None => edit::add_members(object, &[("aliases", &format!("[{}]", quote(alias)))]),
-    }
-}
-
 /// `None` where nothing speaks for the alias, and a guess unless the evidence is strong.
 fn on_evidence(alias: Patch, likeness: Likeness, old: &str, new: &str) -> Option<Patch> {
     match likeness {
@@ -80,7 +74,7 @@ fn field_alias(Rename { removed, added, likeness }: Rename<'_>) -> Option<Patch>
     let new = added.name();
     let title = format!("Take `{new}` for `{old}` renamed, and give it that alias");
     on_evidence(
-        patch(title, added.record(), vec![add_alias(added.node(), old)?]),
+        patch(title, added.record(), added.editor().add_field_alias(added, old)?),
         likeness,
         old,
         new,
@@ -97,66 +91,55 @@ fn type_alias(new: Type<'_>, old: Type<'_>) -> Option<Patch> {
         _ => old.full_name().to_owned(),
     };
     let title = format!("Give `{}` the alias `{alias}`", new.short_name());
-    let patch = patch(title, new, vec![add_alias(new.node(), &alias)?]);
+    let patch = patch(title, new, editor_for(new.source()).add_type_alias(new, &alias)?);
     on_evidence(patch, likeness_of_types(old, new), old.short_name(), new.short_name())
 }
 
 fn null_default(field: Field<'_>) -> Option<Patch> {
-    let ty = field.ty();
-    let mut edits = match ty.null_position() {
-        Some(position @ 1..) => edit::move_to_front(ty.node(), position),
-        Some(0) => Vec::new(),
-        None => ty.is(Kind::Null).then(Vec::new)?,
-    };
-    edits.push(edit::add_members(field.node(), &[("default", "null")])?);
-    Some(patch(format!("Give `{}` the default `null`", field.name()), field.record(), edits))
+    if field.ty().alternatives().all(|ty| !ty.is(Kind::Null)) {
+        return None;
+    }
+    let title = format!("Give `{}` the default `null`", field.name());
+    Some(patch(title, field.record(), field.null_default_edits()?))
 }
 
 /// Each goes back behind the symbol that it used to follow, so that old positions return.
 fn restore_symbols(old: Type<'_>, new: Type<'_>) -> Option<Patch> {
-    let array = new.node().get("symbols")?;
-    let items: Vec<Node<'_>> = array.items().collect();
-    let runs = old.symbols().chunk_by(|_, next| new.symbol_position(next).is_none());
-    let restore = |run: &[compact_str::CompactString]| {
+    let mut edits = Vec::new();
+    for run in old.symbols().chunk_by(|_, next| new.symbol_position(next).is_none()) {
         let kept = new.symbol_position(&run[0]);
-        let missing: Vec<String> =
-            run[usize::from(kept.is_some())..].iter().map(|symbol| quote(symbol)).collect();
-        (!missing.is_empty()).then(|| {
-            edit::insert_items(&items, kept, &missing)
-                .unwrap_or_else(|| edit::add_items(array, &missing))
-        })
-    };
-    Some(patch(
-        format!("Restore {}", names(old.symbols_missing_from(new))),
-        new,
-        runs.filter_map(restore).collect(),
-    ))
+        let missing: Vec<&str> =
+            run[usize::from(kept.is_some())..].iter().map(|symbol| symbol.as_str()).collect();
+        if !missing.is_empty() {
+            edits.extend(editor_for(new.source()).insert_symbols(new, kept, &missing)?);
+        }
+    }
+    Some(patch(format!("Restore {}", names(old.symbols_missing_from(new))), new, edits))
 }
 
 fn restore_branch(view: &CauseView<'_>) -> Option<Patch> {
     let branch = view.writer;
     let reader = view.reader;
-    let json = branch.to_json(|name| view.comparison.reader.named(name).is_some());
-    let title = format!("Restore the branch `{branch}`");
-    if reader.is(Kind::Union) {
-        return Some(patch(title, reader, vec![edit::add_items(reader.node(), &[json])]));
-    }
     // A named type's own JSON is its definition, which may stand elsewhere.
-    let (owner, node) = match view.site.map(|(_, field)| field) {
+    let field = view.site.map(|(_, field)| field);
+    let (owner, node) = match field {
         Some(field) if field.ty().id == reader.id => (field.record(), field.node().get("type")?),
-        _ => (
-            reader,
-            Some(reader.node()).filter(|node| {
-                !reader.is_named() || node.is(JsonKind::Object) && node.index == 0
-            })?,
-        ),
+        None if reader.is_named()
+            && reader.node().is(JsonKind::Object)
+            && reader.node().index == 0 =>
+        {
+            (reader, reader.node())
+        }
+        _ if reader.is_named() => return None,
+        _ => (reader, reader.node()),
     };
     // A default belongs to the first branch; without one, `null` goes first as is the custom.
-    let has_default = view.site.is_some_and(|(_, field)| field.has_default());
-    let (before, after) = if branch.is(Kind::Null) && !has_default {
-        (format!("[{json}, "), "]".into())
-    } else {
-        ("[".into(), format!(", {json}]"))
-    };
-    Some(patch(title, owner, vec![Edit::replace(node, [&before, node.raw(), &after].concat())]))
+    let is_first = branch.is(Kind::Null) && !field.is_some_and(Field::has_default);
+    let is_defined = &|name: &str| view.comparison.reader.named(name).is_some();
+    let addition = Addition { branch, is_first, source: owner.source(), node, field, is_defined };
+    Some(patch(
+        format!("Restore the branch `{branch}`"),
+        owner,
+        editor_for(owner.source()).add_branch(&addition)?,
+    ))
 }

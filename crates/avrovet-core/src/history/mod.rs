@@ -7,6 +7,7 @@ mod version;
 
 pub(crate) use version::Version;
 
+use crate::declarations::{Declarations, Declared};
 use crate::error::Result;
 use crate::finding::words::vocabulary;
 use crate::hint::{Hint, HintedText, hinted};
@@ -112,6 +113,37 @@ impl History {
         Ok(())
     }
 
+    /// Adds what each of these files, oldest first, has of the subject `proposal`. One that lacks
+    /// the subject is passed over. A file in JSON takes types from `shared`.
+    ///
+    /// # Errors
+    /// If a version cannot be parsed.
+    pub fn read_files(
+        &mut self,
+        files: &[Declarations],
+        proposal: &Declared,
+        shared: &SharedTypes,
+    ) -> Result<()> {
+        for (number, file) in (1_usize..).zip(files) {
+            let Some(released) = file.counterpart(proposal, shared) else { continue };
+            let schema = released.schema()?;
+            // A file in JSON is only one of several subjects.
+            if file.is_idl_or_protocol()
+                || proposal.part_name().is_none()
+                || short_name(schema.name()) == short_name(proposal.type_name())
+            {
+                self.push(number.to_string(), schema);
+            }
+        }
+        if self.is_empty() && !files.is_empty() && !proposal.is_messages() {
+            self.note(format!(
+                "No released version has `{}`, so it is compared with nothing.",
+                proposal.type_name().unwrap_or("this schema")
+            ));
+        }
+        Ok(())
+    }
+
     /// Each version with its label, oldest first. Only a deferred one can be an error.
     pub fn versions(&self) -> impl Iterator<Item = (&str, Result<Schema>)> {
         self.versions.iter().map(|version| (version.label.as_str(), version.schema()))
@@ -151,4 +183,8 @@ impl History {
     pub fn registry_mut(&mut self) -> &mut RegistrySettings {
         &mut self.registry
     }
+}
+
+fn short_name(full_name: Option<&str>) -> Option<&str> {
+    full_name.map(|full_name| crate::schema::name::split(full_name).1)
 }

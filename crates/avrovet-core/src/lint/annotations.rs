@@ -2,9 +2,9 @@
 
 use super::java_defaults::JavaDefaults;
 use crate::finding::{Doubt, advice, rules};
+use crate::schema::editor::Edits;
 use crate::schema::{Dialect, Fault, Field, Kind, Logical, Part, Type};
-use crate::source::edit::{self, Edit};
-use crate::source::{JsonKind, quote};
+use crate::source::Syntax;
 
 pub(super) fn ignored_logical_type(ty: Type<'_>) -> Option<Fault> {
     if !ty.has_properties() || ty.logical().is_some() {
@@ -57,7 +57,10 @@ pub(super) fn java_class(ty: Type<'_>) -> Option<Fault> {
         format!(
             "Java's fast reader, the default in 1.12, throws on a string with `java-class` `{class}` when it reads generic records; the classic reader does not"
         ),
-        "Add `\"avro.java.string\": \"String\"` beside it, or run such consumers with `-Dorg.apache.avro.fastread=false`.",
+        format!(
+            "Add {} beside it, or run such consumers with `-Dorg.apache.avro.fastread=false`.",
+            ty.source().syntax().attribute("avro.java.string", "\"String\"")
+        ),
     );
     Some(Fault::new(
         &rules::FAST_READER_DEFECT,
@@ -83,10 +86,17 @@ pub(super) fn logical_type_on_field(field: Field<'_>) -> Option<Fault> {
             "`logicalType` is on the field, where Avro ignores it; consumers see a plain `{}`",
             field.ty()
         ),
-        format!(
-            "Move it into the type: `\"type\": {{\"type\": …, \"logicalType\": {}}}`.",
-            name.excerpt()
-        ),
+        match field.syntax() {
+            Syntax::Json => format!(
+                "Move it into the type: `\"type\": {{\"type\": …, \"logicalType\": {}}}`.",
+                name.excerpt()
+            ),
+            Syntax::Idl => format!(
+                "Move it in front of the type: `@logicalType({}) … {};`.",
+                name.excerpt(),
+                field.name()
+            ),
+        },
     );
     let mut fault = Fault::new(
         &rules::MISPLACED_LOGICAL_TYPE,
@@ -101,7 +111,7 @@ pub(super) fn logical_type_on_field(field: Field<'_>) -> Option<Fault> {
     Some(fault)
 }
 
-fn move_logical_type(field: Field<'_>) -> Option<Vec<Edit>> {
+fn move_logical_type(field: Field<'_>) -> Edits {
     let takes_it = |ty: &Type<'_>| {
         ty.parent().is_some_and(|parent| parent.id == field.id)
             && ty.node().get("logicalType").is_none()
@@ -111,17 +121,7 @@ fn move_logical_type(field: Field<'_>) -> Option<Vec<Edit>> {
     let [ty] = takers[..] else { return None };
     let is_decimal = field.node().get_str("logicalType")? == "decimal";
     let keys = &["logicalType", "precision", "scale"][..if is_decimal { 3 } else { 1 }];
-    let members: Vec<(&str, &str)> =
-        keys.iter().filter_map(|&key| Some((key, field.node().get(key)?.raw()))).collect();
-    let added = match ty.node().kind() {
-        JsonKind::Object => edit::add_members(ty.node(), &members)?,
-        _ => {
-            let rest: String =
-                members.iter().map(|(key, value)| format!(", {}: {value}", quote(key))).collect();
-            Edit::replace(ty.node(), format!("{{\"type\": {}{rest}}}", ty.node().raw()))
-        }
-    };
-    Some([vec![added], edit::remove_members(field.node(), keys)].concat())
+    field.editor().move_to_type(field, ty, keys)
 }
 
 pub(super) fn default_on_type(ty: Type<'_>) -> Option<Fault> {
@@ -138,7 +138,12 @@ pub(super) fn default_on_type(ty: Type<'_>) -> Option<Fault> {
                 "`default` is on the type, where Avro ignores it; the field `{}` has no default",
                 field.name()
             ),
-            "Move it out of the type, beside the field's `name`.",
+            match field.syntax() {
+                Syntax::Json => "Move it out of the type, beside the field's `name`.".into(),
+                Syntax::Idl => {
+                    format!("Write it after the name: `{} = {};`.", field.name(), default.excerpt())
+                }
+            },
         ),
         None => advice(
             format!("`default` on `{}` is ignored", ty.kind().word()),
@@ -153,14 +158,10 @@ pub(super) fn default_on_type(ty: Type<'_>) -> Option<Fault> {
                 .accepts(*field, field.ty(), default)
                 .unwrap_or(false)
     };
-    if let Some(added) = lacking
-        .filter(fits)
-        .and_then(|field| edit::add_members(field.node(), &[("default", default.raw())]))
+    if let Some(edits) =
+        lacking.filter(fits).and_then(|field| field.editor().move_default(field, ty))
     {
-        fault.with_fix(
-            "Move `default` to the field",
-            [vec![added], edit::remove_members(ty.node(), &["default"])].concat(),
-        );
+        fault.with_fix("Move `default` to the field", edits);
     }
     Some(fault)
 }

@@ -3,8 +3,8 @@
 use super::java_defaults::JavaDefaults;
 use crate::finding::{Advice, Doubt, advice, rules};
 use crate::schema::{Dialect, Fault, Field, Kind, Logical, Parsers, Part, Type, java_double};
-use crate::source::edit::{self, Edit};
-use crate::source::{JsonKind, LimitPassed, Node};
+
+use crate::source::{JsonKind, LimitPassed, Node, Syntax};
 use crate::value::calendar;
 use crate::value::{Misfit, default_value, logical_text};
 
@@ -45,8 +45,8 @@ impl Checker {
         {
             let message =
                 format!("the default of `{}` is the text \"null\", not `null`", field.name());
-            let mut fault = fault(&rules::QUOTED_NULL, advice(message, NULL_WITHOUT_QUOTES));
-            unquote_null(&mut fault, field, default);
+            let mut fault = fault(&rules::QUOTED_NULL, advice(message, null_without_quotes(field)));
+            unquote_null(&mut fault, field);
             return Ok(Some(fault));
         }
         if let (Kind::Float | Kind::Double, Some(text)) = (field.ty().kind(), default.as_str()) {
@@ -55,7 +55,10 @@ impl Checker {
                 &rules::INVALID_DEFAULT,
                 advice(
                     message,
-                    "Write a number, without quotes. JSON has none for NaN or infinity.",
+                    field.syntax().choose(
+                        "Write a number, without quotes. JSON has none for NaN or infinity.",
+                        "Write a finite number. IDL compiles to JSON, which has NaN and infinity only as text.",
+                    ),
                 ),
             );
             fault.refused_by(Parsers::PORTABLE);
@@ -81,9 +84,9 @@ impl Checker {
         }
         if let Some(bare) =
             default.as_str().filter(|text| first.is_some_and(|first| is_quoted_value(first, text)))
+            && let Some(edits) = field.editor().set_default(field, &bare)
         {
-            fault
-                .with_fix("Remove the quotes from the default", vec![Edit::replace(default, bare)]);
+            fault.with_fix("Remove the quotes from the default", edits);
         }
         fault.refused_by(refused_by.and(Parsers::PORTABLE));
         Ok(Some(fault))
@@ -111,8 +114,12 @@ impl Checker {
     }
 }
 
-const NULL_WITHOUT_QUOTES: &str =
-    "For no value, write `null` without quotes, with `\"null\"` first in a union.";
+fn null_without_quotes(field: Field<'_>) -> String {
+    format!(
+        "For no value, write `null` without quotes, with {} first in a union.",
+        field.syntax().null_type()
+    )
+}
 
 /// The default is a value of the branch at `position`, which is not the first.
 fn default_of_later_branch(
@@ -128,8 +135,8 @@ fn default_of_later_branch(
         Fault::new(&rules::UNION_DEFAULT, field.span_at("default"), Part::Field(field.id), advice);
     fault.refused_by(refused_by);
     if is_quoted_null(field, default) {
-        fault.advice.action = NULL_WITHOUT_QUOTES.into();
-        unquote_null(&mut fault, field, default);
+        fault.advice.action = null_without_quotes(field).into();
+        unquote_null(&mut fault, field);
         return fault;
     }
     // A reader takes the first branch that can hold a value, among numbers and among named types.
@@ -139,7 +146,11 @@ fn default_of_later_branch(
         .take(position)
         .any(|passed| passed.kind() == fitting.kind() || (is_number(passed) && is_number(fitting)));
     let title = format!("Put `{}` first in the union", fitting.short_name());
-    let patch = fault.with_fix(title, edit::move_to_front(union.node(), position));
+    let Some(edits) = field.editor().put_first(field, position).filter(|edits| !edits.is_empty())
+    else {
+        return fault;
+    };
+    let patch = fault.with_fix(title, edits);
     if default.as_str().is_some_and(|text| is_quoted_value(union.child(0), &text)) {
         patch.doubt = Some(Doubt::QuotedDefault);
     } else if passes_a_rival {
@@ -153,13 +164,13 @@ fn is_quoted_null(field: Field<'_>, default: Node<'_>) -> bool {
         && default.as_str().is_some_and(|text| text.eq_ignore_ascii_case("null"))
 }
 
-fn unquote_null(fault: &mut Fault, field: Field<'_>, default: Node<'_>) {
-    let mut edits = vec![Edit::replace(default, "null")];
-    if let Some(position @ 1..) = field.ty().null_position() {
-        edits.extend(edit::move_to_front(field.ty().node(), position));
+fn unquote_null(fault: &mut Fault, field: Field<'_>) {
+    let title = field
+        .syntax()
+        .choose("Write `\"default\": null`, without quotes", "Write `= null`, without quotes");
+    if let Some(edits) = field.null_default_edits() {
+        fault.with_fix(title, edits).doubt = Some(Doubt::QuotedDefault);
     }
-    fault.with_fix("Write `\"default\": null`, without quotes", edits).doubt =
-        Some(Doubt::QuotedDefault);
 }
 
 fn union_advice(field: Field<'_>, default: Node<'_>, fitting: Type<'_>) -> Advice {
@@ -193,11 +204,14 @@ fn misfit_advice(field: Field<'_>, default: Node<'_>, misfit: Option<&Misfit<'_>
         format!(" at `{name}{}`", misfit.path())
     };
     let action = if default.is(JsonKind::Null) && field.ty().null_position().is_none() {
-        "Make the type a union with `\"null\"` first, or give a default of the field's type."
+        match field.syntax() {
+            Syntax::Json => "Make the type a union with `\"null\"` first, or give a default of the field's type.".into(),
+            Syntax::Idl => format!("Make it optional with {}, or give a default of the field's type.", field.null_default_advice()),
+        }
     } else if default.as_str().is_some_and(|text| text == "null") {
-        NULL_WITHOUT_QUOTES
+        null_without_quotes(field)
     } else {
-        "Give a default of the field's type, or remove it."
+        "Give a default of the field's type, or remove it.".into()
     };
     advice(format!("the default of `{name}` does not fit its type{place}: {misfit}"), action)
 }

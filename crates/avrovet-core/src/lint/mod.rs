@@ -12,8 +12,8 @@ use crate::error::{Error, Result};
 use crate::finding::{advice, rules};
 use crate::limits;
 use crate::schema::{Fault, Field, Kind, Part, Schema, Type, TypeId};
-use crate::source::LimitPassed;
 use crate::source::words::{count, names};
+use crate::source::{LimitPassed, Source};
 use crate::value::smallest::WritableTypes;
 
 /// Every fault of the schema, its parser's included.
@@ -38,7 +38,10 @@ pub(crate) fn faults(schema: &Schema) -> Result<Vec<Fault>> {
         LimitPassed::check(faults.len(), limits::FINDINGS, "findings for one schema")
             .map_err(at_file)?;
     }
-    faults.extend(unpaired_surrogates(schema));
+    for source in schema.sources().iter().filter(|source| source.file().is(schema.source().file()))
+    {
+        faults.extend(unpaired_surrogates(source));
+    }
     faults.extend(endless_records(schema));
     faults.extend(required_fields(schema));
     Ok(faults)
@@ -59,7 +62,8 @@ fn enum_without_default(ty: Type<'_>) -> Option<Fault> {
 }
 
 fn nullable_without_default(field: Field<'_>) -> Option<Fault> {
-    if field.has_default() || field.ty().null_position().is_none() {
+    let is_response = || field.record().is_message_record() && field.record().parent().is_none();
+    if field.has_default() || field.ty().null_position().is_none() || is_response() {
         return None;
     }
     let advice = advice(
@@ -67,13 +71,12 @@ fn nullable_without_default(field: Field<'_>) -> Option<Fault> {
             "`{}` may be null but has no default, so consumers cannot read data that lacks it",
             field.name()
         ),
-        "If it is optional, give it `\"default\": null`, with `\"null\"` first in its union.",
+        format!("If it is optional, give it {}.", field.null_default_advice()),
     );
     Some(Fault::new(&rules::NULLABLE_WITHOUT_DEFAULT, field.span(), Part::Field(field.id), advice))
 }
 
-fn unpaired_surrogates(schema: &Schema) -> Vec<Fault> {
-    let source = schema.source();
+fn unpaired_surrogates(source: &Source) -> Vec<Fault> {
     let Ok(json) = source.json() else { return Vec::new() };
     let mut faults = Vec::new();
     for escape in json.unpaired_surrogates().take(limits::FINDINGS) {

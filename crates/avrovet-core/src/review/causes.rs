@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::{Evidence, LogicalPolicy, Review};
+use crate::comparison::calls::FailingCall;
 use crate::comparison::{Cause, CauseKind, CauseView, Comparison, RefusedBy};
 use crate::finding::{Direction, Finding, Key, Rule, Severity, rules};
 use crate::history::Version;
@@ -38,7 +39,7 @@ impl Causes {
         (position, version): (usize, &Version),
         logical_types: LogicalPolicy,
     ) {
-        let direction = comparison.direction;
+        let direction = comparison.asked_direction();
         let comparison = Arc::new(comparison);
         for (index, cause) in comparison.causes.iter().enumerate() {
             let view = comparison.view(cause);
@@ -60,9 +61,14 @@ impl Causes {
             };
             let (path, span) = view.locate();
             let new = view.by_age(&comparison.writer, &comparison.reader).1;
-            let key = Key::new(rule, key_direction, &[&part.identity(new), &slot.key().3]);
+            let data_direction = key_direction.and(Some(comparison.direction));
+            let key = Key::new(rule, data_direction, &[&part.identity(new), &slot.key().3]);
             let mut finding = Finding::new(rule, key, span, path, advice);
             finding.is_rename = view.is_rename();
+            if let Some(note) = comparison.call_note() {
+                finding.message += &format!(". {note}");
+                finding.call_note = Some(note.into());
+            }
             let needs_default = view.is_backward()
                 && [&rules::MISSING_DEFAULT, &rules::UNFIT_DEFAULT].contains(&rule);
             let dropped = view
@@ -79,7 +85,8 @@ impl Causes {
                 position,
                 direction,
                 cause: index,
-                comparison: (!version.is_deferred()).then(|| Arc::clone(&comparison)),
+                comparison: (!version.is_deferred() || comparison.payload().is_some())
+                    .then(|| Arc::clone(&comparison)),
             });
             slot.insert(Found {
                 finding,
@@ -88,6 +95,28 @@ impl Causes {
                 dropped: dropped.map(Field::path),
             });
         }
+    }
+
+    pub(super) fn add_failing_call(
+        &mut self,
+        call: FailingCall,
+        direction: Direction,
+        version: &Version,
+    ) {
+        let FailingCall { rule, severity, message, span, advice } = call;
+        let found = self
+            .0
+            .entry((Some(direction), rule, Part::Root, message.clone()))
+            .or_insert_with(|| {
+                let key = Key::new(rule, Some(direction), &[&message]);
+                let finding = Finding {
+                    severity,
+                    direction: Some(direction),
+                    ..Finding::new(rule, key, span, message, advice)
+                };
+                Found { finding, floor: Severity::Info, evidence: None, dropped: None }
+            });
+        found.finding.versions.push(version.label.clone());
     }
 
     #[cfg(feature = "parallel")]

@@ -11,16 +11,17 @@ use crate::finding::{Doubt, Finding, Key};
 pub(super) type SharedDoubts = Option<Arc<HashMap<Key, Doubt>>>;
 
 impl Review {
-    /// Call this on the reviews of one run before fixing them. A default in a shared type can hide a
+    /// For the reviews of one run. A default in a shared type can hide a
     /// loss that only a subject which uses the type shows, and is then a guess for the type's own file too.
-    pub fn share_doubts<'a>(reviews: impl IntoIterator<Item = &'a mut Self>) {
+    pub(super) fn share_doubts<'a>(reviews: impl IntoIterator<Item = &'a mut Self>) {
         let reviews: Vec<&mut Self> = reviews.into_iter().collect();
         let mut losses: HashMap<Key, Doubt> = HashMap::default();
         for review in &reviews {
-            // Those about its own file are a subject's own, and may pass as its other fixes are made.
-            let in_other_files =
-                review.findings().filter(|finding| review.own_patch(finding).is_none());
-            for finding in in_other_files {
+            // Those about a file that it has to itself are a subject's own, and may pass as its other fixes are made.
+            let in_shared_types = review.findings().filter(|finding| {
+                review.own_patch(finding).is_none() || review.subject.declared.part_name().is_some()
+            });
+            for finding in in_shared_types {
                 if let Some(loss @ Doubt::HidesLoss(_)) =
                     finding.fix.as_ref().and_then(|patch| patch.doubt.as_ref())
                 {

@@ -25,7 +25,7 @@ pub(super) struct Evidence {
 
 /// Builds the witnesses of one report.
 pub(super) struct WitnessBuilders {
-    /// By the address of the review, the position of the version, and the direction.
+    /// By the address of the comparison or else the review, the position of the version, and the direction.
     known: HashMap<(usize, usize, Direction), WitnessBuilder>,
     room: u64,
 }
@@ -47,7 +47,12 @@ impl WitnessBuilders {
             let new = review.schema.as_ref()?.in_dialect(matching.dialect).ok()?;
             Comparison::new(&old, &new, evidence.direction, matching).ok().map(Arc::new)
         };
-        let key = (std::ptr::from_ref(review).addr(), evidence.position, evidence.direction);
+        let kept = evidence.comparison.as_ref().map(|comparison| Arc::as_ptr(comparison).addr());
+        let key = (
+            kept.unwrap_or(std::ptr::from_ref(review).addr()),
+            evidence.position,
+            evidence.direction,
+        );
         let builder = match self.known.entry(key) {
             Entry::Occupied(builder) => builder.into_mut(),
             Entry::Vacant(slot) => {

@@ -6,7 +6,7 @@ use super::causes::Causes;
 use super::registry::Prediction;
 use super::{Draft, Review, SubjectStatus};
 use crate::error::Result;
-use crate::finding::{Doubt, Severity, rules};
+use crate::finding::{Doubt, Finding, Severity, rules};
 use crate::history::History;
 use crate::schema::{Fault, Field, Parsers, Part, Schema};
 
@@ -88,4 +88,21 @@ pub(super) fn add(
 /// Whether no data can have been written for this field, so that its meaning is still free.
 fn is_unreleased(field: Field<'_>, released_names: &HashSet<String>) -> bool {
     field.aliases().is_empty() && !released_names.contains(field.name())
+}
+
+impl Review {
+    /// Java compiles IDL and protocols as a whole, so a fault anywhere in one concerns each of its subjects.
+    pub(super) fn add_file_findings(&mut self, wants_lints: bool) -> Result<()> {
+        let findings = self.subject.declared.file_findings(self.policy.target, wants_lints)?;
+        if findings.is_empty() {
+            return Ok(());
+        }
+        let identity = |finding: &Finding| (finding.key, finding.location.0.range.start);
+        let known: HashSet<_> = self.findings().map(identity).collect();
+        for finding in findings.into_iter().filter(|finding| !known.contains(&identity(finding))) {
+            let is_fatal = self.schema.is_none() && finding.severity == Severity::Critical;
+            self.add(finding, if is_fatal { Severity::Critical } else { Severity::Info }, None);
+        }
+        Ok(())
+    }
 }

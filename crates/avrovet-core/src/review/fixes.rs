@@ -1,8 +1,13 @@
 //! A patch counts as a fix only once the check has been run again with it.
 
 use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+#[cfg(feature = "parallel")]
+use rayon::prelude::*;
 
-use super::{Review, Subject};
+use super::{Review, Subject, SubjectStatus};
+use crate::declarations::Declarations;
 use crate::error::Result;
 use crate::finding::{Direction, Finding, Patch, Rule, Safety, Severity};
 use crate::source::Source;
@@ -18,10 +23,51 @@ pub(super) const RECHECK_BYTES: usize = 32 << 20;
 pub struct Fix {
     before: Source,
     steps: Vec<String>,
-    review: Review,
+    /// Never empty. Those that were checked again come first.
+    reviews: Vec<Review>,
 }
 
 impl Fix {
+    /// Like [`Review::fix`], for the reviews of any number of files: one fix for each file, in order.
+    /// The subjects of an IDL file or a protocol are fixed together.
+    /// With [`Safety::Guess`], the guesses are made too.
+    pub fn of_files(mut reviews: Vec<Review>, up_to: Safety) -> Vec<Self> {
+        Review::share_doubts(&mut reviews);
+        let mut by_file = IndexMap::<usize, Vec<Review>, RandomState>::default();
+        for review in reviews {
+            by_file.entry(review.subject.source().address()).or_default().push(review);
+        }
+        let by_file: Vec<Vec<Review>> = by_file.into_values().collect();
+        #[cfg(feature = "parallel")]
+        let by_file = by_file.into_par_iter();
+        #[cfg(not(feature = "parallel"))]
+        let by_file = by_file.into_iter();
+        by_file.map(|reviews| Self::in_rounds(reviews, up_to)).collect()
+    }
+
+    /// A guess is made only in a round that has no safe edit, which might make it needless.
+    fn in_rounds(reviews: Vec<Review>, up_to: Safety) -> Self {
+        let safeties = if up_to == Safety::Safe { &[Safety::Safe] } else { Safety::ALL };
+        let before = reviews[0].subject.source().clone();
+        let (mut reviews, at_rest): (Vec<_>, Vec<_>) =
+            reviews.into_iter().partition(Review::can_be_repeated);
+        let mut steps = Vec::new();
+        let mut allowance = 8 * RECHECK_BYTES;
+        for _ in 0..ROUNDS * safeties.len() {
+            let round =
+                safeties.iter().find_map(|&safety| apply_patches(&reviews, safety, &mut allowance));
+            let Some((fixed, titles)) = round else { break };
+            steps.extend(titles);
+            reviews = fixed;
+        }
+        reviews.extend(at_rest);
+        Self { before, steps, reviews }
+    }
+
+    /// The file as it was.
+    pub fn original(&self) -> &Source {
+        &self.before
+    }
     /// What was done, one line for each edit. Empty if no edit helps.
     pub fn steps(&self) -> &[String] {
         &self.steps
@@ -30,7 +76,7 @@ impl Fix {
     /// The fixed file, with its layout, comments and line ends kept. [`Source::whole_text`] also
     /// has its byte order mark.
     pub fn source(&self) -> &Source {
-        &self.review.subject.source
+        self.reviews[0].subject.source()
     }
 
     /// The edits as a unified diff.
@@ -43,8 +89,13 @@ impl Fix {
     }
 
     /// The review of the fixed file: what a person must still decide.
-    pub fn into_review(self) -> Review {
-        self.review
+    pub fn into_review(mut self) -> Review {
+        self.reviews.swap_remove(0)
+    }
+
+    /// The same, for each subject of the file.
+    pub fn into_reviews(self) -> Vec<Review> {
+        self.reviews
     }
 }
 
@@ -72,7 +123,7 @@ impl Review {
     /// # Errors
     /// Only at a limit.
     pub fn fix(self) -> Result<Fix> {
-        self.fix_in_rounds(&[Safety::Safe])
+        Ok(Fix::in_rounds(vec![self], Safety::Safe))
     }
 
     /// Like [`Self::fix`], and then makes the [guesses](Safety::Guess) too.
@@ -80,74 +131,18 @@ impl Review {
     /// # Errors
     /// Only at a limit.
     pub fn fix_with_guesses(self) -> Result<Fix> {
-        self.fix_in_rounds(Safety::ALL)
+        Ok(Fix::in_rounds(vec![self], Safety::Guess))
     }
 
-    /// A guess is made only in a round that has no safe edit, which might make it needless.
-    fn fix_in_rounds(mut self, safeties: &[Safety]) -> Result<Fix> {
-        let before = self.subject.source.clone();
-        let mut steps = Vec::new();
-        let mut allowance = 8 * RECHECK_BYTES;
-        for _ in 0..ROUNDS * safeties.len() {
-            let round =
-                safeties.iter().find_map(|&safety| self.apply_patches(safety, &mut allowance));
-            let Some((fixed, titles)) = round else { break };
-            steps.extend(titles);
-            self = fixed;
-        }
-        Ok(Fix { before, steps, review: self })
-    }
-
-    /// Tries all patches at once, and halves any batch that fails.
-    fn apply_patches(&self, safety: Safety, allowance: &mut usize) -> Option<(Self, Vec<String>)> {
-        let mut fixable: Vec<&Finding> = self
-            .findings()
-            .filter(|finding| self.own_patch(finding).is_some_and(|patch| patch.safety() == safety))
-            .collect();
-        fixable.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-        let fixable = self.without_overlaps(fixable);
-        let mut kept = Vec::new();
-        let mut best = None;
-        let mut batches = vec![&fixable[..]];
-        while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty() && *allowance > 0) {
-            *allowance = allowance.saturating_sub(self.recheck_cost());
-            match self.fixed_by(&[&kept, batch].concat()) {
-                Some(fixed) => {
-                    kept.extend(batch);
-                    best = Some(fixed);
-                }
-                None if batch.len() > 1 => {
-                    batches.extend([&batch[batch.len() / 2..], &batch[..batch.len() / 2]])
-                }
-                None => {}
-            }
-        }
-        Some((best?, kept.iter().filter_map(|finding| finding.fix().map(step)).collect()))
-    }
-
-    /// Of patches that touch the same text, the first. The others get their turn in the next round.
-    fn without_overlaps<'a>(&self, mut findings: Vec<&'a Finding>) -> Vec<&'a Finding> {
-        let mut taken: std::collections::BTreeMap<usize, &Edit> = std::collections::BTreeMap::new();
-        findings.retain(|finding| {
-            let edits = finding.fix.iter().flat_map(|patch| &patch.edits);
-            let is_free = |edit: &Edit| {
-                taken
-                    .range(..=edit.range.end)
-                    .rev()
-                    .take(2)
-                    .all(|(start, other)| *start != edit.range.start && !other.overlaps(edit))
-            };
-            let is_kept = edits.clone().all(is_free);
-            taken.extend(edits.filter(|_| is_kept).map(|edit| (edit.range.start, edit)));
-            is_kept
-        });
-        findings
+    /// One that was settled without a check has no history to be checked against again.
+    fn can_be_repeated(&self) -> bool {
+        self.schema.is_some() || matches!(self.status, SubjectStatus::New | SubjectStatus::Changed)
     }
 
     /// A patch to another file is that file's own business.
     pub(super) fn own_patch<'a>(&self, finding: &'a Finding) -> Option<&'a Patch> {
         finding.fix.as_deref().filter(|patch| {
-            patch.source.is(&self.subject.source)
+            patch.source.is(self.subject.source())
                 && patch.source.is_editable()
                 && finding.severity > Severity::Info
         })
@@ -159,16 +154,13 @@ impl Review {
             .as_ref()
             .map_or(0, |checked| self.policy.mode.reach(checked.history.len()).len());
         // A finding costs about as much as this much text.
-        (self.subject.source.text().len() + 256) * (1 + compared) + 100 * self.drafts.len()
+        (self.subject.declared.texts().map(str::len).sum::<usize>() + 256) * (1 + compared)
+            + 100 * self.drafts.len()
     }
 
-    /// The review after the patches of these findings, if they clear them and do no harm.
-    pub(super) fn fixed_by(&self, findings: &[&Finding]) -> Option<Self> {
-        let edits = findings
-            .iter()
-            .filter_map(|finding| self.own_patch(finding))
-            .flat_map(|patch| &patch.edits);
-        let subject = Subject { source: self.subject.source.edited(edits), ..self.subject.clone() };
+    /// The same review of an edited copy of the file.
+    fn repeated_on(&self, edited: &Declarations) -> Option<Self> {
+        let subject = Subject::of(&self.subject.name, self.subject.declared.in_edited(edited)?);
         let mut fixed = match &self.checked {
             Some(checked) => subject.check(&checked.history, &self.policy).ok()?,
             None => subject.validate(&self.policy).ok()?,
@@ -179,16 +171,83 @@ impl Review {
         if let Some((subject, released)) = &self.namesake {
             fixed.compare_with_namesake(subject, released).ok()?;
         }
-        let is_notable = |finding: &&Finding| finding.severity > Severity::Info;
-        let before = tally(self.findings().filter(is_notable));
-        let after = tally(fixed.findings().filter(is_notable));
-        let is_cleared =
-            tally(findings.iter().copied()).keys().all(|key| after.get(key) < before.get(key));
-        let blockers_before = tally(self.findings().filter(|finding| self.is_blocker(finding)));
-        let blockers_after = tally(fixed.findings().filter(|finding| fixed.is_blocker(finding)));
-        let is_harmless =
-            blockers_after.iter().all(|(key, count)| Some(count) <= blockers_before.get(key));
-        (is_cleared && is_harmless && fixed.registry_accepts() >= self.registry_accepts())
-            .then_some(fixed)
+        Some(fixed)
     }
+
+    fn is_no_worse_than(&self, before: &Self) -> bool {
+        let blockers_before = tally(before.findings().filter(|finding| before.is_blocker(finding)));
+        let blockers = tally(self.findings().filter(|finding| self.is_blocker(finding)));
+        blockers.iter().all(|(key, count)| Some(count) <= blockers_before.get(key))
+            && self.registry_accepts() >= before.registry_accepts()
+    }
+}
+
+/// Tries all patches to the file of these reviews at once, and halves any batch that fails.
+fn apply_patches(
+    reviews: &[Review],
+    safety: Safety,
+    allowance: &mut usize,
+) -> Option<(Vec<Review>, Vec<String>)> {
+    let mut fixable: Vec<&Finding> = Vec::new();
+    for review in reviews {
+        let has_patch = |finding: &&Finding| {
+            review.own_patch(finding).is_some_and(|patch| patch.safety() == safety)
+        };
+        fixable.extend(review.findings().filter(has_patch));
+    }
+    fixable.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    let fixable = without_overlaps(fixable);
+    let cost = reviews.iter().map(Review::recheck_cost).max()?;
+    let mut kept = Vec::new();
+    let mut best = None;
+    let mut batches = vec![&fixable[..]];
+    while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty() && *allowance > 0) {
+        *allowance = allowance.saturating_sub(cost);
+        match fixed_by(reviews, &[&kept, batch].concat()) {
+            Some(fixed) => {
+                kept.extend(batch);
+                best = Some(fixed);
+            }
+            None if batch.len() > 1 => {
+                batches.extend([&batch[batch.len() / 2..], &batch[..batch.len() / 2]])
+            }
+            None => {}
+        }
+    }
+    Some((best?, kept.iter().filter_map(|finding| finding.fix().map(step)).collect()))
+}
+
+/// Of patches that touch the same text, the first. The others get their turn in the next round.
+fn without_overlaps(mut findings: Vec<&Finding>) -> Vec<&Finding> {
+    let mut taken: std::collections::BTreeMap<usize, &Edit> = std::collections::BTreeMap::new();
+    findings.retain(|finding| {
+        let edits = finding.fix.iter().flat_map(|patch| &patch.edits);
+        let is_free = |edit: &Edit| {
+            taken
+                .range(..=edit.range.end)
+                .rev()
+                .take(2)
+                .all(|(start, other)| *start != edit.range.start && !other.overlaps(edit))
+        };
+        let is_kept = edits.clone().all(is_free);
+        taken.extend(edits.filter(|_| is_kept).map(|edit| (edit.range.start, edit)));
+        is_kept
+    });
+    findings
+}
+
+/// The reviews of one file after the patches of these findings, if they clear them and do no harm.
+pub(super) fn fixed_by(reviews: &[Review], findings: &[&Finding]) -> Option<Vec<Review>> {
+    let edits = findings.iter().filter_map(|finding| finding.fix()).flat_map(|patch| &patch.edits);
+    let edited = reviews.first()?.subject.declared.declarations().edited(edits).ok()?;
+    let fixed: Vec<Review> =
+        reviews.iter().map(|review| review.repeated_on(&edited)).collect::<Option<_>>()?;
+    let is_notable = |finding: &&Finding| finding.severity > Severity::Info;
+    let before = tally(reviews.iter().flat_map(Review::findings).filter(is_notable));
+    let after = tally(fixed.iter().flat_map(Review::findings).filter(is_notable));
+    let is_cleared =
+        tally(findings.iter().copied()).keys().all(|key| after.get(key) < before.get(key));
+    let is_harmless =
+        fixed.iter().zip(reviews).all(|(after, before)| after.is_no_worse_than(before));
+    (is_cleared && is_harmless).then_some(fixed)
 }

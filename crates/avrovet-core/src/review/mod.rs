@@ -7,6 +7,7 @@ mod doubts;
 mod evidence;
 mod faults;
 mod fixes;
+mod messages;
 mod policy;
 mod registry;
 mod report;
@@ -26,12 +27,13 @@ pub use request::RegistryRequest;
 pub use results::Verdict;
 pub use settings::{Settings, UnmatchedPattern};
 
+use crate::declarations::Declared;
 use crate::error::Result;
 use crate::finding::words::vocabulary;
 use crate::finding::{Acceptance, Doubt, Finding, Key, Severity, advice, rules};
 use crate::hint::{Hint, HintedText, hinted};
 use crate::history::History;
-use crate::schema::{Dialect, Schema, SharedTypes};
+use crate::schema::{Dialect, Fault, Schema, SharedTypes};
 use crate::source::Source;
 use evidence::Evidence;
 use versions::VersionComparer;
@@ -57,8 +59,7 @@ use versions::VersionComparer;
 #[derive(Clone, Debug)]
 pub struct Subject {
     name: String,
-    source: Source,
-    shared: SharedTypes,
+    declared: Declared,
 }
 
 /// What was found about one subject. A [`Report`] lists and renders it.
@@ -108,13 +109,23 @@ struct Draft {
 impl Subject {
     /// A subject whose schema needs no other file.
     pub fn new(name: impl Into<String>, source: Source) -> Self {
-        Self { name: name.into(), source, shared: SharedTypes::default() }
+        Self::of(name, Declared::of_json(source))
+    }
+
+    /// A subject for one schema of a file in any syntax.
+    pub fn of(name: impl Into<String>, declared: Declared) -> Self {
+        Self { name: name.into(), declared }
+    }
+
+    /// Its schema, as a part of its file.
+    pub fn declared(&self) -> &Declared {
+        &self.declared
     }
 
     /// Takes the names that its file does not define from `shared`.
     #[must_use]
     pub fn with_shared(self, shared: &SharedTypes) -> Self {
-        Self { shared: shared.clone(), ..self }
+        Self { declared: self.declared.with_shared(shared), ..self }
     }
 
     /// The subject's name.
@@ -124,7 +135,7 @@ impl Subject {
 
     /// The proposed text.
     pub fn source(&self) -> &Source {
-        &self.source
+        self.declared.declarations().file()
     }
 
     /// Parses it leniently, as [`Schema::parse_with`] does.
@@ -132,7 +143,7 @@ impl Subject {
     /// # Errors
     /// If no parser would accept it, or if it is past a limit.
     pub fn schema(&self) -> Result<Schema> {
-        Schema::parse_with(&self.source, &self.shared)
+        self.declared.schema()
     }
 
     /// Judges the schema on its own.
@@ -142,9 +153,10 @@ impl Subject {
     pub fn validate(&self, policy: &Policy) -> Result<Review> {
         let schema = self.parse(policy.target.dialect())?;
         let mut review = self.review(policy, SubjectStatus::New, None, Some(&schema));
-        for fault in crate::lint::faults(&schema)? {
+        for fault in self.own_faults(&schema)? {
             review.add(fault.finding(&schema, policy.target), faults::floor(&fault, false), None);
         }
+        review.add_file_findings(true)?;
         if review.is_key(&schema) {
             review.doubt_fixes(|_| Some(Doubt::ChangesKey));
         }
@@ -158,6 +170,9 @@ impl Subject {
     /// finding.
     pub fn check(&self, history: &History, policy: &Policy) -> Result<Review> {
         let schema = self.parse(policy.target.dialect())?;
+        if self.declared.is_messages() {
+            return self.check_messages(&schema, history, policy);
+        }
         let own_faults = crate::lint::faults(&schema)?;
         let mut prediction =
             registry::Prediction::new(&schema, &own_faults, history, policy.target.registry())?;
@@ -171,7 +186,11 @@ impl Subject {
             VersionComparer { history, policy, prediction: &prediction, is_change }.run()?;
         prediction.learn(&compared.answers);
         let mut review = self.review(policy, status, None, Some(&schema));
-        faults::add(&mut review, &schema, &own_faults, history, &prediction, &compared.causes)?;
+        if !self.declared.is_in_unreadable_file() {
+            faults::add(&mut review, &schema, &own_faults, history, &prediction, &compared.causes)?;
+        }
+        let is_new = status == SubjectStatus::New;
+        review.add_file_findings(is_new)?;
         if is_change {
             review.add_key_change(&schema);
         }
@@ -192,9 +211,11 @@ impl Subject {
     /// It costs far less than a check.
     pub fn unchanged_since(&self, released: &Self, policy: &Policy) -> Option<Review> {
         // A copy is parsed, so that thousands of unchanged subjects keep only their text.
-        let new =
-            Self { source: self.source.unparsed(), ..self.clone() }.parse(Dialect::Avro12).ok()?;
-        let is_same_text = self.source.text() == released.source.text();
+        let new = self.declared.unparsed().parse(Dialect::Avro12).ok()?;
+        let is_same_text = self.declared.has_texts_of(&released.declared);
+        if !is_same_text && !self.declared.file_findings(policy.target, false).ok()?.is_empty() {
+            return None;
+        }
         let is_unchanged = (is_same_text && new.is_usable() && new.is_self_contained()) || {
             let old = released.parse(Dialect::Avro12).ok()?;
             if old.is_usable() {
@@ -224,19 +245,25 @@ impl Subject {
         };
         let checked = Checked { history: History::new(), answer };
         let mut review = self.review(policy, SubjectStatus::Removed, Some(checked), None);
-        let advice = advice(
-            format!(
-                "the schema of `{}` is deleted, but its data stays in the topic and its subject in the registry",
-                self.name
-            ),
-            "Check that no producer or consumer is still built from it.",
-        );
+        let advice = if self.declared.is_messages() {
+            let message =
+                format!("the protocol of `{}` is deleted, with all its messages", self.name);
+            advice(message, "Check that no client still calls one of them.")
+        } else {
+            advice(
+                format!(
+                    "the schema of `{}` is deleted, but its data stays in the topic and its subject in the registry",
+                    self.name
+                ),
+                "Check that no producer or consumer is still built from it.",
+            )
+        };
         let path = self.schema().map(|schema| schema.root().path()).unwrap_or_default();
         review.add(
             Finding::new(
                 &rules::SCHEMA_REMOVED,
                 Key::new(&rules::SCHEMA_REMOVED, None, &[&self.name]),
-                Source::generated(self.source.name(), "").span(0..0),
+                Source::generated(self.source().name(), "").span(0..0),
                 path,
                 advice,
             ),
@@ -247,7 +274,15 @@ impl Subject {
     }
 
     fn parse(&self, dialect: Dialect) -> Result<Schema> {
-        Schema::with_faults(&self.source, &self.shared, dialect)
+        self.declared.parse(dialect)
+    }
+
+    /// Those of messages, and of IDL that cannot be read, are all the file's.
+    fn own_faults(&self, schema: &Schema) -> Result<Vec<Fault>> {
+        if self.declared.is_messages() || self.declared.is_in_unreadable_file() {
+            return Ok(Vec::new());
+        }
+        crate::lint::faults(schema)
     }
 
     fn review(
@@ -310,10 +345,7 @@ impl Review {
     }
 
     pub(crate) fn schema(&self) -> Option<Schema> {
-        let again = || {
-            Subject { source: self.subject.source.unparsed(), ..self.subject.clone() }.schema().ok()
-        };
-        self.schema.clone().or_else(again)
+        self.schema.clone().or_else(|| self.subject.declared.unparsed().schema().ok())
     }
 
     pub(crate) fn findings(&self) -> impl Iterator<Item = &Finding> + Clone {

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::evidence::WitnessBuilders;
-use super::fixes::RECHECK_BYTES;
+use super::fixes::{RECHECK_BYTES, fixed_by};
 use super::{Accepted, Evidence, Listing, Review, Settings, Verdict, Witnesses, acceptance};
 use crate::finding::{Finding, Severity, rules};
 use crate::hint::{OWN_WORDING, Wording};
@@ -51,6 +51,7 @@ impl Report {
 
     /// Like [`Self::new`], and flags each of these settings that matches nothing.
     pub fn with_settings(mut reviews: Vec<Review>, listing: &Listing, settings: &Settings) -> Self {
+        drop_quiet_messages(&mut reviews);
         Review::share_doubts(&mut reviews);
         let stale = settings.findings(&reviews);
         let mut rows = merge(&reviews);
@@ -161,6 +162,27 @@ impl Report {
     }
 }
 
+/// A protocol's messages are no subject of a registry. They are listed as one only where they have
+/// a finding of their own, or their file has nothing else.
+fn drop_quiet_messages(reviews: &mut Vec<Review>) {
+    let is_messages = |review: &Review| review.subject.declared.is_messages();
+    if !reviews.iter().any(is_messages) {
+        return;
+    }
+    let others = reviews.iter().filter(|review| !is_messages(review));
+    let with_types: HashSet<String> =
+        others.map(|review| review.subject.source().name().into()).collect();
+    let is_own = |finding: &Finding| {
+        let is_notable = finding.severity > Severity::Info || finding.accepted.is_some();
+        is_notable && (finding.direction.is_some() || finding.rule == &rules::SCHEMA_REMOVED)
+    };
+    reviews.retain(|review| {
+        !is_messages(review)
+            || !with_types.contains(review.subject.source().name())
+            || review.findings().any(is_own)
+    });
+}
+
 fn merge(reviews: &[Review]) -> Vec<Row<'_>> {
     let mut rows: Vec<Row<'_>> = Vec::new();
     let mut known: HashMap<_, usize> = HashMap::default();
@@ -180,7 +202,7 @@ fn merge(reviews: &[Review]) -> Vec<Row<'_>> {
             continue;
         }
         let span = &finding.location.0;
-        // Types that an IDL file shares have no one place in the text that is generated for each subject.
+        // A text that was generated for each subject has no one place for a type that they share.
         let place = if span.source.is_file() {
             (Some(span.range.start), "")
         } else {
@@ -201,14 +223,37 @@ fn merge(reviews: &[Review]) -> Vec<Row<'_>> {
             Entry::Occupied(slot) => {
                 let first = &mut rows[*slot.get()];
                 // The subject whose own file has the cause is the one that can fix it.
-                if span.source.is(&review.subject.source)
-                    && !first.finding.location.0.source.is(&first.review.subject.source)
+                if span.source.is(review.subject.source())
+                    && !first.finding.location.0.source.is(first.review.subject.source())
                 {
                     row.others = std::mem::take(&mut first.others);
                     std::mem::swap(first, &mut row);
                 }
                 first.others.push((row.review, row.finding));
             }
+        }
+    }
+    join_calls(rows)
+}
+
+/// A break in a type that is also sent in a call is one finding, which says both.
+fn join_calls(rows: Vec<Row<'_>>) -> Vec<Row<'_>> {
+    let (calls, mut rows): (Vec<_>, Vec<_>) =
+        rows.into_iter().partition(|row| row.finding.call_note.is_some());
+    if calls.is_empty() {
+        return rows;
+    }
+    let identity = |row: &Row<'_>| {
+        let Finding { key, direction, severity, location, .. } = row.finding;
+        (*key, *direction, *severity, location.to_string())
+    };
+    let positions: HashMap<_, usize> = rows.iter().map(identity).zip(0..).collect();
+    for call in calls {
+        match positions.get(&identity(&call)) {
+            Some(&position) => rows[position]
+                .others
+                .extend([(call.review, call.finding)].into_iter().chain(call.others)),
+            None => rows.push(call),
         }
     }
     rows
@@ -236,7 +281,7 @@ impl Finisher {
             return false;
         }
         self.recheck_room = self.recheck_room.saturating_sub(row.review.recheck_cost());
-        row.review.fixed_by(&[row.finding]).is_some()
+        fixed_by(std::slice::from_ref(row.review), &[row.finding]).is_some()
     }
     fn finish(&mut self, row: &Row<'_>) -> Finding {
         let mut finding = row.finding.clone();
@@ -254,6 +299,10 @@ impl Finisher {
                 .chain(others)
                 .map(String::from)
                 .collect();
+        }
+        let call_note = row.others.iter().find_map(|(_, other)| other.call_note.as_ref());
+        if let Some(note) = call_note.filter(|_| finding.call_note.is_none()) {
+            finding.message += &format!(". {note}");
         }
         for version in row.others.iter().flat_map(|(_, other)| &other.versions) {
             if !finding.versions.contains(version) {

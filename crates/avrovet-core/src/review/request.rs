@@ -29,13 +29,13 @@ pub struct RegistryRequest {
 impl Review {
     /// The registry's own check, by the one route that honours a transitive mode.
     pub fn request(&self) -> RegistryRequest {
-        let source = &self.subject.source;
-        let schema =
-            match (self.schema().filter(|schema| !schema.is_self_contained()), source.json()) {
-                (Some(schema), _) => schema.bundle(),
-                (None, Ok(json)) => json.root().compact(),
-                (None, Err(_)) => source.text().into(),
-            };
+        let source = self.subject.source();
+        let is_declared = self.subject.declared.declarations().is_idl_or_protocol();
+        let schema = match self.schema().filter(|schema| is_declared || !schema.is_self_contained())
+        {
+            Some(schema) => schema.bundle(),
+            None => source.json().map_or(source.text().into(), |json| json.root().compact()),
+        };
         let body = format!("{{\"schema\":{}}}", shell_safe(&quote(&schema)));
         // Without a name, the shell stops and asks for one.
         let subject = match self.subject.name.as_str() {

@@ -51,9 +51,9 @@ impl Review {
         self.moved_from.as_deref()
     }
 
-    /// Of the proposal. `None` if it cannot be parsed.
+    /// Of the proposal. `None` if it cannot be parsed, and for a protocol's messages.
     pub fn fingerprints(&self) -> Option<Fingerprints> {
-        self.schema().map(|schema| schema.fingerprints())
+        self.schema().filter(|schema| !schema.is_protocol()).map(|schema| schema.fingerprints())
     }
 
     /// What registering would do. `None` for a validation.

@@ -106,9 +106,11 @@ impl Review {
     pub(super) fn about_whole_schema(&self, rule: &'static Rule, advice: Advice) -> Finding {
         let (span, path, text) = match &self.schema {
             Some(schema) => (schema.root().span(), schema.root().path(), schema.bundle()),
-            None => {
-                (self.subject.source.span(0..0), String::new(), self.subject.source.text().into())
-            }
+            None => (
+                self.subject.source().span(0..0),
+                String::new(),
+                self.subject.source().text().into(),
+            ),
         };
         Finding::new(rule, Key::new(rule, None, &[&text]), span, path, advice)
     }

@@ -3,9 +3,9 @@
 use super::{Part, Schema, Type};
 use crate::finding::words::vocabulary;
 use crate::finding::{Advice, Finding, Key, Patch, Rule, Severity, rules};
-use crate::source::Span;
 use crate::source::edit::Edit;
 use crate::source::words::list;
+use crate::source::{Span, Syntax};
 
 vocabulary! {
     /// Whose parser decides what is valid.
@@ -143,7 +143,7 @@ impl Fault {
 
     /// Such a fault is the same for each schema that wants a type from the file.
     fn is_of_unreadable_file(&self) -> bool {
-        self.span.source.json().is_err()
+        self.span.source.syntax() == Syntax::Json && self.span.source.json().is_err()
     }
 
     pub(crate) fn refuses(&self, target: Target) -> bool {

@@ -230,7 +230,7 @@ impl Kind {
     }
 
     /// Whether Java gives this key of a type's JSON a meaning, rather than keep it as a property.
-    pub(super) fn reserves(self, key: &str) -> bool {
+    pub(crate) fn reserves(self, key: &str) -> bool {
         matches!(
             key,
             "type"

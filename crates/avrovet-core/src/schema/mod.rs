@@ -2,6 +2,7 @@
 
 mod bundle;
 mod canonical;
+pub(crate) mod editor;
 pub(crate) mod equality;
 pub(crate) mod fault;
 mod field;
@@ -9,11 +10,12 @@ mod graph;
 mod logical;
 pub(crate) mod matching;
 mod meaning;
+pub(crate) mod messages;
 pub(crate) mod name;
 mod parse;
 mod part;
 pub(crate) mod route;
-mod shared;
+pub(crate) mod shared;
 mod signature;
 mod types;
 mod view;
@@ -34,13 +36,17 @@ pub use shared::SharedTypes;
 pub(crate) use types::{Properties, Type};
 pub use view::{FieldView, TypeKind, TypeView};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::source::Source;
 use graph::Graph;
 
 /// A parsed schema. Cloning is cheap.
 #[derive(Clone)]
-pub struct Schema(Arc<Graph>);
+pub struct Schema {
+    graph: Arc<Graph>,
+    /// If it is only a part of the graph, the types in use there.
+    part: Option<Arc<Vec<TypeId>>>,
+}
 
 impl Schema {
     /// Parses as leniently as a registry parses what it has stored: names and defaults go
@@ -71,10 +77,9 @@ impl Schema {
             return Ok(schema);
         }
         let fatal = schema.faults().iter().filter(|fault| fault.refused_by.has(Parsers::STORED));
-        let findings: Vec<_> =
-            fatal.map(|fault| fault.finding(&schema, Target::Portable)).collect();
-        let message = format!("{}: this schema cannot be parsed", findings[0].location);
-        Err(Error::new(ErrorKind::Schema, message).with_findings(findings))
+        Err(Error::unparsable(
+            fatal.map(|fault| fault.finding(&schema, Target::Portable)).collect(),
+        ))
     }
 
     /// Whatever could be made of the text. Fails only at a limit.
@@ -88,9 +93,9 @@ impl Schema {
 
     /// The same text as the other line of Java releases binds its names.
     pub(crate) fn in_dialect(&self, dialect: Dialect) -> Result<Self> {
-        match self.0.bound_as {
+        match self.graph.bound_as {
             Some(bound) if bound != dialect => {
-                Self::with_faults(self.source(), &self.0.shared, dialect)
+                Self::with_faults(self.source(), &self.graph.shared, dialect)
             }
             _ => Ok(self.clone()),
         }
@@ -106,7 +111,7 @@ impl Schema {
 
     /// The text that it was parsed from.
     pub fn source(&self) -> &Source {
-        &self.0.sources[0]
+        &self.graph.sources[0]
     }
 
     /// The full name of the top-level type, if that is a record, enum or fixed.
@@ -121,11 +126,11 @@ impl Schema {
 
     /// Its own text, then each that it takes a type from.
     pub fn sources(&self) -> &[Source] {
-        &self.0.sources
+        &self.graph.sources
     }
 
     pub(crate) fn is_self_contained(&self) -> bool {
-        self.0.sources.len() == 1
+        self.graph.sources.len() == 1
     }
 
     /// The Parsing Canonical Form of the specification.
@@ -145,9 +150,14 @@ impl Schema {
 
     /// Whether a registry takes the two for one and the same schema.
     pub fn is_identical(&self, other: &Self) -> bool {
-        let same_texts =
-            || self.0.sources.iter().map(Source::text).eq(other.0.sources.iter().map(Source::text));
-        self.0.reachable.len() == other.0.reachable.len()
+        let same_texts = || {
+            self.graph.sources.iter().map(Source::text).eq(other
+                .graph
+                .sources
+                .iter()
+                .map(Source::text))
+        };
+        self.reachable().len() == other.reachable().len()
             && (same_texts()
                 || equality::same(self.root(), other.root(), equality::Sameness::Registry))
     }
@@ -163,28 +173,46 @@ impl Schema {
     }
 
     pub(crate) fn faults(&self) -> &[Fault] {
-        &self.0.faults
+        &self.graph.faults
     }
 
     pub(crate) fn root(&self) -> Type<'_> {
-        self.get(self.0.root)
+        self.get(self.reachable()[0])
+    }
+
+    fn reachable(&self) -> &[TypeId] {
+        self.part.as_deref().unwrap_or(&self.graph.reachable)
+    }
+
+    /// One of its types as a schema of its own, in which all keep their ids and paths.
+    pub(crate) fn rooted_at(&self, root: Type<'_>) -> Self {
+        let mut seen = foldhash::HashSet::default();
+        let mut reachable = Vec::new();
+        let mut pending = vec![root];
+        while let Some(ty) = pending.pop() {
+            if seen.insert(ty.id) {
+                reachable.push(ty.id);
+                pending.extend(ty.inner().rev());
+            }
+        }
+        Self { graph: Arc::clone(&self.graph), part: Some(Arc::new(reachable)) }
     }
 
     pub(crate) fn get(&self, id: TypeId) -> Type<'_> {
-        Type::new(&self.0, id)
+        Type::new(&self.graph, id)
     }
 
     pub(crate) fn field(&self, id: FieldId) -> Field<'_> {
-        Field::new(&self.0, id)
+        Field::new(&self.graph, id)
     }
 
     pub(crate) fn named(&self, full_name: &str) -> Option<Type<'_>> {
-        self.0.by_name.get(full_name).map(|&id| self.get(id))
+        self.graph.by_name.get(full_name).map(|&id| self.get(id))
     }
 
     /// Every type in use, once, in the order in which a walk from the root first meets them.
     pub(crate) fn types(&self) -> impl Iterator<Item = Type<'_>> {
-        self.0.reachable.iter().map(|&id| self.get(id))
+        self.reachable().iter().map(|&id| self.get(id))
     }
 
     pub(crate) fn fields(&self) -> impl Iterator<Item = Field<'_>> {
@@ -193,24 +221,24 @@ impl Schema {
 
     /// One more than the highest type id.
     pub(crate) fn type_count(&self) -> usize {
-        self.0.types.len()
+        self.graph.types.len()
     }
 
     pub(crate) fn is_recursive(&self) -> bool {
-        self.0.is_recursive
+        self.graph.is_recursive
     }
 
     /// Whether it has an enum without symbols or a union without branches.
     pub(crate) fn has_empty_choice(&self) -> bool {
-        self.0.has_empty_choice
+        self.graph.has_empty_choice
     }
 
     pub(crate) fn has_field_aliases(&self) -> bool {
-        !self.0.field_aliases.is_empty()
+        !self.graph.field_aliases.is_empty()
     }
 
     pub(crate) fn has_aliases(&self) -> bool {
-        self.has_field_aliases() || self.0.has_type_aliases
+        self.has_field_aliases() || self.graph.has_type_aliases
     }
 }
 

@@ -12,7 +12,7 @@ pub(crate) fn split(full_name: &str) -> (&str, &str) {
 }
 
 /// The full name that `name` stands for inside `namespace`.
-pub(super) fn qualify(name: &str, namespace: &str) -> CompactString {
+pub(crate) fn qualify(name: &str, namespace: &str) -> CompactString {
     match if name.as_bytes().contains(&b'.') { split(name) } else { (namespace, name) } {
         ("", short) => short.into(),
         (namespace, short) => [namespace, ".", short].into_iter().collect(),

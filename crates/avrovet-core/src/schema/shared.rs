@@ -66,14 +66,20 @@ impl SharedTypes {
         self.0.index.get_or_init(|| {
             let mut index: HashMap<CompactString, Vec<Definition>> = HashMap::default();
             for source in &self.0.sources {
-                let Ok(json) = source.json() else { continue };
-                visit_definitions(json.root(), "", &mut |full_name, node, namespace| {
-                    let definition = Definition {
-                        source: source.clone(),
-                        node: node.index,
-                        namespace: namespace.into(),
-                    };
-                    index.entry(full_name.into()).or_default().push(definition);
+                visit_mentions(source, &mut |Mention {
+                                                 full_name,
+                                                 node,
+                                                 namespace,
+                                                 is_definition,
+                                             }| {
+                    if is_definition {
+                        let definition = Definition {
+                            source: source.clone(),
+                            node: node.index,
+                            namespace: namespace.into(),
+                        };
+                        index.entry(full_name.into()).or_default().push(definition);
+                    }
                 });
             }
             for definitions in index.values_mut() {
@@ -105,27 +111,53 @@ fn seems_to_define(source: &Source, short_name: &str) -> bool {
         })
 }
 
-/// Calls `visit` with the full name, the JSON and the surrounding namespace of each definition.
-fn visit_definitions(
+/// A definition of a named type, or a use of its name.
+pub(crate) struct Mention<'a> {
+    pub(crate) full_name: &'a str,
+    pub(crate) node: Node<'a>,
+    /// The one in force around it.
+    pub(crate) namespace: &'a str,
+    pub(crate) is_definition: bool,
+}
+
+/// In the order of the text.
+pub(crate) fn visit_mentions(source: &Source, visit: &mut dyn FnMut(Mention<'_>)) {
+    if let Ok(json) = source.json() {
+        visit_within(source, json.root(), source.namespace(), visit);
+    }
+}
+
+fn visit_within(
+    source: &Source,
     node: Node<'_>,
     namespace: &str,
-    visit: &mut impl FnMut(&str, Node<'_>, &str),
+    visit: &mut dyn FnMut(Mention<'_>),
 ) {
     for inner in node.items().chain(node.get("items")).chain(node.get("values")) {
-        visit_definitions(inner, namespace, visit);
+        visit_within(source, inner, namespace, visit);
     }
-    let is_named =
-        node.get_str("type").and_then(|word| Kind::from_word(&word)).is_some_and(Kind::is_named);
-    let Some(written) = node.get_str("name").filter(|_| is_named) else { return };
-    let full_name =
-        name::qualify(&written, node.get_str("namespace").as_deref().unwrap_or(namespace));
-    visit(&full_name, node, namespace);
+    let word_node = node.get("type").unwrap_or(node);
+    let Some(word) = word_node.as_str() else { return };
+    let kind =
+        Kind::from_word(&word).filter(|kind| kind.is_primitive() || word_node.index != node.index);
+    if kind.is_none() {
+        let full_name = &name::qualify(&word, namespace);
+        return visit(Mention { full_name, node: word_node, namespace, is_definition: false });
+    }
+    let Some(written) = node.get_str("name").filter(|_| kind.is_some_and(Kind::is_named)) else {
+        return;
+    };
+    let is_message_record = source.is_message_record(&written);
+    let own_namespace = if is_message_record { Some("".into()) } else { node.get_str("namespace") };
+    let full_name = &name::qualify(&written, own_namespace.as_deref().unwrap_or(namespace));
+    visit(Mention { full_name, node, namespace, is_definition: true });
     if full_name.len() > crate::limits::NAME_BYTES {
         return;
     }
+    let inner = if is_message_record { namespace } else { name::split(full_name).0 };
     for ty in
         node.get("fields").into_iter().flat_map(Node::items).filter_map(|field| field.get("type"))
     {
-        visit_definitions(ty, name::split(&full_name).0, visit);
+        visit_within(source, ty, inner, visit);
     }
 }

@@ -218,14 +218,22 @@ impl<'a> Type<'a> {
     pub(crate) fn path(self) -> String {
         let mut names = Vec::new();
         let mut current = self;
-        while let Some(field) = current.parent() {
+        // In a protocol, as in IDL, it does not count where a type happens to be defined.
+        let starts_path = |ty: Self| {
+            ty.is_named() && ty.source().declaration_kind().is_some() && !ty.is_message_record()
+        };
+        while let Some(field) = current.parent().filter(|_| !starts_path(current)) {
             if current.data.has_rivals {
                 names.push(current.short_name());
             }
             names.push(field.name());
             current = field.record();
         }
-        names.push(current.short_name());
+        names.push(current.short_name().trim_end_matches(if current.is_message_record() {
+            &['(', ')'][..]
+        } else {
+            &[]
+        }));
         names.reverse();
         names.join(".")
     }

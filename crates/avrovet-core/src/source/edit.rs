@@ -1,4 +1,4 @@
-//! Edits to JSON text that keep its layout, comments and line ends.
+//! Edits to a text that keep its layout, comments and line ends.
 
 use std::ops::Range;
 
@@ -15,7 +15,7 @@ impl Edit {
         Self { range: node.range(), text: text.into() }
     }
 
-    fn insert(at: usize, text: String) -> Self {
+    pub(crate) fn insert(at: usize, text: String) -> Self {
         Self { range: at..at, text }
     }
 
@@ -46,8 +46,10 @@ pub(crate) fn add_members(object: Node<'_>, members: &[(&str, &str)]) -> Option<
         .filter(|colon| colon.trim_matches(' ') == ":")
         .unwrap_or(": ");
     let gap = match object.entries().nth(1) {
-        None if !space_before(key).contains(['\n', '\r']) => &colon[colon.find(':')? + 1..],
-        _ => space_before(key),
+        None if !space_before(text, key.range().start).contains(['\n', '\r']) => {
+            &colon[colon.find(':')? + 1..]
+        }
+        _ => space_before(text, key.range().start),
     };
     let added = members.iter().map(|(key, value)| format!(",{gap}{}{colon}{value}", quote(key)));
     Some(Edit::insert(value.range().end, added.collect()))
@@ -55,31 +57,54 @@ pub(crate) fn add_members(object: Node<'_>, members: &[(&str, &str)]) -> Option<
 
 /// Adds items to the end of an array, spaced like the last one.
 pub(crate) fn add_items(array: Node<'_>, items: &[String]) -> Edit {
-    let present: Vec<Node<'_>> = array.items().collect();
-    insert_items(&present, present.len().checked_sub(1), items)
-        .unwrap_or_else(|| Edit::insert(array.range().start + 1, items.join(", ")))
+    let present: Vec<_> = array.items().map(Node::range).collect();
+    insert_items(array.whole_text(), array.range(), &present, present.len().checked_sub(1), items)
 }
 
-/// Puts items behind the one at `after` in an array, or else first. `None` for an empty array.
+/// Puts items behind the one at `after` in a list with commas, or else first. `list` has its brackets.
 pub(crate) fn insert_items(
-    present: &[Node<'_>],
+    text: &str,
+    list: Range<usize>,
+    present: &[Range<usize>],
     after: Option<usize>,
     items: &[String],
-) -> Option<Edit> {
-    let gap = match space_before(*present.last()?) {
+) -> Edit {
+    let Some(last) = present.last() else { return Edit::insert(list.start + 1, items.join(", ")) };
+    let gap = match space_before(text, last.start) {
         "" if present.len() == 1 => " ",
         gap => gap,
     };
-    Some(match after {
-        Some(after) => Edit::insert(
-            present[after].range().end,
-            items.iter().map(|item| format!(",{gap}{item}")).collect(),
-        ),
-        None => Edit::insert(
-            present[0].range().start,
-            items.iter().map(|item| format!("{item},{gap}")).collect(),
-        ),
-    })
+    let has_own_lines = gap.starts_with(['\n', '\r']);
+    let each_with_comma = || items.iter().map(|item| format!("{gap}{item},")).collect();
+    // A comment stays with its item, whether it stands above it or behind it.
+    let Some(after) = after else {
+        return match end_of_line(text, list.start + 1).filter(|_| has_own_lines) {
+            Some(end) => Edit::insert(end, each_with_comma()),
+            None => Edit::insert(
+                present[0].start,
+                items.iter().map(|item| format!("{item},{gap}")).collect(),
+            ),
+        };
+    };
+    let item_end = present[after].end;
+    match end_of_line(text, item_end).filter(|_| has_own_lines).map(|end| &text[item_end..end]) {
+        Some(rest) if rest.trim_start().starts_with(',') => {
+            Edit::insert(item_end + rest.len(), each_with_comma())
+        }
+        Some(rest) if after + 1 == present.len() && !rest.is_empty() => Edit {
+            range: item_end..item_end + rest.len(),
+            text: format!(",{rest}{gap}{}", items.join(&format!(",{gap}"))),
+        },
+        _ => Edit::insert(item_end, items.iter().map(|item| format!(",{gap}{item}")).collect()),
+    }
+}
+
+/// The end of the line, if only a comma and a comment stand between `at` and there.
+fn end_of_line(text: &str, at: usize) -> Option<usize> {
+    let line = &text[at..at + text[at..].find(['\n', '\r'])?];
+    let rest = line.trim_start().trim_start_matches(',').trim();
+    let is_block = rest.starts_with("/*") && rest.find("*/") == Some(rest.len().saturating_sub(2));
+    (rest.is_empty() || rest.starts_with("//") || is_block).then_some(at + line.len())
 }
 
 /// Removes the members with these keys, and their commas, from an object that has others too.
@@ -106,16 +131,19 @@ pub(crate) fn remove_members(object: Node<'_>, keys: &[&str]) -> Vec<Edit> {
     removed.into_iter().map(|range| Edit { range, text: String::new() }).collect()
 }
 
-/// Moves an item to the front of its array. What stands between the items stays in place.
-pub(crate) fn move_to_front(array: Node<'_>, position: usize) -> Vec<Edit> {
-    let slots: Vec<Node<'_>> = array.items().take(position + 1).collect();
-    let moved = slots.last().into_iter().chain(&slots);
-    slots.iter().zip(moved).map(|(slot, item)| Edit::replace(*slot, item.raw())).collect()
+/// Moves the last of these items to the front. What stands between the items stays in place.
+pub(crate) fn rotate(text: &str, items: &[Range<usize>]) -> Vec<Edit> {
+    let moved = items.last().into_iter().chain(items);
+    items
+        .iter()
+        .zip(moved)
+        .map(|(slot, item)| Edit { range: slot.clone(), text: text[item.clone()].into() })
+        .collect()
 }
 
-/// The white space before `node`, from the last line break on.
-fn space_before(node: Node<'_>) -> &str {
-    let before = &node.whole_text()[..node.range().start];
+/// The white space before this offset, from the last line break on.
+pub(crate) fn space_before(text: &str, at: usize) -> &str {
+    let before = &text[..at];
     let line = before.trim_end_matches([' ', '\t']);
     let start = ["\r\n", "\n", "\r"].iter().find_map(|end| line.strip_suffix(end)).unwrap_or(line);
     &before[start.len()..]

@@ -1,23 +1,27 @@
 //! Texts, places in them, JSON that keeps its positions, and edits.
 
+mod declaration;
 mod documents;
 pub(crate) mod edit;
 mod json;
 mod limit;
 mod lines;
 mod response;
+pub(crate) mod syntax;
 pub(crate) mod words;
 
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, OnceLock};
 
+pub(crate) use declaration::{DeclarationKind, DeclarationWriter};
 pub(crate) use json::{Json, JsonError, JsonKind, Node, SyntaxError, quote};
 pub(crate) use limit::LimitPassed;
 pub(crate) use lines::Position;
+pub(crate) use syntax::Syntax;
 pub use words::{printable, without_workflow_commands};
 
-use crate::hint::Hint;
+use declaration::Declaration;
 use lines::LineIndex;
 
 /// A text and the name by which findings refer to it. Cloning is cheap.
@@ -30,13 +34,23 @@ struct Text {
     /// The byte order marks that stood before `text`.
     marks: usize,
     origin: Origin,
+    /// That of the file. A declaration of IDL is JSON, but its advice is not.
+    syntax: Syntax,
     json: OnceLock<Result<Json, JsonError>>,
     lines: OnceLock<LineIndex>,
 }
 
 impl Text {
     fn new(name: String, text: Arc<String>, origin: Origin) -> Self {
-        Self { name, text, marks: 0, origin, json: OnceLock::new(), lines: OnceLock::new() }
+        Self {
+            name,
+            text,
+            marks: 0,
+            origin,
+            syntax: Syntax::Json,
+            json: OnceLock::new(),
+            lines: OnceLock::new(),
+        }
     }
 }
 
@@ -52,6 +66,7 @@ enum Origin {
     Slice(Source, usize),
     /// The content of the JSON string at this offset of another text.
     Quoted(Source, usize),
+    Declared(Arc<Declaration>),
 }
 
 impl Source {
@@ -61,13 +76,13 @@ impl Source {
         Self::unmarked(name.into(), text.into(), Origin::File)
     }
 
-    /// A schema that was derived from the file `name`, as from IDL. Findings give no line for it,
+    /// A schema that was derived from the file `name`, as from a container. Findings give no line for it,
     /// and no fix edits it.
     pub fn generated(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self::unmarked(name.into(), text.into(), Origin::Generated)
     }
 
-    /// A file that yields no schema, such as IDL that does not compile. Reviewing it gives one
+    /// A file that yields no schema, such as one that is not UTF-8. Reviewing it gives one
     /// finding, at these bytes of `text`.
     pub fn unreadable(
         name: impl Into<String>,
@@ -90,16 +105,19 @@ impl Source {
         )
     }
 
-    /// For an [unreadable](Self::unreadable) file, this hint as the action of its finding.
-    #[must_use]
-    pub fn with_hint(self, hint: Hint) -> Self {
-        let Origin::Unreadable(error) = &self.0.origin else { return self };
-        let error = SyntaxError { action: hint.into(), ..SyntaxError::clone(error) };
-        Self::with_origin(
-            self.name().into(),
-            self.text().into(),
-            Origin::Unreadable(Box::new(error)),
-        )
+    /// The same file, as one that yields no schema for this reason.
+    pub(crate) fn as_unreadable(&self, error: SyntaxError) -> Self {
+        let origin = Origin::Unreadable(Box::new(error));
+        Self(Arc::new(Text::new(self.name().into(), Arc::clone(&self.0.text), origin)))
+    }
+
+    /// The same file, taken for IDL.
+    pub(crate) fn as_idl(&self) -> Self {
+        Self(Arc::new(Text { syntax: Syntax::Idl, ..self.unparsed_on(self) }))
+    }
+
+    pub(crate) fn syntax(&self) -> Syntax {
+        self.0.syntax
     }
 
     fn unmarked(name: String, mut text: String, origin: Origin) -> Self {
@@ -165,8 +183,12 @@ impl Source {
     }
 
     fn on_text_of(&self, twin: &Self) -> Self {
+        Self(Arc::new(self.unparsed_on(twin)))
+    }
+
+    fn unparsed_on(&self, twin: &Self) -> Text {
         let text = Text::new(self.0.name.clone(), Arc::clone(&twin.0.text), self.0.origin.clone());
-        Self(Arc::new(Text { marks: self.0.marks, ..text }))
+        Text { marks: self.0.marks, syntax: self.0.syntax, ..text }
     }
 
     pub(crate) fn is_editable(&self) -> bool {
@@ -186,6 +208,11 @@ impl Source {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
+    /// The same for two sources exactly if one [is](Self::is) the other.
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     pub(crate) fn json(&self) -> Result<&Json, &JsonError> {
         let parse = || match &self.0.origin {
             Origin::Unreadable(error) => Err(JsonError::Syntax(error.clone())),
@@ -200,8 +227,12 @@ impl Source {
         self.json().map_or_else(|_| NOTHING.root(), |json| json.node(index))
     }
 
+    /// For a declaration, the place in its file.
     pub(crate) fn span(&self, range: Range<usize>) -> Span {
-        Span { source: self.clone(), range }
+        match &self.0.origin {
+            Origin::Declared(declaration) => declaration.span(range),
+            _ => Span { source: self.clone(), range },
+        }
     }
 
     /// For a range that a caller gives, which may lie outside the text.
@@ -233,7 +264,7 @@ impl Span {
         let Range { start, end } = self.range;
         match &self.source.0.origin {
             Origin::File | Origin::Unreadable(_) => Some(self.clone()),
-            Origin::Generated => None,
+            Origin::Generated | Origin::Declared(_) => None,
             Origin::Slice(host, offset) => host.span(offset + start..offset + end).in_file(),
             Origin::Quoted(host, offset) => {
                 let escaped = |plain| offset + json::escaped_offset(&host.text()[*offset..], plain);

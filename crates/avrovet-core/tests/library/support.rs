@@ -1,5 +1,6 @@
 use avrovet_core::{
-    Finding, History, Listing, Mode, Policy, Report, Review, Schema, Source, Subject, Witnesses,
+    Declarations, Declared, Finding, History, Listing, Mode, Policy, Report, Review, Schema,
+    SharedTypes, Source, Subject, Witnesses,
 };
 
 /// A whole schema, or else the fields of a record `R`. Single quotes stand for double ones.
@@ -64,4 +65,46 @@ pub(crate) fn decimal(precision: u32, scale: u32) -> String {
     format!(
         "{{'type': 'bytes', 'logicalType': 'decimal', 'precision': {precision}, 'scale': {scale}}}"
     )
+}
+
+/// The first file, which may import the others.
+pub(crate) fn declarations(files: &[(&str, &str)]) -> Declarations {
+    let source = |wanted: &str| {
+        files.iter().find(|(name, _)| *name == wanted).map(|(name, text)| Source::new(*name, *text))
+    };
+    Declarations::read(&source(files[0].0).unwrap(), &mut |_, path| Ok(source(path))).unwrap()
+}
+
+/// Of each subject and the messages of `new`: a check against `old`, or else a validation.
+pub(crate) fn file_reviews(
+    old: Option<&Declarations>,
+    new: &Declarations,
+    policy: &Policy,
+) -> Vec<Review> {
+    let shared = SharedTypes::default();
+    let review = |declared: Declared| {
+        let mut history = History::new();
+        history.read_files(old.cloned().as_slice(), &declared, &shared).unwrap();
+        let subject = Subject::of(declared.subject_name("shop"), declared);
+        if old.is_some() { subject.check(&history, policy) } else { subject.validate(policy) }
+            .unwrap()
+    };
+    let pairs = Declarations::pairs(old.map(|old| (old, &shared)), Some((new, &shared)));
+    pairs.into_iter().filter_map(|(_, new)| new).map(review).collect()
+}
+
+pub(crate) fn idl(text: &str) -> Declarations {
+    declarations(&[("shop.avdl", text)])
+}
+
+/// `critical unresolved-name shop.avdl:2:3`, for each finding above `low`.
+pub(crate) fn places(reviews: Vec<Review>) -> Vec<String> {
+    let report = Report::new(reviews, &Listing::default());
+    let notable =
+        report.findings().iter().filter(|finding| finding.severity() > avrovet_core::Severity::Low);
+    notable
+        .map(|finding| {
+            format!("{} {} {}", finding.severity(), finding.rule().id(), finding.location())
+        })
+        .collect()
 }

@@ -92,14 +92,9 @@ fn against_baseline(
         let Case::Open(subject, policy) = case else { return None };
         let name = subject.name().to_owned();
         let wants_all = policy.mode.is_transitive();
-        match (&pair.old, &pair.new) {
-            (Some((file, file_schema)), _) => {
-                Some(Timeline::new(name, file, file_schema, wants_all))
-            }
-            (None, new) => new.as_ref().map(|(file, file_schema)| {
-                Timeline::of_new_file(name, file, file_schema, wants_all)
-            }),
-        }
+        let (file, _) = pair.old.as_ref().or(pair.new.as_ref())?;
+        let released = pair.old.as_ref().map(|(_, released)| released);
+        Some(Timeline::new(name, file, &pair.new.as_ref()?.1, released, wants_all))
     };
     let mut timelines: Vec<Option<Timeline>> = pairs.iter().zip(&cases).map(timeline).collect();
     baseline.follow(timelines.iter_mut().flatten().collect())?;
@@ -133,7 +128,10 @@ fn refuse_released_subjects(
     baseline: &Baseline<'_>,
     whole: &Tree,
 ) -> Result<()> {
-    let new = pairs.iter().filter(|pair| pair.old.is_none()).filter_map(|pair| pair.new.as_ref());
+    let new = pairs
+        .iter()
+        .filter(|pair| pair.old.is_none() && !pair.is_messages())
+        .filter_map(|pair| pair.new.as_ref());
     let new: HashMap<String, &FileSchema> = new
         .map(|(_, file_schema)| (reviewer.subject(file_schema).0.name().to_owned(), file_schema))
         .collect();

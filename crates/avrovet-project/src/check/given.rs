@@ -48,14 +48,16 @@ pub(super) fn against_files(
             },
         )
     };
-    let (file_schemas, released) = rayon::join(
-        || reviewer.file_schemas(paths),
+    let (tree, released) = rayon::join(
+        || reviewer.project.nonempty_tree(paths),
         || in_order(&Vec::from_iter(0..against.len()), load),
     );
-    let file_schemas = file_schemas?;
+    let tree = tree?;
+    let mut file_schemas = reviewer.file_schemas(&tree)?;
+    let has_siblings = file_schemas.len() > 1;
     let released = released?;
     let single = released.iter().position(|version| !matches!(version, Released::DeclaredTypes(_)));
-    if let Some(position) = single.filter(|_| file_schemas.len() > 1) {
+    if let Some(position) = single.filter(|_| has_siblings) {
         let message = format!(
             "{} is one schema, but {} has {}",
             against[position].display(),
@@ -64,17 +66,32 @@ pub(super) fn against_files(
         );
         return Err(advised(message, Hint::ChooseType(Vec::new())));
     }
+    if let ([proposal], None) = (&tree.files[..], reviewer.project.type_name()) {
+        let removed = released.iter().filter_map(|version| match version {
+            Released::DeclaredTypes(file) => proposal.counterpart(&file.messages()?, &shared),
+            _ => None,
+        });
+        file_schemas.extend(
+            proposal
+                .messages()
+                .into_iter()
+                .chain(removed)
+                .find(|found| found.declared.is_messages()),
+        );
+    }
     in_order(&file_schemas, |file_schema| {
+        let is_messages = file_schema.declared.is_messages();
         let mut history = History::new();
         for (number, (version, path)) in (1..).zip(released.iter().zip(against)) {
             let label = format!("{number}");
             match version {
+                Released::Deferred | Released::Schema(_) if is_messages => {}
                 Released::Deferred => defer(reviewer.project, &mut history, label, path, &shared),
                 Released::Schema(schema) => history.push(label, schema.clone()),
                 Released::DeclaredTypes(file) => {
                     let old = match file.counterpart(file_schema, &shared) {
                         Some(old) => old,
-                        None if file_schemas.len() > 1 => continue,
+                        None if has_siblings => continue,
                         None => file.only_schema(reviewer.project.type_name(), &shared)?,
                     };
                     history.push(label, old.schema()?);
@@ -114,19 +131,19 @@ pub(super) fn against_history(
     file: &Path,
     arrays: ArrayReading,
 ) -> Result<Vec<Reviewed>> {
-    let [file_schema] = &reviewer.file_schemas(paths)?[..] else {
+    if files::is_idl_or_protocol(file) {
+        return against_files(reviewer, paths, &[file.into()]);
+    }
+    let [file_schema] = &reviewer.registered_schemas(paths)?[..] else {
         return Err(advised("a history holds the versions of one schema", Hint::GiveOneSchema));
     };
     let name = files::display_name(file);
     let mut history = History::new();
-    if files::is_idl_or_protocol(file) {
-        return against_files(reviewer, paths, &[file.into()]);
-    }
     let source = reviewer.project.files.require(file)?.raw.into_source(&name);
     history
         .add_references(reviewer.released_ref_files.iter().flatten().flat_map(SchemaFile::exports));
     let shared = Tree::new(Vec::new(), reviewer.released_ref_files()).shared;
-    history.read(&source, &shared, arrays.for_proposal(&file_schema.source))?;
+    history.read(&source, &shared, arrays.for_proposal(file_schema.source()))?;
     Ok(vec![check(reviewer, file_schema, &history)?])
 }
 

@@ -14,7 +14,7 @@ pub(super) fn against_registry(
     access: &Access,
     options: &CheckOptions,
 ) -> Result<Vec<Reviewed>> {
-    let file_schemas = reviewer.file_schemas(paths)?;
+    let file_schemas = reviewer.registered_schemas(paths)?;
     let mut proposals = Vec::new();
     for file_schema in &file_schemas {
         let (subject, policy) = reviewer.subject(file_schema);

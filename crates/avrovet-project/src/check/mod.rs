@@ -108,9 +108,10 @@ impl Project {
 /// The registry would take the two for versions of each other, and neither is checked as that.
 fn refuse_shared_subjects(reviewed: &[Reviewed]) -> Result<()> {
     let mut files: HashMap<&str, &PathBuf> = HashMap::new();
-    for (path, review) in
-        reviewed.iter().filter(|(_, review)| review.status() != Some(SubjectStatus::Removed))
-    {
+    for (path, review) in reviewed.iter().filter(|(_, review)| {
+        review.status() != Some(SubjectStatus::Removed)
+            && !review.subject().declared().is_messages()
+    }) {
         let subject = review.subject().name();
         let Some(first) = files.insert(subject, path) else { continue };
         let is_one_file = first != path

@@ -8,11 +8,11 @@ use anyhow::{Result, bail};
 use avrovet_core::{Policy, Review, Schema, Subject, limits};
 use rayon::prelude::*;
 
-use crate::Project;
 use crate::config::PolicyOverrides;
 use crate::error::{Hint, advised};
-use crate::files::{self, FileSchema, SchemaFile};
+use crate::files::{self, FileSchema, SchemaFile, Tree};
 use crate::one_schema::note_on_other_files;
+use crate::{Event, Project};
 
 /// A review, and the file that its subject came from.
 pub(crate) type Reviewed = (PathBuf, Review);
@@ -49,19 +49,33 @@ impl Reviewer<'_> {
     pub(super) fn subject(&self, file_schema: &FileSchema) -> (Subject, Policy) {
         let name = self
             .subject
+            .filter(|_| !file_schema.declared.is_messages())
             .map_or_else(|| self.project.config.subject_name(file_schema), String::from);
         let policy = self.project.config.policy(&file_schema.path, &name, self.overrides);
         (file_schema.subject(name), policy)
     }
 
-    pub(super) fn file_schemas(&self, paths: &[PathBuf]) -> Result<Vec<FileSchema>> {
+    /// Without the messages of protocols.
+    pub(super) fn file_schemas(&self, tree: &Tree) -> Result<Vec<FileSchema>> {
+        let found = tree.file_schemas(self.project.type_name())?;
+        self.expect_one_if_named(found.len())?;
+        Ok(found.into_iter().map(|(_, file_schema)| file_schema).collect())
+    }
+
+    /// For released versions that hold no protocol.
+    pub(super) fn registered_schemas(&self, paths: &[PathBuf]) -> Result<Vec<FileSchema>> {
         let tree = self.project.nonempty_tree(paths)?;
-        let file_schemas: Vec<FileSchema> = tree
-            .file_schemas(self.project.type_name())?
-            .into_iter()
-            .map(|(_, file_schema)| file_schema)
-            .collect();
-        self.expect_one_if_named(file_schemas.len())?;
+        let file_schemas = self.file_schemas(&tree)?;
+        if file_schemas.is_empty() {
+            bail!(files::no_schema(paths));
+        }
+        if let Some(file) = tree.files.iter().find(|file| file.messages().is_some()) {
+            let name = file.declarations.file().name();
+            let text = format!(
+                "the messages in {name} are not checked, since no registry holds a protocol"
+            );
+            self.project.tell(Event::Note { text, hint: None });
+        }
         Ok(file_schemas)
     }
 
@@ -92,7 +106,15 @@ impl Reviewer<'_> {
     pub(super) fn validate(&self, paths: &[PathBuf]) -> Result<Vec<Reviewed>> {
         let named: Vec<PathBuf> = paths.iter().filter(|path| path.is_file()).cloned().collect();
         let is_named: HashSet<PathBuf> = named.iter().map(|path| files::absolute(path)).collect();
-        in_order(&self.file_schemas(paths)?, |file_schema| {
+        let tree = self.project.nonempty_tree(paths)?;
+        let mut file_schemas = self.file_schemas(&tree)?;
+        file_schemas.extend(
+            tree.files
+                .iter()
+                .filter(|_| self.project.type_name().is_none())
+                .filter_map(SchemaFile::messages),
+        );
+        in_order(&file_schemas, |file_schema| {
             let wider = if is_named.contains(&file_schema.path) {
                 self.project.with_types_around(file_schema, &named)
             } else {

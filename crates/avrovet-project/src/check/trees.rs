@@ -69,7 +69,7 @@ pub(super) fn pair<'a>(
 }
 
 pub(super) fn cases(reviewer: &Reviewer<'_>, pairs: &[Pair<'_>]) -> Result<Vec<(PathBuf, Case)>> {
-    reviewer.expect_one_if_named(pairs.len())?;
+    reviewer.expect_one_if_named(pairs.iter().filter(|pair| !pair.is_messages()).count())?;
     in_order(pairs, |pair| {
         let Some((_, file_schema)) = pair.new.as_ref().or(pair.old.as_ref()) else {
             bail!("a subject is neither old nor new")
@@ -77,11 +77,12 @@ pub(super) fn cases(reviewer: &Reviewer<'_>, pairs: &[Pair<'_>]) -> Result<Vec<(
         let (subject, policy) = reviewer.subject(file_schema);
         let settled = match (&pair.old, &pair.new) {
             (Some((_, old)), Some(_)) => subject.unchanged_since(&old.subject(""), &policy),
+            (Some(_), None) if pair.is_messages() => Some(subject.removed(&policy)),
             // It is reported under the path that it had, not under its name at a revision.
             (Some(_), None) => {
                 let text = file_schema
                     .schema()
-                    .map_or_else(|_| file_schema.source.text().into(), |schema| schema.bundle());
+                    .map_or_else(|_| file_schema.source().text().into(), |schema| schema.bundle());
                 Some(
                     Subject::new(
                         subject.name(),
@@ -157,26 +158,26 @@ pub(super) fn against_folders(
     let namesakes = Namesakes::new(reviewer, &released[released.len() - 1]);
     let mut by_folder: Vec<Vec<Pair<'_>>> = released.iter().map(pair).collect::<Result<_>>()?;
     let newest = by_folder.pop().unwrap_or_default();
+    let released_by_subject: Vec<HashMap<_, &FileSchema>> = by_folder
+        .iter()
+        .chain([&newest])
+        .map(|pairs| {
+            let kept = pairs.iter().filter_map(|pair| pair.old.as_ref().zip(pair.new.as_ref()));
+            kept.map(|((_, old), (_, new))| (new.identity(), old)).collect()
+        })
+        .collect();
     let mut reviewed = conclude(
         reviewer,
         &newest,
         cases(reviewer, &newest)?,
         |index| {
-            // Each list starts with the subjects of the new folder, in one order.
-            let is_new = |pairs: &&Vec<Pair<'_>>| {
-                pairs
-                    .get(index)
-                    .and_then(|pair| pair.new.as_ref())
-                    .zip(newest[index].new.as_ref())
-                    .is_some_and(|((_, ours), (_, theirs))| ours.is(theirs))
-            };
-            let versions =
-                by_folder.iter().chain([&newest]).enumerate().filter(|(_, pairs)| is_new(pairs));
             let mut history = History::new();
-            for (position, (_, old)) in versions
-                .filter_map(|(position, pairs)| Some((position, pairs[index].old.as_ref()?)))
-            {
-                add_if_parsed(&mut history, position + 1, old)?;
+            for (number, released) in (1..).zip(&released_by_subject) {
+                if let Some(old) =
+                    newest[index].new.as_ref().and_then(|(_, new)| released.get(&new.identity()))
+                {
+                    add_if_parsed(&mut history, number, old)?;
+                }
             }
             Ok(history)
         },

@@ -36,17 +36,16 @@ pub(super) fn placeholders(pattern: &str) -> impl Iterator<Item = &str> {
 
 pub(super) fn name(pattern: Option<&str>, topic: Option<&str>, file_schema: &FileSchema) -> String {
     let stem = file_schema.stem();
-    let Some(pattern) = pattern else { return file_schema.sibling_name().unwrap_or(&stem).into() };
+    let Some(pattern) = pattern.filter(|_| !file_schema.declared.is_messages()) else {
+        return file_schema.declared.subject_name(&stem);
+    };
     let (bare_stem, part) = match (stem.strip_suffix("-key"), stem.strip_suffix("-value")) {
         (Some(bare), _) => (bare, "key"),
         (_, bare) => (bare.unwrap_or(&stem), "value"),
     };
     let pattern = pattern.replace("{topic}", topic.unwrap_or(bare_stem));
     // A schema without a name, or that cannot be parsed, goes by its file.
-    let parsed = pattern
-        .contains("name}")
-        .then(|| Schema::parse_with(&file_schema.source, &file_schema.shared).ok())
-        .flatten();
+    let parsed = pattern.contains("name}").then(|| file_schema.schema().ok()).flatten();
     let full_name = parsed.as_ref().and_then(Schema::name).unwrap_or(&stem);
     let folder =
         file_schema.path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();

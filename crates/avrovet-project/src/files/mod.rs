@@ -1,7 +1,6 @@
 //! Schema files: where they come from, what is in them, and how they are replaced.
 
-mod declared_types;
-mod idl;
+mod imports;
 mod pairing;
 mod paths;
 mod schema_file;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use avrovet_core::SharedTypes;
+use avrovet_core::{Declarations, SharedTypes};
 
 use super::{FileSchema, SchemaFile, Tree};
 
@@ -14,6 +14,9 @@ pub(crate) struct Pair<'a> {
 }
 
 impl Pair<'_> {
+    pub(crate) fn is_messages(&self) -> bool {
+        self.old.iter().chain(&self.new).any(|(_, file_schema)| file_schema.declared.is_messages())
+    }
     pub(crate) fn moved_from(&self) -> Option<&Path> {
         let ((old, _), (new, _)) = self.old.as_ref().zip(self.new.as_ref())?;
         (old.key != new.key).then_some(&old.key)
@@ -41,44 +44,38 @@ pub(crate) fn pair<'a>(
             .into_iter()
             .map(|(from, to)| (to.key.as_path(), from)),
     );
-    let successors: HashMap<&Path, &SchemaFile> = new
+    let mut pairs: Vec<Pair<'a>> = Vec::new();
+    if wanted.is_some() {
+        for (file, file_schema) in new.file_schemas(wanted)? {
+            let before = earlier.get(file.key.as_path());
+            let counterpart = before
+                .and_then(|before| Some((*before, before.counterpart(&file_schema, &old.shared)?)));
+            pairs.push(Pair { old: counterpart, new: Some((file, file_schema)) });
+        }
+        return Ok(pairs);
+    }
+    let versions: Vec<_> = new
         .files
         .iter()
-        .filter_map(|file| Some((earlier.get(file.key.as_path())?.key.as_path(), file)))
+        .map(|file| (earlier.get(file.key.as_path()).copied(), Some(file)))
         .collect();
-
-    let counterpart = |file: Option<&&'a SchemaFile>, file_schema: &FileSchema, tree: &Tree| {
-        file.and_then(|file| Some((*file, file.counterpart(file_schema, &tree.shared)?)))
-    };
-    let mut pairs: Vec<Pair<'a>> = Vec::new();
-    for (file, file_schema) in new.file_schemas(wanted)? {
-        pairs.push(Pair {
-            old: counterpart(earlier.get(file.key.as_path()), &file_schema, old),
-            new: Some((file, file_schema)),
-        });
-    }
-    // A released type that another now uses is still released, and is still there.
-    let paired: HashSet<(&Path, Option<String>)> = pairs
+    let kept: HashSet<&Path> =
+        versions.iter().filter_map(|(before, _)| Some((*before)?.key.as_path())).collect();
+    let deleted = old
+        .files
         .iter()
-        .filter_map(|pair| pair.old.as_ref())
-        .map(|(file, file_schema)| (file.key.as_path(), file_schema.type_name.clone()))
-        .collect();
-    for (file, file_schema) in old.file_schemas(None)?.into_iter().filter(|(file, file_schema)| {
-        wanted.is_none() && !paired.contains(&(file.key.as_path(), file_schema.type_name.clone()))
-    }) {
-        let successor = successors.get(file.key.as_path());
-        let is_unreadable = successor.is_some_and(|successor| {
-            file_schema.is_from_idl_or_protocol()
-                && successor.file_schemas(None, &new.shared).iter().any(|file_schema| {
-                    file_schema.schema().is_err() && !file_schema.is_from_idl_or_protocol()
-                })
-        });
-        if !is_unreadable {
-            pairs.push(Pair {
-                new: counterpart(successor, &file_schema, new),
-                old: Some((file, file_schema)),
-            });
-        }
+        .filter(|file| !kept.contains(file.key.as_path()))
+        .map(|file| (Some(file), None));
+    for (before, after) in versions.iter().copied().chain(deleted) {
+        let declared = Declarations::pairs(
+            before.map(|file| (&file.declarations, &old.shared)),
+            after.map(|file| (&file.declarations, &new.shared)),
+        );
+        let in_file = |(file, declared): (&'a SchemaFile, _)| (file, file.file_schema(declared));
+        pairs.extend(declared.into_iter().map(|(old, new)| Pair {
+            old: before.zip(old).map(in_file),
+            new: after.zip(new).map(in_file),
+        }));
     }
     // A type can leave one file for another while both files stay.
     Ok(join_by_name(pairs, FileSchema::full_name))

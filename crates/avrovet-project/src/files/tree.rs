@@ -31,7 +31,9 @@ impl Tree {
     }
 
     pub(crate) fn nonempty(self, paths: &[PathBuf]) -> Result<Self> {
-        if self.files.iter().all(|file| file.file_schemas(None, &self.shared).is_empty()) {
+        if self.files.iter().all(|file| {
+            file.file_schemas(None, &self.shared).is_empty() && file.messages().is_none()
+        }) {
             bail!(no_schema(paths));
         }
         Ok(self)

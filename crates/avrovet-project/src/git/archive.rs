@@ -99,7 +99,7 @@ impl<'a> Archive<'a> {
         else {
             return Ok(None);
         };
-        if file.is_malformed() {
+        if file.declarations.is_unreadable() {
             revision.with_file(key, |stored| stored.refuse_if_filtered())?;
         }
         let parts = std::mem::take(&mut *lock(&recording.parts));

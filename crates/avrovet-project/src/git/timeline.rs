@@ -17,7 +17,10 @@ pub(crate) struct Timeline {
     /// Its name by the settings, under which it may have had another file.
     pub(super) subject: String,
     file: SchemaFile,
+    /// As it was in the oldest revision so far that could be parsed, or else as it is proposed.
     file_schema: FileSchema,
+    /// As it was in the revision in hand, whether or not that can be parsed.
+    in_hand: Option<FileSchema>,
     /// Whether it exists at the revision in hand.
     is_present: bool,
     pub(super) wants_all: bool,
@@ -31,18 +34,21 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
-    /// For a subject that the baseline has, in this file.
+    /// `released` is what the baseline has of the subject, in `file`. If that is nothing, it may
+    /// have been deleted before.
     pub(crate) fn new(
         subject: String,
         file: &SchemaFile,
-        file_schema: &FileSchema,
+        proposal: &FileSchema,
+        released: Option<&FileSchema>,
         wants_all: bool,
     ) -> Self {
         Self {
             subject,
-            is_present: true,
+            is_present: released.is_some(),
             file: file.clone(),
-            file_schema: file_schema.clone(),
+            file_schema: proposal.clone(),
+            in_hand: released.cloned(),
             wants_all,
             versions: Vec::new(),
             notes: Vec::new(),
@@ -51,19 +57,10 @@ impl Timeline {
         }
     }
 
-    /// For a subject that the baseline lacks, but that may have been deleted before it.
-    pub(crate) fn of_new_file(
-        subject: String,
-        file: &SchemaFile,
-        file_schema: &FileSchema,
-        wants_all: bool,
-    ) -> Self {
-        Self { is_present: false, ..Self::new(subject, file, file_schema, wants_all) }
-    }
-
     /// Takes in what the subject is at the baseline.
     pub(super) fn start(&mut self, label: &str) -> Result<()> {
-        self.visit(self.is_present.then(|| self.file_schema.clone()), label)
+        let released = self.in_hand.take();
+        self.visit(released, label)
     }
 
     pub(crate) fn history(&self) -> History {
@@ -86,7 +83,8 @@ impl Timeline {
 
     /// Takes in what the subject was at a revision.
     fn visit(&mut self, file_schema: Option<FileSchema>, label: &str) -> Result<()> {
-        let was_unreadable = self.drawn_from.is_none() && !self.notes.is_empty();
+        let newer = std::mem::replace(&mut self.in_hand, file_schema.clone());
+        let unreadable = newer.filter(|_| self.drawn_from.is_none());
         self.drawn_from = Some(vec![self.file.key.clone()]);
         self.is_current = false;
         let was_absent = !std::mem::replace(&mut self.is_present, file_schema.is_some());
@@ -112,13 +110,12 @@ impl Timeline {
                 self.file_schema = file_schema;
             }
             Err(error) if error.kind() == ErrorKind::Schema => {
-                let is_same_text =
-                    was_unreadable && file_schema.source.text() == self.file_schema.source.text();
+                let is_same_text = unreadable
+                    .is_some_and(|newer| newer.declared.has_texts_of(&file_schema.declared));
                 if !is_same_text {
                     self.notes.push(format!("Skipped a revision that never parsed: {error}."));
                 }
                 self.drawn_from = None;
-                self.file_schema.source = file_schema.source;
             }
             Err(error) => return Err(error.into()),
         }

@@ -29,14 +29,14 @@ fn the_subjects_are_the_main_schema_or_else_the_types_that_no_other_uses() {
 }
 
 #[test]
-fn imports_are_read_at_their_own_revision_and_a_finding_gives_no_false_line() {
+fn imports_are_read_at_their_own_revision_and_a_finding_points_into_them() {
     let project = Project::new();
     project.write("common.avdl", COMMON).write("s/shop.avdl", SHOP).commit();
     project.write("common.avdl", COMMON.replace("long", "int"));
     let findings = &project.json("check --git main")["findings"];
     assert_eq!(
         rows(findings, "path location/file location/line subjects"),
-        ["Address.id common.avdl null [shop.Address,shop.Order,shop.Refund]"]
+        ["Address.id common.avdl 2 [shop.Address,shop.Order,shop.Refund]"]
     );
     project.commit();
     project.write("s/shop.avdl", SHOP.replace("Refund { ", "Refund { int? n = null; "));
@@ -103,4 +103,63 @@ fn a_type_that_moves_to_another_file_is_still_checked() {
         rows(&project.json("check --git main")["findings"], "rule path"),
         ["type-mismatch A.id"]
     );
+}
+
+#[test]
+fn fix_writes_every_subject_of_a_file_and_the_files_that_it_imports() {
+    let project = Project::new();
+    project.write("common.avdl", COMMON).write("s/shop.avdl", SHOP).commit();
+    let add = |text: &str, field| text.replace("; }\n", &format!("; {field} }} // kept\r\n"));
+    project.write("common.avdl", add(COMMON, "int? n;")).write("s/shop.avdl", add(SHOP, "int? m;"));
+    project
+        .run("check --git main --format github")
+        .prints(1, "::error file=common.avdl,line=2,col=34");
+    project.run("fix --git main --write").tells(0, "No blocker is left");
+    assert_eq!(project.read("common.avdl"), add(COMMON, "int? n = null;").as_bytes());
+    assert_eq!(project.read("s/shop.avdl"), add(SHOP, "int? m = null;").as_bytes());
+}
+
+#[test]
+fn messages_are_checked_against_git_files_and_folders() {
+    let project = Project::new();
+    let api = |messages: &str| format!("protocol Api {{ {messages} }}");
+    project.write("new/api.avdl", api("void ping(); void put();")).commit();
+    project
+        .write("old/api.avdl", api("void ping(); void put();"))
+        .write("new/api.avdl", api("void put();"));
+    for arguments in [
+        "check new --git main",
+        "check new --against old",
+        "check new/api.avdl --against old/api.avdl",
+    ] {
+        assert_eq!(
+            rows(&project.json(arguments)["findings"], "rule path subjects"),
+            ["missing-message ping [api#messages]"]
+        );
+    }
+    project.run("diff old new").prints(0, "message-removed");
+    project.run("diff main:new/api.avdl new/api.avdl").prints(0, "message-removed");
+    project.commit();
+    project.write("new/api.avdl", api("void put(int n = 0);"));
+    project.run("check new --git main").prints(0, "compatible");
+    project.run("check new --git main --mode BACKWARD_TRANSITIVE").prints(1, "missing-message");
+}
+
+#[test]
+fn a_baseline_that_does_not_compile_gives_way_to_the_version_before_it() {
+    let project = Project::new();
+    let file = |id: &str| format!("record A {{ {id} id; }} record B {{}}");
+    project.write("p.avdl", file("long")).commit();
+    project.write("p.avdl", file("long long")).commit();
+    project.write("p.avdl", file("int")).run("check --git main").prints(1, "type-mismatch");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_import_that_never_ends_is_refused() {
+    let project = Project::new();
+    project
+        .write("a.avdl", "import idl \"/dev/zero\";")
+        .run("validate a.avdl")
+        .tells(2, "no ordinary file");
 }

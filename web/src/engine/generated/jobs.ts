@@ -8,7 +8,11 @@ export type ValidateAnswer = {
 /**
  * The report, as JSON.
  */
-text: string, canonical: string | null, 
+text: string, 
+/**
+ * By subject.
+ */
+canonical: { [key in string]: string }, 
 /**
  * The schema inside the text, if that is a registry's response.
  */
@@ -30,15 +34,35 @@ export type CheckAnswer = {
  */
 text: string, isAmbiguous: boolean, 
 /**
- * By label, each version that a witness was tried with.
+ * For each subject that has a witness, the schemas that it was tried with.
  */
-witnessed: { [key in string]: string }, bundledProposal: string | null, 
+witnessed: { [key in string]: Witnessed }, 
 /**
  * The schema inside the proposal, if that is a registry's response.
  */
 unwrapped: string | null, };
 
-export type DecodeRequest = { data: string, spelling: string, writer: string, reader: string, framing: string, style: string, sequence: boolean, 
+export type Witnessed = { proposal: string, 
+/**
+ * By label.
+ */
+versions: { [key in string]: string }, };
+
+export type Context = { references: string, 
+/**
+ * Which of the types of IDL or a protocol. Empty for its first subject.
+ */
+typeName: string, };
+
+export type TypesRequest = { writer: string, references: string, };
+
+export type TypesAnswer = { 
+/**
+ * The full names of the writer's subjects, if it is IDL or a protocol.
+ */
+names: Array<string>, };
+
+export type DecodeRequest = { data: string, spelling: string, writer: string, reader: string, framing: string, style: string, sequence: boolean, context: Context, 
 /**
  * Whether all the JSON is wanted, to be saved or copied.
  */
@@ -64,7 +88,7 @@ isCut: boolean, schemaIds: Array<string>, framing: Framing | null, warnings: Arr
 
 export type Piece = { start: number, hex: string, path: string, meaning: string, };
 
-export type EncodeRequest = { json: string, writer: string, framing: string, schemaId: string, style: string, };
+export type EncodeRequest = { json: string, writer: string, framing: string, schemaId: string, context: Context, style: string, };
 
 export type EncodeAnswer = { records: number, hex: string, base64: string, };
 

@@ -5,8 +5,15 @@ import { Answer, Badge, Card, Prose, sentence, toneOf, Value } from "../../parts
 import { countsInWords, SEVERITIES } from "../../parts/findings";
 import { MODES } from "../../parts/options";
 
-export function Answers({ report }: { report: ReportOf<CheckedSubject> }): JSX.Element {
-  const [{ mode, registry, passing_modes: modes }] = report.subjects;
+interface Props {
+  report: ReportOf<CheckedSubject>;
+  /** The one whose details are shown. */
+  subject: CheckedSubject;
+}
+
+export function Answers({ report, subject }: Props): JSX.Element {
+  const { mode, registry, passing_modes: modes } = subject;
+  const which = report.subjects.length > 1 ? `, for ${subject.subject}` : "";
   const passing: string[] = modes;
   return (
     <>
@@ -16,11 +23,11 @@ export function Answers({ report }: { report: ReportOf<CheckedSubject> }): JSX.E
         title={sentence(report.headline.replaceAll("`", ""))}
       >
         {countsInWords(report)}.
-        {report.verdict === "blocked" && registry.accepts && " The registry would not stop it."}
+        {report.verdict === "blocked" && report.subjects.every(({ registry }) => registry.accepts) && " The registry would not stop it."}
       </Answer>
       <Answer
         tone={registry.accepts ? "good" : "bad"}
-        label={`Registry (${registry.release})`}
+        label={`Registry (${registry.release})${which}`}
         title={registry.accepts ? "Accepts" : "Refuses"}
       >
         <Prose text={sentence(registry.reason)} />.
@@ -54,9 +61,9 @@ export function Notes({ subject }: { subject: CheckedSubject }): JSX.Element {
   );
 }
 
-export function Overview({ report }: { report: ReportOf<CheckedSubject> }): JSX.Element {
+export function Overview({ report, subject: { history } }: Props): JSX.Element {
   const most = Math.max(1, ...Object.values(report.counts));
-  const [{ history }] = report.subjects;
+  
   return (
     <div class="pair">
       <Card title="By severity">

@@ -12,6 +12,7 @@ import { Findings } from "../../parts/findings";
 import { Unwrap, useFixes } from "../../parts/fixes";
 import { ALIASES, ARRAYS, LOGICAL_TYPES, MODES, TARGETS } from "../../parts/options";
 import { ReferencesPane } from "../../parts/references";
+import { isMessages, parseStatus, Subjects, useShownSubject } from "../../parts/subjects";
 import type { ViewProps } from "../../state/inputs";
 import { VersionOrder } from "./order";
 import { Answers, Areas, Notes, Overview, Request } from "./summary";
@@ -32,6 +33,7 @@ export function CheckView(props: ViewProps<"check">): JSX.Element {
     isStale,
   );
   const { proposal, advisory } = inputs;
+  const [shown, choose] = useShownSubject(report?.subjects);
   const fixes = useFixes(editors, {
     text: () => proposal,
     replace,
@@ -41,16 +43,14 @@ export function CheckView(props: ViewProps<"check">): JSX.Element {
   // Kept between keystrokes, since 500 rows take longer to compare than a key takes to press.
   const findings = useMemo(() => {
     if (!report || !answer) return null;
-    const openWitness = ({ witness, direction }: Finding): void => {
-      if (!witness) return;
-      const schemas = [answer.witnessed[witness.version] ?? "", answer.bundledProposal ?? proposal];
+    const witnessOpener = ({ witness, direction, subjects }: Finding): (() => void) | undefined => {
+      const tried = answer.witnessed[subjects[0] ?? ""];
+      if (!witness || !tried) return undefined;
+      const schemas = [tried.versions[witness.version] ?? "", tried.proposal];
       const [writer = "", reader = ""] = direction === "backward" ? schemas : schemas.toReversed();
       const bytes = { data: witness.hex, spelling: "hex", framing: "bare", sequence: false };
-      open(
-        "data",
-        { task: "decode", writer, reader, witness, ...bytes },
-        { label: "Opened a witness", kind: "derived" },
-      );
+      const changes = { task: "decode", writer, reader, witness, ...bytes };
+      return () => open("data", changes, { label: "Opened a witness", kind: "derived" });
     };
     const unlisted =
       report.counts.info > 0 && !advisory
@@ -58,7 +58,7 @@ export function CheckView(props: ViewProps<"check">): JSX.Element {
         : "";
     return (
       <Findings
-        {...{ report, editors, fixes, openWitness }}
+        {...{ report, editors, fixes, witnessOpener }}
         empty={`Nothing to report under ${report.subjects[0].mode}.${unlisted}`}
       />
     );
@@ -67,7 +67,7 @@ export function CheckView(props: ViewProps<"check">): JSX.Element {
   return (
     <>
       <Verdict isStale={isStale}>
-        {report ? <Answers report={report} /> : <NoVerdict problem={problem} />}
+        {report && shown ? <Answers report={report} subject={shown} /> : <NoVerdict problem={problem} />}
       </Verdict>
       <div class="columns">
         <div class="stack">
@@ -88,8 +88,7 @@ export function CheckView(props: ViewProps<"check">): JSX.Element {
             {...bound(props, "history")}
             label="Released history"
             status={
-              report
-                ? `${counted(report.subjects[0].history.length, "version")} read`
+              shown ? `${counted(shown.history.length, "version")} read`
                 : problem?.input === "history"
                   ? "cannot be read"
                   : ""
@@ -112,8 +111,8 @@ export function CheckView(props: ViewProps<"check">): JSX.Element {
           <Pane
             {...bound(props, "proposal")}
             label="Proposed schema"
-            status={report ? (report.subjects[0].fingerprints ? "parsed" : "cannot be parsed") : ""}
-            hint="The version that you mean to register."
+            status={parseStatus(shown)}
+            hint="The version that you mean to register: JSON, IDL or a protocol."
             placeholder="Paste or drop the new schema."
             editors={editors}
           />
@@ -142,9 +141,10 @@ export function CheckView(props: ViewProps<"check">): JSX.Element {
         <div class="stack results" aria-busy={isStale}>
           <Unwrap schema={answer?.unwrapped} editors={editors} replace={bound(props, "proposal").onReplace} />
           {problem && <Problems problem={problem} select={(location) => editors.select(location)} />}
-          {report && (
+          {report && shown && (
             <>
-              <Notes subject={report.subjects[0]} />
+              <Notes subject={shown} />
+              <Subjects subjects={report.subjects} {...{ shown, choose }} />
               <Card
                 title="Findings"
                 tools={
@@ -170,9 +170,9 @@ export function CheckView(props: ViewProps<"check">): JSX.Element {
               >
                 {findings}
               </Card>
-              <Overview report={report} />
-              <Areas areas={report.subjects[0].areas} />
-              <Request registry={report.subjects[0].registry} />
+              <Overview report={report} subject={shown} />
+              <Areas areas={shown.areas} />
+              {!isMessages(shown) && <Request registry={shown.registry} />}
               <Exports
                 name="avrovet-report"
                 render={async (format) => (await run("check", { ...inputs, export: format }))?.answer?.text}

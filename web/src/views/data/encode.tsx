@@ -5,8 +5,9 @@ import { Answer, Card, counted, NoVerdict, Prose, sentence, Value } from "../../
 import { fromBase64 } from "../../state/base64";
 import type { Inputs } from "../../state/inputs";
 
-export function encodeRequest({ json, writer, framing, schemaId, style }: Inputs["data"]): EncodeRequest {
-  return { json, writer, framing, schemaId, style };
+export function encodeRequest(inputs: Inputs["data"]): EncodeRequest {
+  const { json, writer, framing, schemaId, style, references, typeName } = inputs;
+  return { json, writer, framing, schemaId, style, context: { references, typeName } };
 }
 
 export function EncodeAnswers({

@@ -8,6 +8,7 @@ import { Choice, TextField } from "../../parts/controls";
 import { Problems, Verdict } from "../../parts/display";
 import { Unwrap } from "../../parts/fixes";
 import { BYTES_AS, FRAMINGS, STYLES, TASKS } from "../../parts/options";
+import { ReferencesPane } from "../../parts/references";
 import type { Inputs, ViewProps } from "../../state/inputs";
 import { BytesPane, DecodeAnswers, Decoded, decodeRequest, lackOfBytes } from "./decode";
 import { EncodeAnswers, Encoded, encodeRequest } from "./encode";
@@ -100,6 +101,7 @@ export function ConverterView(given: Props): JSX.Element {
             hint="The schema that the data is written with. A container file has its own."
             editors={editors}
           />
+          <TypeChoice {...props} />
           {!isEncoding && (
             <OptionalPane
               {...bound(props, "reader")}
@@ -108,6 +110,7 @@ export function ConverterView(given: Props): JSX.Element {
               editors={editors}
             />
           )}
+          <ReferencesPane {...bound(props, "references")} editors={editors} />
         </div>
         <div class="stack results" aria-busy={isStale}>
           <Unwrap
@@ -122,6 +125,16 @@ export function ConverterView(given: Props): JSX.Element {
       </div>
     </>
   );
+}
+
+/** Shown if the writer's schema is IDL or a protocol with several subjects. */
+function TypeChoice({ inputs: { writer, references, typeName }, update }: Props): JSX.Element | null {
+  const request = useMemo(() => ({ writer, references }), [writer, references]);
+  const names = useJob("types", request).outcome?.answer?.names ?? [];
+  if (names.length < 2) return null;
+  const options = Object.fromEntries(names.map((name) => [name, [name, "The type that the data is a value of."] as const]));
+  const value = names.includes(typeName) ? typeName : (names[0] ?? "");
+  return <Choice label="Type" {...{ value, options }} onChange={(typeName) => update({ typeName })} />;
 }
 
 /** A file stays among the choices once it has been dropped. */

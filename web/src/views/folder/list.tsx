@@ -14,9 +14,16 @@ interface Props {
   load: (folder: Folder) => void;
 }
 
+/** A file of IDL can have several subjects, and is invalid if one is. */
+export function verdictsByFile({ subjects }: Report): Map<string, string> {
+  const verdicts = new Map<string, string>();
+  for (const { file, verdict } of subjects) if (verdicts.get(file) !== "invalid") verdicts.set(file, verdict);
+  return verdicts;
+}
+
 /** The files of the folder, each with its verdict. A click opens the file at its worst finding. */
 export function FolderPane({ folder, report, chosen, choose, select, load }: Props): JSX.Element {
-  const verdicts = new Map(report?.subjects.map(({ file, verdict }) => [file, verdict]));
+  const verdicts = report && verdictsByFile(report);
   const notable = report?.findings.filter(({ severity }) => severity !== "info") ?? [];
   const byFile = new Map<string, Finding[]>();
   for (const finding of notable)
@@ -24,7 +31,7 @@ export function FolderPane({ folder, report, chosen, choose, select, load }: Pro
   const row = (path: string): JSX.Element => {
     const findings = byFile.get(path) ?? [];
     const [worst] = findings;
-    const verdict = verdicts.get(path);
+    const verdict = verdicts && (verdicts.get(path) ?? "empty");
     return (
       <li key={path} class="row" aria-current={path === chosen}>
         <Badge word={verdict ?? "…"} />
@@ -46,7 +53,7 @@ export function FolderPane({ folder, report, chosen, choose, select, load }: Pro
       status={folder ? `${folder.name}, ${counted(folder.files.length + folder.unread.length, "file")}` : ""}
       pickers={["folder"]}
       take={async (given) => load(await readFolder(given))}
-      foot="Drop a folder here. Each .avsc file in it may use the types of the others."
+      foot="Drop a folder here. Each .avsc file in it may use the types of the others, and IDL may import them."
     >
       <ul class="files scroll" aria-label="Files">
         <UnreadRows folder={folder} />

@@ -12,7 +12,7 @@ import { Unwrap, useFixes } from "../../parts/fixes";
 import { TARGETS } from "../../parts/options";
 import type { Folder, ViewProps } from "../../state/inputs";
 import { Changes, DiffAnswers, marksOfChanges } from "../diff/changes";
-import { FolderPane, OldFolderPane } from "./list";
+import { FolderPane, OldFolderPane, verdictsByFile } from "./list";
 
 /** What findings call the files of the old folder, so that they are told from the others. */
 const OLD = "old:";
@@ -37,7 +37,7 @@ export function FolderView({ inputs, update, replace }: ViewProps<"folder">): JS
   );
   const lack =
     request.files.length === 0 &&
-    (current ? "None of these files can be read here." : "Drop or open a folder of .avsc files.");
+    (current ? "None of these files can be read here." : "Drop or open a folder of schemas.");
   const { outcome, isStale } = useJob("folder", request, lack);
   const { answer, problem } = outcome ?? {};
   const report = useParsed<Report>(answer?.text);
@@ -175,8 +175,10 @@ export function FolderView({ inputs, update, replace }: ViewProps<"folder">): JS
 
 /** Files that were not read keep it from being green. */
 function FolderAnswer({ report, unread }: { report: Report; unread: number }): JSX.Element {
-  const invalid = report.subjects.filter(({ verdict }) => verdict === "invalid").length;
-  const files = counted(report.subjects.length, "file");
+  const verdicts = [...verdictsByFile(report).values()];
+  const invalid = verdicts.filter((verdict) => verdict === "invalid").length;
+  const files = counted(verdicts.length, "file");
+  if (verdicts.length === 0) return <Answer tone="warn" label="Verdict" title="No file declares a type" />;
   return (
     <Answer
       tone={invalid > 0 ? "bad" : unread > 0 ? "warn" : "good"}

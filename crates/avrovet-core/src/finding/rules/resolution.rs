@@ -60,6 +60,12 @@ rules! { RESOLUTION_RULES:
             good: r#"{"name": "id", "type": "long"}"#,
         };
 
+    MISSING_MESSAGE = "missing-message", Critical, "A client calls a message that the server's protocol lacks.",
+        "Removing a message breaks old clients, which is the backward direction. A new message fails only when a new client calls it on an old server, and is a medium finding in the forward direction.", None;
+
+    ONE_WAY_CHANGED = "one-way-changed", Critical, "A message becomes one-way, or stops being so.",
+        "Java's server throws if the client's protocol and its own disagree on this and their connection is already open, as with Netty. Add a new message beside the old one.", None;
+
     ALIAS_POLICY = "alias-policy", High, "A name is matched in a way that the alias policy forbids.",
         "Under the alias policy `exact`, types must keep their full names and fields their names. Use it if some consumers ignore aliases or compare namespaces, as Redpanda's registry does.",
         None;

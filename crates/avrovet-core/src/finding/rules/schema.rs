@@ -11,6 +11,9 @@ rules! { SCHEMA_RULES:
     UNREADABLE_SCHEMA = "unreadable-schema", Critical, "The file is not text, or is IDL that does not compile.",
         "Files are read as UTF-8, or as UTF-16 if they start with a byte order mark. IDL imports are looked for beside the file, and then in the folders of shared types.", None;
 
+    COMPILERS_DIFFER = "compilers-differ", Critical, "Java 1.11 and 1.12 do not read an IDL file or a protocol alike.",
+        "avrovet reads IDL as 1.12 does. What only 1.12 takes, such as a file without a protocol or a keyword as a name, is reported under the target `avro-1.11` alone. What only 1.11 takes blocks under every other target. A stray character, which 1.12 drops, blocks under `portable` and `avro-1.11`. Otherwise the finding is medium.", None;
+
     MALFORMED_SCHEMA = "malformed-schema", Critical, "A piece of JSON has no meaning where it stands.",
         "A type is a name in quotes, an object with a `type`, or an array for a union. Arrays need `items` and maps need `values`.",
         Schema { bad: r#"{"name": "note", "type": [null, "string"]}"#, good: r#"{"name": "note", "type": ["null", "string"]}"# };

@@ -42,7 +42,7 @@ impl Parser {
             self.check_repeat(&repeat);
         }
         self.check_fault_count()?;
-        Ok(Schema(Arc::new(self.graph)))
+        Ok(Schema { graph: Arc::new(self.graph), part: None })
     }
 
     /// A rival definition in another file is read only to be compared.
@@ -54,7 +54,7 @@ impl Parser {
                 Part::Type(id) => id,
                 Part::Field(id) => fields[id.0 as usize].record,
             };
-            fault.span.source.is(&sources[0]) || visits[owner.index()] != Visit::New
+            fault.span.source.is(sources[0].file()) || visits[owner.index()] != Visit::New
         });
     }
 
@@ -72,7 +72,10 @@ impl Parser {
             if branch.is(Kind::Union) {
                 let advice = advice(
                     "a union cannot hold another union directly",
-                    "List the inner branches in the outer union.",
+                    union.source().syntax().choose(
+                        "List the inner branches in the outer union.",
+                        "List the inner branches in the outer union. A type with `?` is a union too.",
+                    ),
                 );
                 faults.push((position, &rules::NESTED_UNION, advice));
             } else if is_repeat {

@@ -32,8 +32,9 @@ pub(super) fn parse(source: &Source, shared: &SharedTypes, dialect: Dialect) -> 
         repeats: Vec::new(),
         redirects: HashMap::default(),
         overlong_name: None,
+        source_positions: HashMap::from_iter([(source.address(), 0)]),
     };
-    let scope = Scope { source: 0, namespace: "", field: None };
+    let scope = Scope { source: 0, namespace: source.namespace(), field: None };
     match source.json() {
         Ok(json) => {
             // About what real schemas need, which spares copying the arena as it grows.
@@ -67,6 +68,8 @@ struct Parser {
     /// From a stand-in for a name to the type that it was later bound to.
     redirects: HashMap<TypeId, TypeId>,
     overlong_name: Option<Span>,
+    /// By the address of each of the graph's sources.
+    source_positions: HashMap<usize, u32>,
 }
 
 /// What surrounds a piece of JSON.

@@ -20,10 +20,12 @@ impl Parser {
         let namespace_node =
             node.get("namespace").filter(|namespace| namespace.is(JsonKind::String));
         let written = name_node.and_then(Node::as_str).unwrap_or("?".into());
-        let full_name = name::qualify(
-            &written,
-            namespace_node.and_then(Node::as_str).as_deref().unwrap_or(scope.namespace),
-        );
+        let is_message_record =
+            self.graph.sources[scope.source as usize].is_message_record(&written);
+        let own_namespace =
+            if is_message_record { Some("".into()) } else { namespace_node.and_then(Node::as_str) };
+        let full_name =
+            name::qualify(&written, own_namespace.as_deref().unwrap_or(scope.namespace));
         let full_name = self.bounded(full_name, node, scope.source);
         let (namespace, short_name) = name::split(&full_name);
         let short_name_start = full_name.len() - short_name.len();
@@ -36,6 +38,11 @@ impl Parser {
 
         let part = Part::Type(id);
         let mut usable = id;
+        if is_message_record {
+            self.graph.by_name.insert(full_name.clone(), id);
+            self.fields(id, node, scope);
+            return id;
+        }
         if let Some(name_node) = name_node {
             self.check_name(short_name, kind.word(), name_node, scope.source, part);
             if namespace != scope.namespace {

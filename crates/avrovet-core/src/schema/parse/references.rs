@@ -7,8 +7,9 @@ use crate::finding::{Advice, advice, rules};
 use crate::hint::{Hint, HintedText};
 use crate::schema::shared::Definition;
 use crate::schema::{Dialect, Fault, Kind, LOGICAL_NAMES, Parsers, Part, Type, TypeId, name};
+use crate::source::syntax::IDL_LOGICAL_TYPES;
 use crate::source::words::{clipped, nearest};
-use crate::source::{LimitPassed, Node};
+use crate::source::{LimitPassed, Node, Syntax};
 
 /// A name that was not yet defined where it was used.
 pub(super) struct Reference {
@@ -171,11 +172,11 @@ impl Parser {
     fn borrow(&mut self, definition: &Definition) -> TypeId {
         let sources = &mut self.graph.sources;
         let source =
-            sources.iter().rposition(|source| source.is(&definition.source)).unwrap_or_else(|| {
+            *self.source_positions.entry(definition.source.address()).or_insert_with(|| {
                 sources.push(definition.source.clone());
-                sources.len() - 1
+                sources.len() as u32 - 1
             });
-        let scope = Scope { source: source as u32, namespace: &definition.namespace, field: None };
+        let scope = Scope { source, namespace: &definition.namespace, field: None };
         self.ty(definition.source.node(definition.node), scope)
     }
 
@@ -194,7 +195,8 @@ impl Parser {
         self.add(Fault::new(rule, ty.span(), part, advice)).refused_by(refused_by);
     }
 
-    fn unresolved(&self, Reference { written, full_name, .. }: &Reference) -> Advice {
+    fn unresolved(&self, Reference { written, full_name, stand_in, .. }: &Reference) -> Advice {
+        let source = Type::new(&self.graph, *stand_in).source();
         if written.trim_start().starts_with(['{', '[', '"']) {
             return advice("this is a schema pasted as an escaped string", Hint::Unescape);
         }
@@ -205,9 +207,39 @@ impl Parser {
         } else {
             format!("there is no type `{shown}` (looked for as `{}`)", clipped(full_name, 160))
         };
-        let suggestion =
-            (self.graph.faults.len() < SUGGESTIONS).then(|| self.suggest(written)).flatten();
-        advice(message, suggestion.map_or(Hint::ShareType.into(), HintedText::from))
+        let suggest = || match source.syntax() {
+            Syntax::Json => self.suggest(written),
+            Syntax::Idl => self.suggest_in_idl(name::split(written).1),
+        };
+        let otherwise: HintedText = match source.declaration_kind() {
+            Some(_) => source
+                .syntax()
+                .choose("Define it among the `types`.", "Declare it, or import the file that does.")
+                .into(),
+            None => Hint::ShareType.into(),
+        };
+        let suggestion = (self.graph.faults.len() < SUGGESTIONS).then(suggest).flatten();
+        advice(message, suggestion.map_or(otherwise, HintedText::from))
+    }
+
+    fn suggest_in_idl(&self, short_name: &str) -> Option<String> {
+        let example = match short_name {
+            "array" | "map" => format!("{short_name}<string>"),
+            "union" => "union { null, string }".into(),
+            "decimal" => "decimal(9, 2)".into(),
+            _ => {
+                let plain = short_name.replace('_', "-");
+                let Some((name, logical, _)) =
+                    LOGICAL_NAMES.iter().find(|(known, ..)| *known == plain)
+                else {
+                    let keywords = IDL_LOGICAL_TYPES.map(|(keyword, ..)| keyword);
+                    return self.near_name(short_name, &keywords);
+                };
+                let base = Kind::PRIMITIVES.into_iter().find(|kind| logical.suits(*kind, 0))?;
+                format!("@logicalType(\"{name}\") {}", base.word())
+            }
+        };
+        Some(format!("Write it like `{example}`."))
     }
 
     fn suggest(&self, written: &str) -> Option<String> {
@@ -220,6 +252,11 @@ impl Parser {
         if let Some(suggestion) = logical_type_as_name(written) {
             return Some(suggestion);
         }
+        self.near_name(written, &["record", "enum", "fixed", "array", "map"])
+    }
+
+    /// `keywords` are the words for types that are not primitive.
+    fn near_name(&self, written: &str, keywords: &[&'static str]) -> Option<String> {
         let known = || {
             self.graph.by_name.keys().map(CompactString::as_str).chain(self.graph.shared.names())
         };
@@ -234,10 +271,7 @@ impl Parser {
             "number" | "float64" => Some("double"),
             _ => None,
         };
-        let keywords = Kind::PRIMITIVES
-            .map(Kind::word)
-            .into_iter()
-            .chain(["record", "enum", "fixed", "array", "map"]);
+        let keywords = Kind::PRIMITIVES.map(Kind::word).into_iter().chain(keywords.iter().copied());
         let near =
             with_short_name(short_name).or(habit).or_else(|| nearest(written, keywords)).or_else(
                 || with_short_name(nearest(short_name, known().map(|known| name::split(known).1))?),
