@@ -2,7 +2,10 @@
 //! the two can be checked against each other, diffed and fixed.
 #![no_main]
 
-use avrovet_core::{Declarations, Diff, Fix, Format, History, Listing, Mode, Policy, Report, Safety, SharedTypes, Source, Subject};
+use avrovet_core::{
+    Declarations, Diff, Fix, Format, History, Listing, Mode, Policy, Report, Safety, SharedTypes,
+    Source, Subject,
+};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (main, other) = text.split_once('\u{c}').unwrap_or((text, ""));
@@ -24,7 +27,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     assert!(report.findings().iter().all(|finding| finding.location().line().is_some()));
     drop(report.render(Format::Text));
     drop(Diff::of_files((&old, &shared), (&new, &shared)).map(|diff| diff.render(Format::Text)));
-    for fix in Fix::of_files(reviews(), Safety::Guess).iter().filter(|fix| !fix.steps().is_empty()) {
+    for fix in Fix::of_files(reviews(), Safety::Guess).iter().filter(|fix| !fix.steps().is_empty())
+    {
         assert!(new.is_unreadable() || !read(fix.source()).unwrap().is_unreadable());
     }
 });

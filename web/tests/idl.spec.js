@@ -10,10 +10,15 @@ test("IDL is highlighted, and each fault is underlined at its place", async ({ a
   await expect(page.locator(".cm-lintRange-error")).toHaveText(["lung", ";"]);
 });
 
-test("imports come from the files that are dropped, and each subject has its fingerprint", async ({ app, page }) => {
+test("imports come from the files that are dropped, and each subject has its fingerprint", async ({
+  app,
+  page,
+}) => {
   await app.open("#/validate");
-  await app.drop("Schema", { "shop.avdl": shop('import idl "../common.avdl";\nrecord Order { Address to; }\nrecord Refund {}') });
-  await expect(app.rows).toContainText("Drop that file on “Referenced schemas”");
+  await app.drop("Schema", {
+    "shop.avdl": shop('import idl "../common.avdl";\nrecord Order { Address to; }\nrecord Refund {}'),
+  });
+  await expect(app.rows.first()).toContainText("Drop that file on “Referenced schemas”");
   await page.getByText("Referenced schemas (optional)").click();
   await app.drop("Referenced schemas", { "other.avsc": '"int"', "common.avdl": COMMON });
   await expect(app.title).toHaveText("Valid");
@@ -52,6 +57,9 @@ test("data is read as the chosen type of IDL", async ({ app }) => {
 
 test("in a folder, IDL imports the other files", async ({ app }) => {
   await app.open("#/folder");
-  await app.drop("Folder", { "shop.avdl": shop('import idl "common.avdl"; record A { Address to; } record B {}'), "common.avdl": COMMON });
+  await app.drop("Folder", {
+    "shop.avdl": shop('import idl "common.avdl"; record A { Address to; } record B {}'),
+    "common.avdl": COMMON,
+  });
   await expect(app.title).toHaveText("Valid: 2 files");
 });

@@ -44,10 +44,25 @@ impl Compilers {
         let request = json!({"op": "idl", "path": path, "import_folders": import_folders});
         let [new, old] = &mut self.oracles;
         let (mut new, old) = (new.ask(request.clone())?, old.ask(request)?);
+        if self.refuses_own_output(&new)? {
+            new = json!({"valid": false});
+        }
         if let Some(reply) = new.as_object_mut() {
             reply.retain(|key, _| !["ok", "skipped", "error"].contains(&key.as_str()));
         }
         Ok(json!({"1.12": new, "1.11": {"valid": old["valid"]}}))
+    }
+
+    /// Java compiles `double? x = NaN` to JSON that it then refuses, and so does Confluent 8.
+    fn refuses_own_output(&mut self, compiled: &Value) -> Result<bool> {
+        for schema in compiled["types"].as_object().into_iter().flat_map(|types| types.values()) {
+            let request = json!({"op": "parse", "schema": schema, "validate_defaults": true});
+            let is_doubtful = text(schema).contains("Infinity") || text(schema).contains("NaN");
+            if is_doubtful && self.oracles[0].ask(request)?["valid"] != true {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn write(&self, files: &[(String, String)]) -> Result<PathBuf> {

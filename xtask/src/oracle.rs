@@ -28,7 +28,9 @@ impl Oracle {
 
     /// A reply that is nested too deeply to parse counts as no answer.
     pub(crate) fn ask(&mut self, mut request: Value) -> Result<Value> {
-        request["validate_defaults"] = false.into();
+        if request["validate_defaults"].is_null() {
+            request["validate_defaults"] = false.into();
+        }
         self.requests.write_all(format!("{request}\n").as_bytes())?;
         let mut reply = String::new();
         anyhow::ensure!(

@@ -19,6 +19,9 @@ pub(crate) const IDL_JSON_BYTES: usize = 64 << 20;
 /// Levels of types or values inside each other in IDL, and of files that import each other.
 pub(crate) const IDL_DEPTH: usize = 200;
 
+/// Definitions, messages and main schemas that others replace, in one IDL file and its imports.
+pub(crate) const IDL_REPLACED: usize = 1_000;
+
 /// Faults of one kind that are listed for an IDL file or a protocol.
 pub(crate) const FILE_FAULTS: usize = 100;
 

@@ -313,7 +313,7 @@ impl Writer {
         format!(
             "{}{}{result} {name}({parameters}){end};",
             self.doc(),
-            self.pick(&[""], &["@x(1) ", "@doc(\"x\") "])
+            self.pick(&[""], &["@x(1) "])
         )
     }
 

@@ -35,7 +35,6 @@ function checkSize({ folder, files }: Picked): void {
 
 /** UTF-8, or UTF-16 behind a byte order mark. */
 async function readText(file: File): Promise<string> {
-  
   const bytes = new Uint8Array(await file.arrayBuffer());
   if (bytes.subarray(0, 4).join() === "79,98,106,1")
     throw new Error(

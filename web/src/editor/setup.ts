@@ -43,7 +43,13 @@ export function extensions(setup: Setup, text: string): Extension {
   return [
     setup.isPlain
       ? []
-      : [lineNumbers(), language(text), syntaxHighlighting(classHighlighter), bracketMatching(), indentOnInput()],
+      : [
+          lineNumbers(),
+          language(text),
+          syntaxHighlighting(classHighlighter),
+          bracketMatching(),
+          indentOnInput(),
+        ],
     history(),
     drawSelection(),
     highlightSpecialChars(),

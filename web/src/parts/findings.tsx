@@ -120,7 +120,11 @@ function Row({ finding, isFirst, editors, fixes, witnessOpener }: RowProps): JSX
           {witness ? (
             <div class="witness">
               <samp>{witness.summary}</samp>
-              {open && (<button type="button" class="small" onClick={open}>Open in Data</button>)}
+              {open && (
+                <button type="button" class="small" onClick={open}>
+                  Open in Data
+                </button>
+              )}
             </div>
           ) : (
             <Prose text={`${sentence(finding.no_witness ?? "")}.`} />

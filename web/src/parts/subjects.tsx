@@ -4,7 +4,9 @@ import type { Subject } from "../engine/protocol";
 import { Badge, Card } from "./display";
 
 /** The subject whose details are shown: the one that was chosen, or else the first that fails. */
-export function useShownSubject<S extends Subject>(subjects: S[] | undefined): [S | undefined, (name: string) => void] {
+export function useShownSubject<S extends Subject>(
+  subjects: S[] | undefined,
+): [S | undefined, (name: string) => void] {
   const [chosen, choose] = useState("");
   const shown =
     subjects?.find(({ subject }) => subject === chosen) ??

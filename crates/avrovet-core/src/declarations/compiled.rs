@@ -7,14 +7,14 @@ use foldhash::{HashMap, HashSet};
 
 use super::definitions::Definitions;
 use super::fault::{FileFault, Outcome};
-use super::imports::{self, GatheredFile};
+use super::imports::{self, Gathered, GatheredFile};
 use super::outline::ImportKind;
 use super::{Imports, order};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::finding::{Finding, Severity, rules};
-use crate::lint;
-use crate::schema::{Fault, Parsers, Part, Schema, SharedTypes, Target};
-use crate::source::{DeclarationKind, DeclarationWriter, Source, SyntaxError, quote};
+use crate::schema::{Dialect, Fault, Parsers, Part, Schema, SharedTypes, Target};
+use crate::source::{DeclarationKind, DeclarationWriter, LimitPassed, Source, SyntaxError, quote};
+use crate::{limits, lint};
 
 pub(super) struct Compiled {
     /// The file itself comes first.
@@ -24,6 +24,9 @@ pub(super) struct Compiled {
     pub(super) subjects: Subjects,
     /// The list of its messages, and the names of their records.
     pub(super) messages: (Source, Vec<String>),
+
+    /// What Java compiles and then drops: declarations that others replace, and foreign messages.
+    replaced: Vec<Source>,
     faults: Vec<FileFault>,
     is_incomplete: bool,
     /// For Java 1.11 and for 1.12.
@@ -40,25 +43,40 @@ pub(super) enum Subjects {
 /// The faults of all its types and messages, whether or not a subject uses them.
 #[derive(Default)]
 struct Whole {
-    schema: Option<Schema>,
-    /// Each with whether it is in a part of the file itself that no subject uses.
-    faults: Vec<(Fault, bool)>,
+    /// Those that have faults.
+    schemas: Vec<Schema>,
+    faults: Vec<WholeFault>,
+}
+
+struct WholeFault {
+    fault: Fault,
+    /// A position among the schemas.
+    schema: usize,
+    /// Whether it is in a part of the file itself that no subject uses.
+    is_unused: bool,
 }
 
 impl Compiled {
     pub(super) fn new(file: &Source, kind: ImportKind, imports: &mut Imports<'_>) -> Result<Self> {
         let mut gathered = imports::gather(file, kind, imports)?;
-        let definitions = Definitions::new(&gathered.declarations, &mut gathered.faults)?;
+        let mut definitions = Definitions::new(&gathered.declarations, &mut gathered.faults)?;
         order::check(&mut gathered, &definitions);
-        // Of two messages with one name, the later counts.
-        let messages: BTreeMap<String, &Source> =
-            (gathered.declarations.iter().map(|(_, source)| source))
-                .filter(|source| source.declaration_kind() == Some(DeclarationKind::Message))
-                .map(|source| (source.node(0).get_str("name").unwrap_or_default().into(), source))
-                .collect();
+        let mut replaced = std::mem::take(&mut definitions.replaced);
+        replaced.append(&mut gathered.foreign_mains);
+        let messages = messages_by_name(&gathered, &mut replaced);
+        LimitPassed::check(
+            replaced.len(),
+            limits::IDL_REPLACED,
+            "declarations that others replace",
+        )
+        .map_err(|limit| Error::from(limit).at(file.name()))?;
         let types = definitions.declarations.iter().map(|(_, source)| source);
-        let shared = SharedTypes::new(types.chain(messages.values().copied()).cloned());
-        let names: Vec<String> = messages.into_keys().collect();
+        let shared =
+            SharedTypes::new(types.chain(messages.values().map(|(source, _)| *source)).cloned());
+        let [names, foreign_messages] = [true, false].map(|wanted| {
+            let chosen = messages.iter().filter(|(_, (_, is_own))| *is_own == wanted);
+            chosen.map(|(name, _)| name.clone()).collect::<Vec<_>>()
+        });
         let file = &gathered.files[0].source;
         let list = union_of(
             names.iter().map(String::as_str),
@@ -66,6 +84,10 @@ impl Compiled {
             gathered.protocol.unwrap_or(0..0),
             DeclarationKind::Protocol,
         );
+        if !foreign_messages.is_empty() {
+            let names = foreign_messages.iter().map(String::as_str);
+            replaced.push(union_of(names, file, 0..0, DeclarationKind::Protocol));
+        }
         let faults = gathered.faults.listed;
         let subjects =
             match (faults.iter().find(|fault| fault.outcome == Outcome::Unreadable), gathered.main)
@@ -93,6 +115,7 @@ impl Compiled {
             shared,
             subjects,
             messages: (list, names),
+            replaced,
             faults,
             is_incomplete: gathered.is_incomplete,
             whole: Default::default(),
@@ -131,19 +154,27 @@ impl Compiled {
                 cell.get_or_init(|| whole)
             }
         };
-        if let Some(schema) = &whole.schema {
-            let is_wanted = |(fault, is_unused): &&(Fault, bool)| {
-                fault.refused_by.has(compiler) || (wants_lints && *is_unused)
-            };
-            for (fault, _) in whole.faults.iter().filter(is_wanted) {
-                let mut finding = fault.finding(schema, target);
-                if fault.refused_by.has(compiler) {
-                    finding.severity = Severity::Critical;
-                }
-                findings.push(finding);
+        for WholeFault { fault, schema, is_unused } in &whole.faults {
+            let mut finding = fault.finding(&whole.schemas[*schema], target);
+            if fault.refused_by.has(compiler) {
+                finding.severity = Severity::Critical;
+            } else if !(wants_lints && *is_unused) {
+                continue;
             }
+            findings.push(finding);
         }
         Ok(findings)
+    }
+
+    /// Whether Java 1.12 drops a message, written in `file`, before it looks up the names in it.
+    fn is_never_resolved(&self, dropped: &Source, file: &Source) -> bool {
+        match dropped.declaration_kind() {
+            Some(DeclarationKind::Message) => file.is(self.file()),
+            Some(DeclarationKind::Protocol) => {
+                self.files.iter().any(|own| own.source.is(file) && own.kind == ImportKind::Idl)
+            }
+            Some(DeclarationKind::Type) | None => false,
+        }
     }
 
     fn parse_whole(&self, target: Target) -> Result<Whole> {
@@ -151,7 +182,8 @@ impl Compiled {
         let mut used = HashSet::default();
         if let Subjects::Named(subjects) = &self.subjects {
             self.definitions.reached_from(subjects.iter().copied(), &mut used);
-            if subjects.len() == 1 && used.len() == by_name.len() && self.messages.1.is_empty() {
+            let has_more = !(self.messages.1.is_empty() && self.replaced.is_empty());
+            if subjects.len() == 1 && used.len() == by_name.len() && !has_more {
                 return Ok(Whole::default());
             }
         }
@@ -160,22 +192,51 @@ impl Compiled {
             .map(|name| name.as_str())
             .chain(self.messages.1.iter().map(String::as_str));
         let all = union_of(names, self.file(), 0..0, DeclarationKind::Type);
-        let schema = Schema::with_faults(&all, &self.shared, target.dialect())?;
-        let mut faults = Vec::new();
-        for fault in lint::faults(&schema)? {
-            let is_unused = fault.span.source.is(self.file())
-                && by_name
-                    .get_index_of(owner(&schema, fault.part))
-                    .is_none_or(|owner| !used.contains(&owner));
-            let is_beside_the_point = self.is_incomplete && fault.rule == &rules::UNRESOLVED_NAME;
-            let is_notable = fault.refused_by != Parsers::NONE
-                || (is_unused && fault.rule.severity() > Severity::Info);
-            if is_notable && !is_beside_the_point {
-                faults.push((fault, is_unused));
+        let mut whole = Whole::default();
+        for (position, source) in std::iter::once(&all).chain(&self.replaced).enumerate() {
+            let schema = Schema::with_faults(source, &self.shared, target.dialect())?;
+            let known = whole.faults.len();
+
+            for fault in lint::faults(&schema)? {
+                let is_unused = position == 0
+                    && fault.span.source.is(self.file())
+                    && by_name
+                        .get_index_of(owner(&schema, fault.part))
+                        .is_none_or(|owner| !used.contains(&owner));
+                let is_beside_the_point = fault.rule == &rules::UNRESOLVED_NAME
+                    && (self.is_incomplete
+                        || (target.dialect() == Dialect::Avro12
+                            && self.is_never_resolved(source, &fault.span.source)));
+                let is_notable = fault.refused_by != Parsers::NONE
+                    || (is_unused && fault.rule.severity() > Severity::Info);
+                if is_notable && !is_beside_the_point {
+                    whole.faults.push(WholeFault { fault, schema: whole.schemas.len(), is_unused });
+                }
+            }
+            if whole.faults.len() > known {
+                whole.schemas.push(schema);
             }
         }
-        Ok(Whole { schema: (!faults.is_empty()).then_some(schema), faults })
+        Ok(whole)
     }
+}
+
+/// Each with whether it is the file's own. Of two with one name the later counts, and the other is `replaced`.
+fn messages_by_name<'a>(
+    gathered: &'a Gathered,
+    replaced: &mut Vec<Source>,
+) -> BTreeMap<String, (&'a Source, bool)> {
+    let mut messages: Vec<(&Source, bool)> = (gathered.declarations.iter().enumerate())
+        .filter(|(_, (_, source))| source.declaration_kind() == Some(DeclarationKind::Message))
+        .map(|(position, (_, source))| (source, !gathered.foreign_messages.contains(&position)))
+        .collect();
+    messages.sort_by_key(|(_, is_own)| *is_own);
+    let mut by_name = BTreeMap::new();
+    for message in messages {
+        let name = message.0.node(0).get_str("name").unwrap_or_default().into();
+        replaced.extend(by_name.insert(name, message).map(|(earlier, _)| earlier.clone()));
+    }
+    by_name
 }
 
 /// The full name of the type in whose definition a part is.

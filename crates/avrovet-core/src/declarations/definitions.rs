@@ -20,8 +20,8 @@ pub(super) struct Definition {
     node: u32,
     /// The one in force around it.
     namespace: CompactString,
-    /// The position of its file. Zero for a type that is not imported.
-    pub(super) file: usize,
+    /// The positions of the files that define it. Zero is among them for a type that is not imported.
+    pub(super) files: Vec<usize>,
     /// The full names that it mentions or defines.
     uses: Vec<CompactString>,
 }
@@ -34,6 +34,10 @@ impl Definition {
                 self.declaration.inner_declaration(self.declaration.node(node), &self.namespace)
             }
         }
+    }
+
+    fn is_own(&self) -> bool {
+        self.files.contains(&0)
     }
 
     pub(super) fn is_error(&self) -> bool {
@@ -52,6 +56,8 @@ pub(super) struct Definitions {
     pub(super) by_name: IndexMap<CompactString, Definition, RandomState>,
     /// The declarations of types that count, each with the position of its file.
     pub(super) declarations: Vec<(usize, Source)>,
+    /// Those that a later, different one replaces.
+    pub(super) replaced: Vec<Source>,
 }
 
 impl Definitions {
@@ -80,14 +86,21 @@ impl Definitions {
         let firsts = SharedTypes::new(kept(&dropped).into_iter().map(|(_, source)| source));
         // One inside another declaration is left to the schema's parser.
         for (name, repeat) in repeats.into_iter().filter(|(_, repeat)| repeat.node == 0) {
+            let is_pending = definitions.is_pending(&definitions.by_name[&name], &repeat);
             let first = &mut definitions.by_name[&name];
-            first.file = first.file.min(repeat.file);
-            if faults.is_full(Outcome::RefusedBy12) || is_same(first, &repeat, &firsts)? {
+            if first.files.last() != repeat.files.last() {
+                first.files.extend(&repeat.files);
+            }
+            if faults.is_full(Outcome::RefusedBy12) {
                 continue;
             }
-            let message = format!(
-                "`{name}` is defined a second time, and differently; Java 1.12 refuses the file"
-            );
+            let differs = !is_same(first, &repeat, &firsts)?;
+            if !differs && !is_pending {
+                continue;
+            }
+            let how = if differs { ", and differently" } else { "" };
+            let message =
+                format!("`{name}` is defined a second time{how}; Java 1.12 refuses the file");
             let action =
                 format!("Remove or rename one of the two. The first is at {}.", first.span());
             faults.add_under(
@@ -97,10 +110,11 @@ impl Definitions {
                 advice(message, action),
             );
             // Older compilers take the later one, and so released data has its shape.
-            if first.node == 0 {
+            if differs && first.node == 0 {
+                definitions.replaced.push(first.declaration.clone());
                 dropped.insert(first.position);
                 dropped.remove(&repeat.position);
-                *first = Definition { file: first.file, ..repeat };
+                *first = Definition { files: std::mem::take(&mut first.files), ..repeat };
             }
         }
         definitions.declarations = kept(&dropped);
@@ -108,6 +122,14 @@ impl Definitions {
             .declarations
             .retain(|(_, source)| source.declaration_kind() == Some(DeclarationKind::Type));
         Ok(definitions)
+    }
+
+    /// Java 1.12 takes a faithful repeat, unless the first still waits for a name, such as its own.
+    fn is_pending(&self, first: &Definition, repeat: &Definition) -> bool {
+        let mut used = first.uses.iter().filter_map(|name| self.by_name.get(name));
+        first.node == 0
+            && first.files.first() == repeat.files.first()
+            && used.any(|used| used.position >= first.position && used.node == 0)
     }
 
     fn used_by(&self, user: usize) -> impl DoubleEndedIterator<Item = usize> {
@@ -118,9 +140,9 @@ impl Definitions {
 
     /// Each type that no other of the file's own uses. A file without types has those of its imports.
     pub(super) fn roots(&self) -> Vec<usize> {
-        let has_own = self.by_name.values().any(|definition| definition.file == 0);
+        let has_own = self.by_name.values().any(Definition::is_own);
         let mut own = self.reached_from(0..self.by_name.len(), &mut HashSet::default());
-        own.retain(|&position| self.by_name[position].file == 0 || !has_own);
+        own.retain(|&position| self.by_name[position].is_own() || !has_own);
         let used: HashSet<usize> = own.iter().flat_map(|&user| self.used_by(user)).collect();
         let unused = own.iter().filter(|position| !used.contains(position));
         let mut reached = HashSet::default();
@@ -176,7 +198,7 @@ fn defined_in(
                 position,
                 node: node.index,
                 namespace: namespace.into(),
-                file,
+                files: vec![file],
                 uses: Vec::new(),
             };
             defined.push((full_name.into(), definition));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::fault::{FileFaults, Outcome};
 use super::outline::{Entry, ImportKind, Outline};
@@ -18,7 +18,11 @@ pub(super) struct Gathered {
     pub(super) files: Vec<GatheredFile>,
     /// Types and messages, each with the position of its file.
     pub(super) declarations: Vec<(usize, Source)>,
+    /// The positions of the messages that are not its own, since a file on the way has no protocol.
+    pub(super) foreign_messages: HashSet<usize>,
     pub(super) main: Option<Source>,
+    /// The main schemas of its imports.
+    pub(super) foreign_mains: Vec<Source>,
     /// Where the name of its own protocol is.
     pub(super) protocol: Option<Range<usize>>,
     pub(super) faults: FileFaults,
@@ -44,7 +48,9 @@ pub(super) fn gather(
     let gathered = Gathered {
         files: Vec::new(),
         declarations: Vec::new(),
+        foreign_messages: HashSet::default(),
         main: None,
+        foreign_mains: Vec::new(),
         protocol: None,
         faults: FileFaults::default(),
         is_incomplete: false,
@@ -89,7 +95,10 @@ impl Gatherer<'_, '_> {
                 Entry::Import(kind, path, range) => {
                     self.import(position, kind, path, range, (depth, takes_messages))?
                 }
-                Entry::Message(_) if !takes_messages => {}
+                Entry::Message(source) if !takes_messages => {
+                    self.gathered.foreign_messages.insert(self.gathered.declarations.len());
+                    self.gathered.declarations.push((position, source));
+                }
                 Entry::Type(source) | Entry::Message(source) => {
                     self.gathered.declarations.push((position, source))
                 }
@@ -102,6 +111,8 @@ impl Gatherer<'_, '_> {
         if position == 0 {
             self.gathered.main = outline.main;
             self.gathered.protocol = outline.protocol;
+        } else {
+            self.gathered.foreign_mains.extend(outline.main);
         }
         Ok(())
     }

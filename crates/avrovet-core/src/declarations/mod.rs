@@ -145,11 +145,12 @@ impl Declarations {
         }
         let only = |mut found: Vec<Declared>| found.pop().filter(|_| found.is_empty());
         let called = |name: &str| only(self.called(name, shared));
-        let by_name =
-            other.type_name().and_then(|name| called(name).or_else(|| called(name::split(name).1)));
-        by_name.or_else(|| {
-            (!other.has_siblings() && !other.is_messages()).then(|| only(self.subjects(shared)))?
-        })
+        let name = other.type_name();
+        let is_alone = !other.has_siblings() && !other.is_messages();
+        // A short name says least: another type may have it too.
+        name.and_then(|name| called(name).filter(|found| found.type_name() == Some(name)))
+            .or_else(|| is_alone.then(|| only(self.subjects(shared)))?)
+            .or_else(|| called(name::split(name?).1))
     }
 
     /// The subjects of two versions of a file, old before new, and the messages if either has some.

@@ -3,12 +3,12 @@
 use foldhash::{HashMap, HashSet};
 
 use super::definitions::{Definition, Definitions};
-use super::fault::Outcome;
+use super::fault::{FileFaults, Outcome};
 use super::imports::Gathered;
 use super::outline::ImportKind;
 use crate::finding::{advice, rules};
 use crate::schema::shared::visit_mentions;
-use crate::source::{DeclarationKind, Node, Source};
+use crate::source::{DeclarationKind, JsonKind, Node, Source};
 
 pub(super) fn check(gathered: &mut Gathered, definitions: &Definitions) {
     let imported = gathered.files.iter().skip(1);
@@ -17,10 +17,14 @@ pub(super) fn check(gathered: &mut Gathered, definitions: &Definitions) {
     let declarations = std::mem::take(&mut gathered.declarations);
     let mut checker = Checker { gathered, protocol_ends, visible: HashMap::default() };
     for (position, (file, declaration)) in declarations.iter().enumerate() {
+        let mut forward = HashSet::default();
         visit_mentions(declaration, &mut |mention| {
             if let Some(definition) =
                 definitions.by_name.get(mention.full_name).filter(|_| !mention.is_definition)
             {
+                if definition.position > position {
+                    forward.insert(mention.node.index);
+                }
                 checker.check(
                     &Use {
                         name: mention.full_name,
@@ -33,8 +37,28 @@ pub(super) fn check(gathered: &mut Gathered, definitions: &Definitions) {
                 );
             }
         });
+        if forward.len() > 1 && checker.gathered.files[*file].kind == ImportKind::Idl {
+            check_unions(declaration, &forward, &mut checker.gathered.faults);
+        }
     }
     gathered.declarations = declarations;
+}
+
+/// To 1.11, all names that are not yet defined are one type. `forward` has their nodes.
+fn check_unions(declaration: &Source, forward: &HashSet<u32>, faults: &mut FileFaults) {
+    let nodes = declaration.json().map_or(0, |json| json.len() as u32);
+    let unions =
+        (0..nodes).map(|index| declaration.node(index)).filter(|node| node.is(JsonKind::Array));
+    for second in unions
+        .filter_map(|union| union.items().filter(|branch| forward.contains(&branch.index)).nth(1))
+    {
+        let message = "the IDL compiler of Java Avro 1.11 takes no union with two types that are defined later; that of 1.12 does";
+        faults.add(
+            Outcome::RefusedBy11,
+            declaration.span(second.range()),
+            advice(message, "Move this type's definition above its use."),
+        );
+    }
 }
 
 /// A name in the declaration at `position`, of the file at `file`.
@@ -63,8 +87,9 @@ impl Checker<'_> {
         let next_end =
             self.protocol_ends.get(self.protocol_ends.partition_point(|end| *end <= used.position));
         let is_too_late = !is_message && next_end.is_some_and(|end| definition.position >= *end);
-        let is_unseen =
-            kind != ImportKind::Schema && used.file > 0 && !self.sees(used.file, definition.file);
+        let is_unseen = kind != ImportKind::Schema
+            && used.file > 0
+            && !definition.files.iter().any(|file| self.sees(used.file, *file));
         let (outcome, message, action) = match (is_unseen, is_too_late) {
             (true, _) => (
                 if is_too_late || kind == ImportKind::Protocol {

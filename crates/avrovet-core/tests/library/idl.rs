@@ -48,6 +48,23 @@ fn every_fault_is_reported_at_its_place() {
 }
 
 #[test]
+fn each_compiler_has_its_own_say_on_repeats_and_forward_references() {
+    let verdicts = |body: &str| {
+        let text = format!("protocol P {{ {body} }}");
+        [Target::Avro1_11, Target::Avro1_12].map(|target| {
+            !faults(&[("shop.avdl", &text)], target)
+                .iter()
+                .any(|fault| fault.starts_with("critical"))
+        })
+    };
+    assert_eq!(verdicts("record A { union { B, C } a; } record B {} record C {}"), [false, true]);
+    assert_eq!(verdicts("record A { int a; } record A { int a; }"), [true, true]);
+    assert_eq!(verdicts("record A { A? a; } record A { A? a; }"), [true, false]);
+    assert_eq!(verdicts("record A {} void get() throws Gone; void get();"), [false, true]);
+    assert_eq!(verdicts("record A {} void get(int a, int a); void get();"), [false, false]);
+}
+
+#[test]
 fn a_fault_that_no_subject_reaches_still_stops_the_file() {
     assert_eq!(
         faults_of("schema A;\nrecord A {}\nrecord B { int b = \"x\"; }"),

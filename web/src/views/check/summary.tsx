@@ -23,7 +23,9 @@ export function Answers({ report, subject }: Props): JSX.Element {
         title={sentence(report.headline.replaceAll("`", ""))}
       >
         {countsInWords(report)}.
-        {report.verdict === "blocked" && report.subjects.every(({ registry }) => registry.accepts) && " The registry would not stop it."}
+        {report.verdict === "blocked" &&
+          report.subjects.every(({ registry }) => registry.accepts) &&
+          " The registry would not stop it."}
       </Answer>
       <Answer
         tone={registry.accepts ? "good" : "bad"}
@@ -63,7 +65,7 @@ export function Notes({ subject }: { subject: CheckedSubject }): JSX.Element {
 
 export function Overview({ report, subject: { history } }: Props): JSX.Element {
   const most = Math.max(1, ...Object.values(report.counts));
-  
+
   return (
     <div class="pair">
       <Card title="By severity">

@@ -88,7 +88,8 @@ export function CheckView(props: ViewProps<"check">): JSX.Element {
             {...bound(props, "history")}
             label="Released history"
             status={
-              shown ? `${counted(shown.history.length, "version")} read`
+              shown
+                ? `${counted(shown.history.length, "version")} read`
                 : problem?.input === "history"
                   ? "cannot be read"
                   : ""

@@ -27,7 +27,17 @@ const FILE_BYTES = 256 << 20;
 export function decodeRequest(inputs: Inputs["data"]): Requests["decode"] {
   const { data, spelling, writer, reader, framing, style, sequence, references, typeName } = inputs;
   const file = spelling === "file" ? (inputs.file?.bytes ?? null) : null;
-  return { data, spelling, writer, reader, framing, style, sequence, file, context: { references, typeName } };
+  return {
+    data,
+    spelling,
+    writer,
+    reader,
+    framing,
+    style,
+    sequence,
+    file,
+    context: { references, typeName },
+  };
 }
 
 export function lackOfBytes({ spelling, data, writer, file }: Inputs["data"]): string | false {

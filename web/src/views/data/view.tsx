@@ -132,7 +132,9 @@ function TypeChoice({ inputs: { writer, references, typeName }, update }: Props)
   const request = useMemo(() => ({ writer, references }), [writer, references]);
   const names = useJob("types", request).outcome?.answer?.names ?? [];
   if (names.length < 2) return null;
-  const options = Object.fromEntries(names.map((name) => [name, [name, "The type that the data is a value of."] as const]));
+  const options = Object.fromEntries(
+    names.map((name) => [name, [name, "The type that the data is a value of."] as const]),
+  );
   const value = names.includes(typeName) ? typeName : (names[0] ?? "");
   return <Choice label="Type" {...{ value, options }} onChange={(typeName) => update({ typeName })} />;
 }

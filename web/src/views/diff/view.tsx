@@ -79,14 +79,15 @@ export function DiffView(props: Props): JSX.Element {
             <div class="stack">
               <Review {...props} />
               {diff.old.fingerprints && diff.new.fingerprints && (
-              <Card title="Fingerprints (CRC-64-AVRO)">
-                <Value label="Old" text={diff.old.fingerprints.crc64} />
-                <Value label="New" text={diff.new.fingerprints.crc64} />
-                <p class="hint foot">
-                  {diff.fingerprint_note ??
-                    "They cover names, types and order. Schemas that differ only in defaults, docs, aliases or logical types have equal ones."}
-                </p>
-              </Card>)}
+                <Card title="Fingerprints (CRC-64-AVRO)">
+                  <Value label="Old" text={diff.old.fingerprints.crc64} />
+                  <Value label="New" text={diff.new.fingerprints.crc64} />
+                  <p class="hint foot">
+                    {diff.fingerprint_note ??
+                      "They cover names, types and order. Schemas that differ only in defaults, docs, aliases or logical types have equal ones."}
+                  </p>
+                </Card>
+              )}
               <Exports
                 name="avrovet-diff"
                 render={async (format) => (await run("diff", { ...inputs, export: format }))?.answer?.text}

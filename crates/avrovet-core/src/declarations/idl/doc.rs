@@ -25,7 +25,7 @@ fn without_stars<'a>(lines: &[&'a str], stars: &str) -> Option<Vec<&'a str>> {
         let rest = line.trim_start_matches(is_blank).strip_prefix(stars)?;
         Some(rest.strip_prefix(is_blank).unwrap_or(rest))
     };
-    lines.iter().map(bare).collect()
+    lines[0].starts_with(stars).then(|| lines.iter().map(bare).collect())?
 }
 
 fn without_indentation<'a>(lines: &[&'a str]) -> Vec<&'a str> {
