@@ -198,3 +198,32 @@ test("advice names only panes that the view has", async ({ app, page }) => {
   await expect(app.rows).toContainText("open a folder that also has the file");
   await expect(page.locator("main")).not.toContainText("Referenced schemas");
 });
+
+test("a pasted history is a timeline, in which one field can be followed across a rename", async ({
+  app,
+  page,
+}) => {
+  await app.open("#/check");
+  const total = field("total", '"long"', ', "aliases": ["amount"]');
+  const versions = [
+    record(field("amount", '"int"')),
+    record(field("amount", '"long"')),
+    record(total),
+    record(total, field("id", '"int"')),
+  ];
+  await app.type("Released history", versions.join("\n---\n"));
+  await app.type("Proposed schema", record(total));
+  const headings = page.locator(".timeline h3");
+  await expect(headings).toContainText([
+    "Version 4 backward fails",
+    "Version 3",
+    "Version 2",
+    "Version 1 the first",
+  ]);
+  await page.getByLabel("Only this field").fill("Order.total");
+  await expect(headings).toHaveCount(2);
+  await expect(page.locator(".timeline ul > li")).toContainText([
+    "is renamed to total",
+    "is promoted to long",
+  ]);
+});

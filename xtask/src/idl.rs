@@ -95,8 +95,8 @@ impl Compilers {
         let mut policy = Policy::default();
         policy.mode = Mode::Backward;
         let path = self.write(&[("fixed.avdl".into(), new)])?;
-        let was_valid = self.ask(&path, &[])?["1.12"]["valid"] == true;
         let subject = read(&path, &[])?.subjects(&SharedTypes::default()).remove(0);
+        let was_valid = subject.schema().is_ok() && self.ask(&path, &[])?["1.12"]["valid"] == true;
         let fix = Subject::of("subject", subject).check(&history, &policy)?.fix_with_guesses()?;
         if was_valid && !fix.steps().is_empty() {
             self.write(&[("fixed.avdl".into(), fix.source().text().into())])?;

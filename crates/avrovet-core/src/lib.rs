@@ -9,8 +9,9 @@
 //! | parse or fingerprint a schema | [`Schema`] |
 //! | read IDL or a protocol | [`Declarations`] |
 //! | read its types and fields | [`TypeView`] |
-//! | validate one, or check it against its history | [`Subject`] |
+//! | validate one, or check or audit it against its history | [`Subject`] |
 //! | list what changed between two | [`Diff`] |
+//! | list what changed in each version | [`Log`] |
 //! | read or render the result | [`Report`] |
 //! | convert data | [`Decoder`], [`MessageDecoder`], [`Encoder`] |
 //! | word advice for your own front end | [`Wording`] |
@@ -48,16 +49,17 @@ pub use declarations::{Declarations, Declared, Imports};
 pub use diff::{Change, ChangeKind, Deployment, Diff, Impact, Side};
 pub use error::{Error, ErrorKind};
 pub use finding::{
-    Acceptance, Direction, Finding, Location, Outcome, Patch, Replacement, Rule, Safety, Severity,
-    Witness,
+    Acceptance, Direction, Finding, Location, Origin, Outcome, Patch, Replacement, Rule, Safety,
+    Severity, Witness,
 };
 pub use hint::{Hint, Wording};
-pub use history::{ArrayReading, History, RegistrySettings};
+pub use history::{ArrayReading, History, Log, LogEntry, Mode, RegistrySettings};
+pub use lint::NameStyle;
 pub use render::Format;
 pub use review::{
-    Accepted, Answer, Area, Fix, Listing, LogicalPolicy, Mode, Policy, RegistryRequest, Report,
-    Review, ServerAnswer, Settings, Status, Subject, SubjectStatus, UnmatchedPattern, Verdict,
-    VersionStatus, Witnesses,
+    Accepted, Answer, Area, Audit, Baseline, Fix, Listing, LogicalPolicy, Policy, RegistryRequest,
+    Report, Review, ServerAnswer, Settings, SkippedSubject, Status, Subject, SubjectStatus,
+    UnmatchedPattern, Verdict, VersionStatus, Witnesses,
 };
 pub use schema::matching::AliasPolicy;
 pub use schema::{FieldView, Fingerprints, Schema, SharedTypes, Target, TypeKind, TypeView};

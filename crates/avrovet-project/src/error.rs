@@ -38,6 +38,8 @@ pub enum Hint {
     NameSubject,
     /// Check this file against [files](crate::Released::Files), or exclude it.
     CheckAgainstFiles,
+    /// Say where the [released versions](crate::Released) are.
+    NameReleased,
     /// Set [`Revisions::since`](crate::Revisions::since).
     CutHistory,
 }

@@ -32,7 +32,7 @@ mod options;
 mod project;
 mod saved;
 
-pub use check::{CheckRequest, Released};
+pub use check::{AuditRequest, CheckRequest, LogRequest, Released};
 pub use config::PolicyOverrides;
 pub use diff::DiffRequest;
 pub use error::{Error, Hint};

@@ -101,7 +101,7 @@ impl Project {
             });
             let Some(shared) = shared else { continue };
             let declared = file_schema.declared.clone().with_shared(&shared);
-            let wider = FileSchema { path: file_schema.path.clone(), declared };
+            let wider = FileSchema { declared, ..file_schema.clone() };
             if wider.unresolved_names() < unresolved {
                 unresolved = wider.unresolved_names();
                 best = Some(wider);

@@ -145,7 +145,11 @@ impl Project {
         let found = self.find(paths, |path| {
             self.config.selects(&new_root.join(path.strip_prefix(&old_root).unwrap_or(path)))
         })?;
-        Tree::new(self.load_beside(&*self.files, found, &new.files)?, ref_files).nonempty(paths)
+        let mut files = self.load_beside(&*self.files, found, &new.files)?;
+        for file in &mut files {
+            file.version = self.config.version_of(&new_root.join(&file.key));
+        }
+        Tree::new(files, ref_files).nonempty(paths)
     }
 
     /// Files with the released copies of shared types: schemas, or a registry's answers as JSON.
@@ -191,7 +195,13 @@ impl Project {
     }
 
     fn load_one(&self, files: &dyn Files, path: &Path, key: PathBuf) -> Result<SchemaFile> {
-        SchemaFile::read(files, path, key, &self.import_folders)?
-            .with_context(|| files::no_such_file(path))
+        SchemaFile::read(
+            files,
+            path,
+            key,
+            &self.import_folders,
+            self.config.version_of(&absolute(path)),
+        )?
+        .with_context(|| files::no_such_file(path))
     }
 }

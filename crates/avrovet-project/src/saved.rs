@@ -17,16 +17,27 @@ const LONGEST_STEM: usize = 200;
 /// Saves these subjects, or all if none is named, as history files in `folder`. Returns their paths.
 ///
 /// # Errors
-/// If the registry cannot be read, or a file cannot be written.
+/// If the registry cannot be read, a subject that is named is not Avro, or a file cannot be written.
 pub fn pull(
     registry: &Registry,
     subjects: &[String],
     folder: &Path,
     listener: &(dyn Fn(Event) + Sync),
 ) -> Result<Vec<PathBuf>, Error> {
+    let are_named = !subjects.is_empty();
     let subjects = if subjects.is_empty() { registry.subjects()? } else { subjects.to_vec() };
     let exports = registry
         .export(&subjects, &|done| listener(Event::Progress { done, total: subjects.len() }))?;
+    let foreign =
+        subjects.iter().zip(&exports).filter(|(_, export)| are_named && export.history.is_none());
+    let foreign: Vec<String> = foreign.map(|(subject, _)| format!("`{subject}`")).collect();
+    if !foreign.is_empty() {
+        let message = format!(
+            "nothing is saved, since there is no Avro version of {}; avrovet reads only Avro",
+            foreign.join(" or ")
+        );
+        return Err(Error::Project { message, hint: None });
+    }
     create_folder(folder).map_err(Error::from_chain)?;
     let mut taken = HashSet::new();
     let mut paths = Vec::new();

@@ -11,6 +11,8 @@ use ureq::http::{HeaderName, HeaderValue, Uri};
 use ureq::tls::{Certificate, ClientCert, PemItem, PrivateKey, RootCerts, TlsConfig};
 
 use crate::error::{Error, Hint, Result};
+use crate::oauth::OAuth;
+use crate::proxy;
 
 /// Where a registry is, and what it wants to see. Start from [`Access::default`].
 ///
@@ -24,6 +26,14 @@ pub struct Access {
     pub basic_auth: Option<String>,
     /// For bearer authentication, which wins over the basic kind.
     pub bearer_token: Option<String>,
+    /// Where to get bearer tokens with OAuth client credentials, unless a token is given.
+    pub oauth_token_url: Option<String>,
+    /// The client's id, for OAuth.
+    pub oauth_client_id: Option<String>,
+    /// The client's secret, for OAuth.
+    pub oauth_client_secret: Option<String>,
+    /// The scope to ask for, if the issuer wants one.
+    pub oauth_scope: Option<String>,
     /// Confluent Cloud's logical cluster, to go with a bearer token.
     pub logical_cluster: Option<String>,
     /// Confluent Cloud's identity pool, to go with a bearer token.
@@ -46,6 +56,10 @@ impl Default for Access {
             urls: None,
             basic_auth: None,
             bearer_token: None,
+            oauth_token_url: None,
+            oauth_client_id: None,
+            oauth_client_secret: None,
+            oauth_scope: None,
             logical_cluster: None,
             identity_pool: None,
             ca_cert: None,
@@ -74,10 +88,18 @@ fn path(value: &Option<PathBuf>) -> Option<&Path> {
 
 /// All that a request needs. It has no `Debug`, so that it cannot end up in a message.
 pub(crate) struct Endpoint {
-    /// Without credentials, and without a slash at the end.
-    pub(crate) bases: Vec<String>,
+    pub(crate) bases: Vec<Address>,
     pub(crate) headers: Vec<(HeaderName, HeaderValue)>,
     pub(crate) secrets: Vec<String>,
+    pub(crate) oauth: Option<OAuth>,
+    /// Whether authorities are trusted in place of the system's.
+    pub(crate) has_own_authorities: bool,
+}
+
+/// A URL, and the way to its server.
+pub(crate) struct Address {
+    /// Without credentials.
+    pub(crate) url: String,
     pub(crate) agent: ureq::Agent,
 }
 
@@ -95,7 +117,10 @@ impl Access {
                 Hint::GiveOneCredential,
             ));
         }
+        let tls = self.tls()?;
+        let oauth = self.oauth(&tls)?;
         let user_info = user_infos.into_iter().flatten().next().or_else(|| given(&self.basic_auth));
+        let user_info = user_info.filter(|_| oauth.is_none());
         let (authorization, mut secrets) = match (given(&self.bearer_token), user_info) {
             (Some(token), _) => (Some(format!("Bearer {token}")), vec![token]),
             (None, Some(user_info)) => {
@@ -133,13 +158,55 @@ impl Access {
             .filter_map(|(name, value)| Some((name, value?)))
             .map(header)
             .collect::<Result<_>>()?;
+        let bases =
+            bases.into_iter().map(|base| self.address(base, &tls)).collect::<Result<_>>()?;
+        Ok(Endpoint {
+            bases,
+            headers,
+            secrets,
+            oauth,
+            has_own_authorities: path(&self.ca_cert).is_some(),
+        })
+    }
+
+    fn address(&self, url: String, tls: &TlsConfig) -> Result<Address> {
         let config = ureq::Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)
             .timeout_global(Some(self.timeout))
             .user_agent(concat!("avrovet/", env!("CARGO_PKG_VERSION")))
-            .tls_config(self.tls()?);
-        Ok(Endpoint { bases, headers, secrets, agent: config.build().new_agent() })
+            .proxy(proxy::for_url(&url.parse().unwrap_or_default())?)
+            .tls_config(tls.clone());
+        Ok(Address { url, agent: config.build().new_agent() })
+    }
+
+    fn oauth(&self, tls: &TlsConfig) -> Result<Option<OAuth>> {
+        let parts =
+            [&self.oauth_token_url, &self.oauth_client_id, &self.oauth_client_secret].map(given);
+        match parts {
+            _ if given(&self.bearer_token).is_some() => Ok(None),
+            [None, None, None] => Ok(None),
+            [Some(url), Some(client_id), Some(secret)] => {
+                let is_sound = url.parse::<Uri>().is_ok_and(|uri| {
+                    matches!(uri.scheme_str(), Some("http" | "https")) && !url.contains('@')
+                });
+                if !is_sound {
+                    return Err(Error::new(
+                        "the OAuth token URL must look like https://host/path, without credentials",
+                    ));
+                }
+                Ok(Some(OAuth::new(
+                    self.address(url, tls)?,
+                    &client_id,
+                    secret,
+                    given(&self.oauth_scope).as_deref(),
+                )))
+            }
+            _ => Err(Error::advised(
+                "OAuth needs a token URL, a client id and a client secret",
+                Hint::CompleteOAuth,
+            )),
+        }
     }
 
     fn tls(&self) -> Result<TlsConfig> {

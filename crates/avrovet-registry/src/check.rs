@@ -3,6 +3,7 @@
 use avrovet_core::{Mode, Policy, Review, Subject};
 
 use crate::client::Registry;
+use crate::confirm::Confirmation;
 use crate::error::{Hint, Result};
 
 /// A schema that is to be registered.
@@ -41,28 +42,61 @@ impl Registry {
         options: &CheckOptions,
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<Review>> {
-        self.each(proposals, progress, |proposal| self.check_one(proposal, options))
+        let reviews =
+            self.each(proposals, progress, |proposal| self.check_one(proposal, options))?;
+        let unknown: Vec<&Subject> = proposals
+            .iter()
+            .zip(&reviews)
+            .filter(|(_, review)| review.is_none())
+            .map(|(proposal, _)| &proposal.subject)
+            .collect();
+        if !unknown.is_empty() {
+            let names: Vec<&str> = unknown.iter().map(|subject| subject.name()).collect();
+            let mut files: Vec<&str> =
+                unknown.iter().map(|subject| subject.source().name()).collect();
+            files.dedup();
+            return Err(self.unknown_subjects(&names, Hint::NameSubject(files.join(", "))));
+        }
+        Ok(reviews.into_iter().flatten().collect())
     }
 
+    /// `None` if the registry lacks the subject, and must have it.
     fn check_one(
         &self,
         Proposal { subject, policy, mode }: &Proposal,
         options: &CheckOptions,
-    ) -> Result<Review> {
+    ) -> Result<Option<Review>> {
         let released = self.released(subject.name())?;
-        if !released.exists() && !options.allow_new_subjects {
-            return Err(self.unknown_subject(
-                subject.name(),
-                Hint::NameSubject(subject.source().name().into()),
-            ));
+        if !released.exists() {
+            if !options.allow_new_subjects {
+                return Ok(None);
+            }
+            released.refuse_if_hidden(options.confirm)?;
         }
-        let mut policy = policy.clone();
-        policy.mode = mode.map_or_else(|| released.mode(), Ok)?;
-        let mut review = released.check(subject, &policy)?;
-        if options.confirm {
-            let (accepts, messages) = released.confirm(subject)?;
-            review.confirm(accepts, messages);
+        let under = |mode| {
+            let mut policy = policy.clone();
+            policy.mode = mode;
+            released.check(subject, &policy)
+        };
+        let mode = mode.map_or_else(|| released.mode(), Ok)?;
+        let mut review = under(mode)?;
+        if !options.confirm {
+            return Ok(Some(review));
         }
-        Ok(review)
+        match released.confirm(subject)? {
+            Confirmation::Answer { accepts, messages } => {
+                // The server answers under its own mode, whichever was asked for.
+                let predicted = match released.mode() {
+                    Ok(own) if own == mode => review.registry_accepts(),
+                    Ok(own) => under(own)?.registry_accepts(),
+                    Err(_) => None,
+                };
+                review.confirm_against(predicted, accepts, messages);
+            }
+            Confirmation::None(reason) => {
+                review.note(format!("The server has not confirmed `{}`: {reason}.", subject.name()))
+            }
+        }
+        Ok(Some(review))
     }
 }

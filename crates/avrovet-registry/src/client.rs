@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 use crate::access::Access;
 use crate::error::{Error, Hint, Result};
 use crate::http::{Http, segment};
+use crate::server::Server;
 use crate::stored::{Reference, Stored, context_of, qualified};
 
 /// Room for schemas at the limits of nesting.
@@ -19,7 +20,7 @@ const STACK_BYTES: usize = 32 << 20;
 
 const REQUESTS_AT_ONCE: usize = 4;
 const REFERENCES: usize = 2_000;
-const PAGES: usize = 10_000;
+pub(crate) const PAGES: usize = 10_000;
 pub(crate) const NO_SUBJECT: u64 = 40401;
 
 /// A connection to one registry. It keeps what it has read, so make a new one to see later changes.
@@ -28,13 +29,14 @@ pub struct Registry {
     pool: rayon::ThreadPool,
     versions: Once<(String, i64), Arc<Stored>>,
     subjects: Once<(), Vec<String>>,
+    pub(crate) server: Once<(), Server>,
 }
 
 /// Fetches each thing once, however many threads want it.
-struct Once<K, V>(Mutex<HashMap<K, Arc<Mutex<Option<V>>>>>);
+pub(crate) struct Once<K, V>(Mutex<HashMap<K, Arc<Mutex<Option<V>>>>>);
 
 impl<K: Eq + Hash, V: Clone> Once<K, V> {
-    fn get(&self, key: K, fetch: impl FnOnce() -> Result<V>) -> Result<V> {
+    pub(crate) fn get(&self, key: K, fetch: impl FnOnce() -> Result<V>) -> Result<V> {
         let slot = Arc::clone(
             self.0.lock().map_err(|_| Error::new("a request failed"))?.entry(key).or_default(),
         );
@@ -68,6 +70,7 @@ impl Registry {
             pool,
             versions: Once(Mutex::default()),
             subjects: Once(Mutex::default()),
+            server: Once(Mutex::default()),
         })
     }
 
@@ -82,8 +85,9 @@ impl Registry {
     /// If there is no such version, or it is no Avro schema.
     pub fn schema_of(&self, subject: &str, version: Option<i64>) -> Result<Schema> {
         let numbers = self
-            .numbers(subject)?
-            .ok_or_else(|| self.unknown_subject(subject, Hint::NameVersion))?;
+            .numbers(subject)
+            .map_err(|error| self.explained(error))?
+            .ok_or_else(|| self.unknown_subjects(&[subject], Hint::NameVersion))?;
         let stored = self.version(subject, version.or(numbers.last().copied()).unwrap_or(-1))?;
         self.schema(&stored, subject)
     }
@@ -99,7 +103,8 @@ impl Registry {
         progress(0);
         let counted =
             |item| work(item).inspect(|_| progress(done.fetch_add(1, Ordering::Relaxed) + 1));
-        self.pool.install(|| items.par_iter().map(counted).collect())
+        let results: Result<Vec<R>> = self.pool.install(|| items.par_iter().map(counted).collect());
+        results.map_err(|error| self.explained(error))
     }
 
     /// A list, which some servers cap in silence and others give whole whatever is asked.
@@ -127,12 +132,19 @@ impl Registry {
         Err(Error::new(format!("{path} is past avrovet's limit of {PAGES} pages in one list")))
     }
 
-    /// The names of all its subjects.
+    /// The names of all its subjects, in all contexts.
     ///
     /// # Errors
     /// If the registry cannot be read.
     pub fn subjects(&self) -> Result<Vec<String>> {
-        self.subjects.get((), || Ok(self.list("/subjects")?.unwrap_or_default()))
+        let fetch = || {
+            let mut names: Vec<String> = self.list("/subjects")?.unwrap_or_default();
+            let mut seen: HashSet<String> = names.iter().cloned().collect();
+            let more = self.subjects_beyond_paging(names.len())?;
+            names.extend(more.into_iter().filter(|name| seen.insert(name.clone())));
+            Ok(names)
+        };
+        self.subjects.get((), fetch).map_err(|error| self.explained(error))
     }
 
     /// The live versions, oldest first. `None` for a subject that has none.
@@ -170,11 +182,28 @@ impl Registry {
         Ok(Some(number))
     }
 
-    pub(crate) fn unknown_subject(&self, subject: &str, hint: Hint) -> Error {
-        let guess = self
-            .near_subjects(subject)
-            .map_or(String::new(), |near| format!(" Did you mean {near}?"));
-        Error::advised(format!("the registry has no subject `{subject}`.{guess}"), hint)
+    pub(crate) fn unknown_subjects(&self, subjects: &[&str], hint: Hint) -> Error {
+        let sentence = |subject: &&str| {
+            let guess = self
+                .near_subjects(subject)
+                .map_or(String::new(), |near| format!(" Did you mean {near}?"));
+            format!("has no subject `{subject}`.{guess}")
+        };
+        let mut message = format!(
+            "the registry {}",
+            subjects.iter().map(sentence).collect::<Vec<_>>().join(" It ")
+        );
+        if self.may_hide_subjects() {
+            message += " Karapace says the same of a subject that these credentials may not read.";
+        }
+        if subjects.iter().any(|subject| !context_of(subject).is_empty()) && self.is_karapace() {
+            message += " This server is Karapace, which has no contexts.";
+        }
+        Error::advised(message, hint)
+    }
+
+    pub(crate) fn may_hide_subjects(&self) -> bool {
+        self.http.has_credentials() && self.is_karapace()
     }
 
     pub(crate) fn near_subjects(&self, subject: &str) -> Option<String> {
@@ -209,16 +238,19 @@ impl Registry {
             .install(|| numbers.par_iter().map(|&number| self.version(subject, number)).collect())
     }
 
-    /// Parses a stored schema with its references. Of two with one name, the first counts.
     pub(crate) fn schema(&self, stored: &Stored, subject: &str) -> Result<Schema> {
-        let name =
-            |stored: &Stored, subject: &str| format!("registry:{subject}@{}", stored.version);
         if let Some(other) = stored.foreign_type() {
             return Err(Error::new(format!(
                 "{} has the schema type {other}; avrovet reads only Avro",
                 name(stored, subject)
             )));
         }
+        let source = Source::generated(name(stored, subject), &stored.schema);
+        Ok(Schema::parse_with(&source, &self.referenced_types(stored, subject)?)?)
+    }
+
+    /// Of two references with one name, the first counts.
+    pub(crate) fn referenced_types(&self, stored: &Stored, subject: &str) -> Result<SharedTypes> {
         let references = |stored: &Stored, referrer: &str| {
             let own = stored.references.iter().flatten().rev();
             own.map(|reference| Reference {
@@ -248,10 +280,7 @@ impl Registry {
             sources
                 .push(Source::generated(name(&referenced, &reference.subject), &referenced.schema));
         }
-        Ok(Schema::parse_with(
-            &Source::generated(name(stored, subject), &stored.schema),
-            &SharedTypes::new(sources),
-        )?)
+        Ok(SharedTypes::new(sources))
     }
 
     /// The schema that a framed message names. Ids are numbered anew in each context, which `subject` selects.
@@ -266,7 +295,19 @@ impl Registry {
             (SchemaId::Number(_), None) => format!("/schemas/ids/{id}"),
             _ => format!("/schemas/guids/{id}"),
         };
-        let stored: Stored = self.http.get(&path)?.parse()?;
+        let stored: Stored = self.http.get(&path)?.parse().map_err(|error| match id {
+SchemaId::Number(_) => self.explained(error),
+_ if error.hint() != Some(&Hint::CheckUrl) => error,
+_ => {
+let server = if self.is_karapace() { "is Karapace, which has no" } else { "seems to have no" };
+Error::new(format!("{error}; this server {server} schema GUIDs, which came with Confluent 8, so another registry may have framed this message"))
+}
+})?;
         self.schema(&stored, subject.unwrap_or(&stored.subject))
     }
+}
+
+/// What findings call a version.
+fn name(stored: &Stored, subject: &str) -> String {
+    format!("registry:{subject}@{}", stored.version)
 }

@@ -30,6 +30,12 @@ pub enum Hint {
     CheckCredentials,
     /// Give the same credentials in each URL, or one set beside them.
     GiveOneCredential,
+    /// Give all of [`Access::oauth_token_url`](crate::Access::oauth_token_url), the client's id and its secret.
+    CompleteOAuth,
+    /// Check the registry's URL, with its path.
+    CheckUrl,
+    /// Set [`CheckOptions::confirm`](crate::CheckOptions::confirm), or use other credentials.
+    ConfirmNewSubject,
     /// Set [`Access::ca_cert`](crate::Access::ca_cert).
     GiveAuthority,
     /// Set [`Access::client_cert`](crate::Access::client_cert).
@@ -40,10 +46,12 @@ pub enum Hint {
     RaiseTimeout,
     /// Give a mode in place of the registry's.
     ChooseMode,
-    /// Name the subject of this file, or allow new subjects.
+    /// Name the subjects of these files, or allow new subjects.
     NameSubject(String),
     /// Name another subject to take a version from.
     NameVersion,
+    /// Name another subject.
+    NameOtherSubject,
     /// Name other subjects to export, or export them all.
     ExportAll,
 }
@@ -57,6 +65,13 @@ impl Error {
 
     pub(crate) fn advised(message: impl Into<String>, hint: Hint) -> Self {
         Self::Registry { message: message.into(), hint: Some(hint) }
+    }
+
+    pub(crate) fn hint(&self) -> Option<&Hint> {
+        match self {
+            Self::Core(_) => None,
+            Self::Registry { hint, .. } => hint.as_ref(),
+        }
     }
 
     /// Says what was being read, ahead of the message.

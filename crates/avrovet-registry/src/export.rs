@@ -25,13 +25,22 @@ impl Registry {
         subjects: &[String],
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<Export>> {
-        self.each(subjects, progress, |subject| self.export_one(subject))
+        let exports = self.each(subjects, progress, |subject| self.export_one(subject))?;
+        let unknown: Vec<&str> = subjects
+            .iter()
+            .zip(&exports)
+            .filter(|(_, export)| export.is_none())
+            .map(|(subject, _)| &**subject)
+            .collect();
+        if !unknown.is_empty() {
+            return Err(self.unknown_subjects(&unknown, Hint::ExportAll));
+        }
+        Ok(exports.into_iter().flatten().collect())
     }
 
     /// Each version has the types of its references written into it, so that the file stands alone.
-    fn export_one(&self, subject: &str) -> Result<Export> {
-        let numbers =
-            self.numbers(subject)?.ok_or_else(|| self.unknown_subject(subject, Hint::ExportAll))?;
+    fn export_one(&self, subject: &str) -> Result<Option<Export>> {
+        let Some(numbers) = self.numbers(subject)? else { return Ok(None) };
         let mut versions = Vec::new();
         let mut notes = Vec::new();
         for stored in self.versions(subject, &numbers)? {
@@ -43,6 +52,9 @@ impl Registry {
                 continue;
             }
             let mut version = json!({"version": stored.version, "id": stored.id});
+            if let Some(timestamp) = stored.ts {
+                version["ts"] = timestamp.into();
+            }
             match self.schema(&stored, subject) {
                 Ok(schema) => version["schema"] = schema.bundle().into(),
                 // Kept as it is, so that a check of this file cannot pass without it.
@@ -56,6 +68,6 @@ impl Registry {
             versions.push(version);
         }
         let saved = json!({"subject": subject, "compatibilityLevel": self.level(subject), "versions": versions});
-        Ok(Export { history: (!versions.is_empty()).then(|| format!("{saved:#}\n")), notes })
+        Ok(Some(Export { history: (!versions.is_empty()).then(|| format!("{saved:#}\n")), notes }))
     }
 }

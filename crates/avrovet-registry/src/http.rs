@@ -2,6 +2,8 @@
 
 use std::io::Read;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 use std::time::{Duration, SystemTime};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -9,8 +11,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ureq::http::{Request, Response, Uri};
 
+use crate::access::Address;
 use crate::access::{Access, Endpoint};
 use crate::error::{Error, Hint, Result};
+use crate::oauth::OAuth;
 
 const MEDIA_TYPE: &str = "application/vnd.schemaregistry.v1+json";
 /// The statuses on which Confluent's own client tries again.
@@ -26,13 +30,16 @@ pub(crate) struct Http {
     retries: u8,
     /// Counts failures, so that the next request goes to the next of several servers.
     turn: AtomicUsize,
+    /// When the server limits requests, every thread waits until then.
+    resume_at: Mutex<Instant>,
 }
 
 /// The routes that take a schema and store nothing.
 pub(crate) enum Question<'a> {
     Lookup(&'a str),
     CheckByMode(&'a str),
-    CheckLatest(&'a str),
+    /// A version is a number, or `latest`.
+    CheckVersion(&'a str, &'a str),
 }
 
 pub(crate) struct Reply {
@@ -61,15 +68,25 @@ impl Http {
             endpoint: access.endpoint()?,
             retries: access.retries,
             turn: AtomicUsize::new(0),
+            resume_at: Mutex::new(Instant::now()),
         })
     }
 
     pub(crate) fn base(&self) -> &str {
-        &self.endpoint.bases[0]
+        &self.endpoint.bases[0].url
+    }
+
+    pub(crate) fn has_credentials(&self) -> bool {
+        self.endpoint.oauth.is_some() || !self.endpoint.secrets.is_empty()
     }
 
     pub(crate) fn get(&self, path: &str) -> Result<Reply> {
-        self.send(path, None)
+        self.send(|base| format!("{base}{path}"), None)
+    }
+
+    /// From the top of the server, not from the path of a context or of one of its APIs.
+    pub(crate) fn get_from_top(&self, path: &str) -> Result<Reply> {
+        self.send(|base| format!("{}{path}", top_of(base)), None)
     }
 
     pub(crate) fn ask(&self, question: Question<'_>, body: &Value) -> Result<Reply> {
@@ -78,28 +95,42 @@ impl Http {
             Question::CheckByMode(subject) => {
                 format!("/compatibility/subjects/{}/versions?verbose=true", segment(subject))
             }
-            Question::CheckLatest(subject) => {
-                format!("/compatibility/subjects/{}/versions/latest?verbose=true", segment(subject))
+            Question::CheckVersion(subject, version) => {
+                format!(
+                    "/compatibility/subjects/{}/versions/{version}?verbose=true",
+                    segment(subject)
+                )
             }
         };
-        self.send(&path, Some(&body.to_string()))
+        self.send(|base| format!("{base}{path}"), Some(&body.to_string()))
     }
 
     /// A server may echo the credentials that it was sent.
     pub(crate) fn redact(&self, text: &str) -> String {
-        self.endpoint
-            .secrets
-            .iter()
-            .fold(text.into(), |text: String, secret| text.replace(secret, "***"))
+        let text = self.endpoint.oauth.as_ref().map_or(text.into(), |oauth| oauth.redact(text));
+        self.endpoint.secrets.iter().fold(text, |text, secret| text.replace(secret, "***"))
     }
 
-    fn send(&self, path: &str, body: Option<&str>) -> Result<Reply> {
-        let bases = &self.endpoint.bases;
+    fn send(&self, url_at: impl Fn(&str) -> String, body: Option<&str>) -> Result<Reply> {
+        let Endpoint { bases, oauth, .. } = &self.endpoint;
         let mut failures = 0;
+        let mut may_renew_token = oauth.is_some();
         loop {
+            let resume_at = *self.resume_at();
+            std::thread::sleep(resume_at.saturating_duration_since(Instant::now()));
             let turn = self.turn.load(Ordering::Relaxed);
-            let url = format!("{}{path}", bases[turn % bases.len()]);
-            let (outcome, retry_after) = match self.exchange(&url, body) {
+            let Address { url: base, agent } = &bases[turn % bases.len()];
+            let url = url_at(base);
+            let token = oauth.as_ref().map(OAuth::token).transpose()?;
+            let (outcome, retry_after) = match self.exchange(agent, &url, token.as_deref(), body) {
+                Ok(response)
+                    if response.status() == 401 && std::mem::take(&mut may_renew_token) =>
+                {
+                    if let Some((oauth, token)) = oauth.as_ref().zip(token) {
+                        oauth.expire(&token);
+                    }
+                    continue;
+                }
                 Ok(response) if !PASSING.contains(&response.status().as_u16()) => {
                     return self.reply(&url, body, response);
                 }
@@ -107,8 +138,8 @@ impl Http {
                     let retry_after = retry_after(&response);
                     (self.reply(&url, body, response), retry_after)
                 }
-                Err(error) if is_passing(&error) => (Err(unreachable(&url, &error)), None),
-                Err(error) => return Err(unreachable(&url, &error)),
+                Err(error) if is_passing(&error) => (Err(self.unreachable(&url, &error)), None),
+                Err(error) => return Err(self.unreachable(&url, &error)),
             };
             failures += 1;
             if failures >= usize::from(self.retries) + bases.len()
@@ -119,17 +150,32 @@ impl Http {
             self.turn.fetch_max(turn + 1, Ordering::Relaxed);
             if let Some(round) = failures.checked_sub(bases.len()) {
                 let ceiling = FIRST_WAIT.saturating_mul(1 << round.min(16)).min(LONGEST_WAIT);
-                std::thread::sleep(
-                    retry_after.unwrap_or_default() + ceiling.mul_f64(fastrand::f64()),
-                );
+                let wait = retry_after.unwrap_or_default()
+                    + ceiling.mul_f64(fastrand::f64().midpoint(1.0));
+                if outcome.is_ok_and(|reply| reply.status == 429) {
+                    let mut resume_at = self.resume_at();
+                    *resume_at = (Instant::now() + wait).max(*resume_at);
+                } else {
+                    std::thread::sleep(wait);
+                }
             }
         }
+    }
+
+    fn resume_at(&self) -> MutexGuard<'_, Instant> {
+        self.resume_at.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn unreachable(&self, url: &str, error: &ureq::Error) -> Error {
+        unreachable(url, error, self.endpoint.has_own_authorities)
     }
 
     /// Follows redirects of a GET, but only within the server, so that no credential goes elsewhere.
     fn exchange(
         &self,
+        agent: &ureq::Agent,
         url: &str,
+        token: Option<&str>,
         body: Option<&str>,
     ) -> std::result::Result<Response<Vec<u8>>, ureq::Error> {
         let mut url = url.to_owned();
@@ -142,12 +188,15 @@ impl Http {
                 .headers
                 .iter()
                 .fold(request, |request, (name, value)| request.header(name, value));
+            let request = match token {
+                Some(token) => request.header("authorization", format!("Bearer {token}")),
+                None => request,
+            };
             let (head, content) = match body {
-                Some(body) => self
-                    .endpoint
-                    .agent
-                    .run(request.method("POST").header("content-type", MEDIA_TYPE).body(body)?),
-                None => self.endpoint.agent.run(request.body(())?),
+                Some(body) => {
+                    agent.run(request.method("POST").header("content-type", MEDIA_TYPE).body(body)?)
+                }
+                None => agent.run(request.body(())?),
             }?
             .into_parts();
             let mut bytes = Vec::new();
@@ -220,12 +269,21 @@ impl Reply {
             429 => "; the registry is limiting requests, so try again later",
             _ if PASSING.contains(&self.status) => "; try again later",
             _ if self.error_code().is_none_or(|code| code < 1000) => {
-                "; check that the URL, with its path, is that of a schema registry"
+                return Error::advised(problem, Hint::CheckUrl);
             }
             _ => "",
         };
         Error::new(problem + advice)
     }
+}
+
+pub(crate) fn top_of(base: &str) -> &str {
+    let path_start = base.find("://").map_or(0, |scheme_end| scheme_end + 3);
+    let own_path = ["/contexts/", "/apis/", "/ui/"]
+        .iter()
+        .filter_map(|mark| format!("{}/", &base[path_start..]).find(mark))
+        .min();
+    own_path.map_or(base, |start| &base[..path_start + start])
 }
 
 fn location(response: &Response<Vec<u8>>) -> Option<&str> {
@@ -259,7 +317,9 @@ fn is_passing(error: &ureq::Error) -> bool {
     }
 }
 
-fn unreachable(url: &str, error: &ureq::Error) -> Error {
+/// The TLS library's errors reach us only as text.
+fn unreachable(url: &str, error: &ureq::Error, has_own_authorities: bool) -> Error {
+    const REISSUE: &str = "No setting makes avrovet accept it: have it issued again with `basicConstraints=CA:FALSE` and the host in `subjectAltName`";
     let cause = error.to_string();
     let problem = format!("cannot reach the registry at {url}: {cause}");
     match error {
@@ -268,10 +328,25 @@ fn unreachable(url: &str, error: &ureq::Error) -> Error {
             limit >> 20
         )),
         ureq::Error::Timeout(_) => Error::advised(problem, Hint::RaiseTimeout),
+        _ if cause.contains("CaUsedAsEndEntity") => Error::new(format!(
+            "{problem}; the server's certificate is marked as an authority's, as a self-signed one often is. {REISSUE}"
+        )),
+        _ if cause.contains("NotValidForName") || cause.contains("not valid for name") => {
+            Error::new(format!(
+                "{problem}; use a host that the certificate lists in `subjectAltName`. Its common name (CN) does not count, so one that lists no host must be issued again"
+            ))
+        }
+        _ if cause.contains("UnsupportedCertVersion") => Error::new(format!(
+            "{problem}; the server's certificate is of X.509 version 1, which has only a common name (CN). {REISSUE}"
+        )),
+        _ if cause.contains("UnknownIssuer") && has_own_authorities => Error::new(
+            problem
+                + "; none of the authorities that were given has issued its certificate. Add the one that has, with any between them",
+        ),
         _ if cause.contains("UnknownIssuer") => Error::advised(problem, Hint::GiveAuthority),
         _ if cause.contains("CertificateRequired") => {
             Error::advised(problem, Hint::GiveClientCertificate)
         }
-        _ => Error::new(problem + "; check the URL, and HTTPS_PROXY and NO_PROXY"),
+        _ => Error::new(problem + "; check the URL, and https_proxy, http_proxy and NO_PROXY"),
     }
 }

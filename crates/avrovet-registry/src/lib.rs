@@ -19,16 +19,21 @@
 #![warn(missing_docs)]
 
 mod access;
+mod audit;
 mod check;
 mod client;
 mod confirm;
 mod error;
 mod export;
 mod http;
+mod oauth;
+mod proxy;
 mod released;
+mod server;
 mod stored;
 
 pub use access::Access;
+pub use audit::Audited;
 pub use check::{CheckOptions, Proposal};
 pub use client::Registry;
 pub use error::{Error, Hint};

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use crate::client::{NO_SUBJECT, Registry};
 use crate::error::{Error, Hint, Result};
 use crate::http::segment;
+use crate::server::Server;
 use crate::stored::{Metadata, Stored, qualified};
 
 const NO_SUBJECT_CONFIG: u64 = 40408;
@@ -25,6 +26,9 @@ struct Settings {
     compatibility_policy: Option<String>,
     default_metadata: Option<Metadata>,
     override_metadata: Option<Metadata>,
+    /// Whether these credentials may not read the settings, so that none is known.
+    #[serde(skip)]
+    is_forbidden: bool,
     #[serde(flatten)]
     others: BTreeMap<String, serde_json::Value>,
 }
@@ -54,6 +58,20 @@ impl Registry {
     pub(crate) fn released(&self, subject: &str) -> Result<Released<'_>> {
         let (subject, settings) = self.behind_alias(subject)?;
         let numbers = self.numbers(&subject)?.unwrap_or_default();
+        self.released_with(subject, settings, numbers)
+    }
+
+    /// For a subject that the registry has listed, with these live versions.
+    pub(crate) fn released_as(&self, subject: &str, numbers: Vec<i64>) -> Result<Released<'_>> {
+        self.released_with(subject.into(), self.behind_alias(subject)?.1, numbers)
+    }
+
+    fn released_with(
+        &self,
+        subject: String,
+        settings: Settings,
+        numbers: Vec<i64>,
+    ) -> Result<Released<'_>> {
         let newest = numbers.last().map(|&number| self.version(&subject, number)).transpose()?;
         let layers = [
             settings.default_metadata.as_ref(),
@@ -94,11 +112,18 @@ impl Registry {
 
     fn settings(&self, subject: &str) -> Result<Settings> {
         let own = self.http.get(&format!("/config/{}?defaultToGlobal=true", segment(subject)))?;
-        if own.is_not_found(&[NO_SUBJECT, NO_SUBJECT_CONFIG]) {
-            self.http.get("/config")?.parse()
+        // Apicurio says NONE for a subject without a rule of its own, and then applies the global rule.
+        let has_no_rule = self.is_apicurio()
+            && own.json.as_ref().is_some_and(|own| own["compatibilityLevel"] == "NONE");
+        let reply = if has_no_rule || own.is_not_found(&[NO_SUBJECT, NO_SUBJECT_CONFIG]) {
+            self.http.get("/config")?
         } else {
-            own.parse()
+            own
+        };
+        if reply.status == 403 {
+            return Ok(Settings { is_forbidden: true, ..Settings::default() });
         }
+        reply.parse()
     }
 
     fn access_mode(&self, subject: &str) -> Result<AccessMode> {
@@ -119,6 +144,11 @@ impl Released<'_> {
     }
 
     pub(crate) fn mode(&self) -> Result<Mode> {
+        if self.settings.is_forbidden {
+            let message =
+                format!("these credentials may not read the mode of `{}` (HTTP 403)", self.subject);
+            return Err(Error::advised(message, Hint::ChooseMode));
+        }
         let level = self.settings.compatibility_level.as_deref().unwrap_or_default();
         level.parse().map_err(|_| {
             let message = format!(
@@ -137,28 +167,45 @@ impl Released<'_> {
         if review.registry_accepts() == Some(true) || self.numbers.len() <= history.len() {
             return Ok(review);
         }
-        history.registry_mut().recognised =
-            Some(self.recognised(&self.registry.versions(&self.subject, &self.numbers)?)?);
+        history.registry_mut().recognised = Some(self.recognised(&self.all_versions()?)?);
         Ok(subject.check(&history, policy)?)
+    }
+
+    pub(crate) fn all_versions(&self) -> Result<Vec<Arc<Stored>>> {
+        self.registry.versions(&self.subject, &self.numbers)
+    }
+
+    /// All that a transitive mode compares with.
+    pub(crate) fn whole_history(&self) -> Result<History> {
+        let compared = self.compared(Mode::FullTransitive)?;
+        let mut history = self.registry.history_of(&self.subject, &compared)?;
+        history.registry_mut().checks_new_schemas = self.checks_new_schemas();
+        if compared.len() < self.numbers.len() {
+            history.note(format!(
+                "`{}` is compared only within the compatibility group of its newest version.",
+                self.subject
+            ));
+        }
+        Ok(history)
+    }
+
+    fn checks_new_schemas(&self) -> Option<bool> {
+        let Settings { normalize, validate_new_schemas, .. } = self.settings;
+        normalize
+            .filter(|normalize| *normalize)
+            .or(validate_new_schemas.filter(|validates| !validates))
     }
 
     fn history(&self, subject: &Subject, policy: &Policy) -> Result<History> {
         let compared = self.compared(policy.mode)?;
-        let mut history = History::new();
-        for stored in compared.iter().filter(|stored| stored.foreign_type().is_none()) {
-            history.push(stored.version.to_string(), self.registry.schema(stored, &self.subject)?);
-        }
+        let mut history = self.registry.history_of(&self.subject, &compared)?;
         if !policy.mode.is_transitive()
             && compared.first().is_some_and(|oldest| Some(&oldest.version) != self.numbers.first())
         {
             history.mark_partial();
         }
         let settings = history.registry_mut();
-        settings.checks_new_schemas = self
-            .settings
-            .normalize
-            .filter(|normalize| *normalize)
-            .or(self.settings.validate_new_schemas.filter(|validates| !validates));
+        settings.checks_new_schemas = self.checks_new_schemas();
         settings.refusal = self
             .read_only()
             .or_else(|| foreign_version(&compared, policy.mode))
@@ -182,12 +229,7 @@ impl Released<'_> {
         let is_in_group =
             |stored: &Arc<Stored>| group(stored.metadata.as_ref()) == group(Some(&self.metadata));
         if mode.is_transitive() {
-            return Ok(self
-                .registry
-                .versions(&self.subject, &self.numbers)?
-                .into_iter()
-                .filter(is_in_group)
-                .collect());
+            return Ok(self.all_versions()?.into_iter().filter(is_in_group).collect());
         }
         let mut newest_first =
             self.numbers.iter().rev().map(|&number| self.registry.version(&self.subject, number));
@@ -261,6 +303,9 @@ impl Released<'_> {
                 policy.mode
             ));
         }
+        if self.settings.is_forbidden {
+            history.note(format!("These credentials may not read the settings of `{subject}`; the prediction is for {} and the default settings.", policy.mode));
+        }
         if let Some(key) = &self.settings.compatibility_group {
             history.note(format!("`{subject}` is compared only within its `{key}` group. The prediction is for a registration without metadata, which inherits the newest version's."));
         }
@@ -309,12 +354,20 @@ impl Released<'_> {
         {
             history.note(format!("`{subject}` is taken for a new subject. Did you mean {near}?"));
         }
-        if policy.target != Target::Confluent7
-            && compared.last().is_some_and(|newest| newest.guid.is_none())
-        {
-            let note = "This server sends no schema GUIDs, so it may not be Confluent 8, which the prediction is for. ";
-            history.note_with_hint(note, avrovet_core::Hint::TargetConfluent7);
+        if compared.last().is_some_and(|newest| newest.guid.is_some()) {
+            return;
         }
+        let server = self.registry.server();
+        history.registry_mut().checks_only_by_version = server != Server::Other;
+        match server {
+Server::Karapace(release) => history.note_with_hint(format!("This server is Karapace {release}, and the prediction is for Confluent. Karapace lets bad defaults and hyphens in field names pass, and refuses comments; "), avrovet_core::Hint::AskRegistry),
+Server::Apicurio => history.note_with_hint("This server is Apicurio, and the prediction is for Confluent; ", avrovet_core::Hint::AskRegistry),
+Server::Other if policy.target != Target::Confluent7 && self.exists() => {
+let note = "This server sends no schema GUIDs, so it may not be Confluent 8, which the prediction is for. ";
+history.note_with_hint(note, avrovet_core::Hint::TargetConfluent7);
+}
+Server::Other => {}
+}
     }
 }
 

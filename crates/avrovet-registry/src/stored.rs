@@ -14,6 +14,8 @@ pub(crate) struct Stored {
     pub(crate) version: i64,
     pub(crate) id: Option<i64>,
     pub(crate) guid: Option<String>,
+    /// When it was stored, in milliseconds since 1970.
+    pub(crate) ts: Option<i64>,
     pub(crate) schema: String,
     pub(crate) schema_type: Option<String>,
     pub(crate) references: Option<Vec<Reference>>,

@@ -4,6 +4,7 @@
 mod data;
 mod files;
 mod folder;
+mod log;
 mod problem;
 mod schemas;
 #[cfg(test)]
@@ -23,6 +24,7 @@ enum Request {
     Validate(schemas::ValidateRequest),
     Diff(schemas::DiffRequest),
     Check(schemas::CheckRequest),
+    Log(log::LogRequest),
     Decode(data::DecodeRequest),
     Encode(data::EncodeRequest),
     Types(data::TypesRequest),
@@ -99,6 +101,7 @@ pub fn run(request: &str, bytes: &[u8]) -> Result<String, JsError> {
         Request::Validate(request) => to_json(request.run(), with_references),
         Request::Diff(request) => to_json(request.run(), with_references),
         Request::Check(request) => to_json(request.run(), with_references),
+        Request::Log(request) => to_json(request.run(), with_references),
         Request::Decode(request) => to_json(request.run(bytes), for_data),
         Request::Encode(request) => to_json(request.run(), for_data),
         Request::Types(request) => to_json(request.run(), for_data),

@@ -6,7 +6,7 @@ use serde::Serialize;
 pub(crate) struct Problem {
     /// The editor or field that it is in.
     input: &'static str,
-    error: Error,
+    error: Box<Error>,
     unwrapped: Option<String>,
 }
 
@@ -19,11 +19,11 @@ pub(crate) trait Within<T> {
 
 impl<T> Within<T> for Result<T, Error> {
     fn within(self, input: &'static str) -> Result<T, Problem> {
-        self.map_err(|error| Problem { input, error, unwrapped: None })
+        self.map_err(|error| Problem { input, error: error.into(), unwrapped: None })
     }
 
     fn within_schema(self, input: &'static str, source: &Source) -> Result<T, Problem> {
-        self.map_err(|error| Problem { input, error, unwrapped: source.unwrapped() })
+        self.map_err(|error| Problem { input, error: error.into(), unwrapped: source.unwrapped() })
     }
 }
 

@@ -280,6 +280,9 @@ impl CheckRequest {
         policy.target = self.target;
         let subject = Subject::of(declared.subject_name(self.subject.trim()), declared);
         let mut review = subject.check(history, &policy).within("proposal")?;
+        if let Some(saved) = history.mode().filter(|saved| *saved != self.mode) {
+            review.note(format!("When this history was saved, its subject was under {saved}; only that mode predicts its registry."));
+        }
         if history
             .versions()
             .last()

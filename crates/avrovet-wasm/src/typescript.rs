@@ -2,7 +2,7 @@
 
 use ts_rs::{Config, TS};
 
-use crate::{ProblemAnswer, RuleText, RulesAnswer, data, folder, schemas};
+use crate::{ProblemAnswer, RuleText, RulesAnswer, data, folder, log, schemas};
 
 const HEADER: &str = "// Generated from the types of avrovet-wasm. To renew: SNAPSHOTS=overwrite cargo test --workspace
 
@@ -25,6 +25,8 @@ fn the_pages_types_are_those_of_the_jobs() {
         schemas::CheckRequest,
         schemas::CheckAnswer,
         schemas::Witnessed,
+        log::LogRequest,
+        log::LogAnswer,
         data::Context,
         data::TypesRequest,
         data::TypesAnswer,

@@ -13,6 +13,9 @@ pub(crate) type Result<T> = std::result::Result<T, Failure>;
 #[derive(Debug)]
 pub(crate) enum Failure {
     Core(avrovet_core::Error),
+    Registry(String),
+    Io(String),
+    /// The request, a file, the settings or git are not as the job needs them.
     Other(String),
 }
 
@@ -21,10 +24,28 @@ impl Failure {
         Self::Other(message.into())
     }
 
+    /// What JSON calls it.
+    pub(crate) fn kind(&self) -> &'static str {
+        match self {
+            Self::Core(error) => match error.kind() {
+                ErrorKind::Limit => "limit",
+                ErrorKind::Schema => "schema",
+                ErrorKind::Data => "data",
+                ErrorKind::Io(_) => "io",
+                _ => "usage",
+            },
+            Self::Registry(_) => "registry",
+            Self::Io(_) => "io",
+            Self::Other(_) => "project",
+        }
+    }
+
     pub(crate) fn print(&self) {
         let (findings, message) = match self {
             Self::Core(error) => (error.render_findings(), error.summary()),
-            Self::Other(message) => (String::new(), message.as_str()),
+            Self::Registry(message) | Self::Io(message) | Self::Other(message) => {
+                (String::new(), message.as_str())
+            }
         };
         output::tell(&format!("{findings}error: {}\n", printable(message)));
     }
@@ -67,7 +88,7 @@ impl From<avrovet_registry::Error> for Failure {
         match error {
             Error::Core(error) => error.into(),
             Error::Registry { message, hint, .. } => {
-                Self::Other(wording::of_registry(&message, hint.as_ref()))
+                Self::Registry(wording::of_registry(&message, hint.as_ref()))
             }
             other => Self::Other(other.to_string()),
         }
@@ -76,7 +97,7 @@ impl From<avrovet_registry::Error> for Failure {
 
 impl From<std::io::Error> for Failure {
     fn from(error: std::io::Error) -> Self {
-        Self::Other(error.to_string())
+        Self::Io(error.to_string())
     }
 }
 
@@ -84,7 +105,9 @@ impl fmt::Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Core(error) => error.fmt(formatter),
-            Self::Other(message) => formatter.write_str(message),
+            Self::Registry(message) | Self::Io(message) | Self::Other(message) => {
+                formatter.write_str(message)
+            }
         }
     }
 }

@@ -22,6 +22,7 @@ fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(error) => return output::usage(&error),
     };
+    let wants_json = arguments.command.format() == Some(avrovet_core::Format::Json);
     let pool = rayon::ThreadPoolBuilder::new()
         .stack_size(STACK_BYTES)
         .num_threads(commands::threads())
@@ -34,6 +35,9 @@ fn main() -> ExitCode {
         Ok(status) => status.into(),
         Err(failure) => {
             failure.print();
+            if wants_json {
+                output::error_as_json(failure.kind(), &failure.to_string());
+            }
             ExitCode::from(output::COULD_NOT_BE_DONE)
         }
     }

@@ -17,6 +17,8 @@ use crate::wording;
 pub(crate) enum Status {
     Passed,
     Failed,
+    /// A part of it could not be done, and the result says which.
+    Incomplete,
 }
 
 impl Status {
@@ -127,7 +129,11 @@ pub(crate) fn report(report: Report, format: Format) -> io::Result<Status> {
     } else {
         report.render(format)
     })?;
-    let status = Status::failed_if(report.is_blocked());
+    let status = if report.is_incomplete() {
+        Status::Incomplete
+    } else {
+        Status::failed_if(report.is_blocked())
+    };
     // Freeing a large history takes longer than printing it, and the process is about to end.
     std::mem::forget(report);
     Ok(status)
@@ -140,6 +146,21 @@ pub(crate) fn tell(text: &str) {
 
 pub(crate) fn note(text: &str) {
     tell(&format!("note: {}\n", printable(text)));
+}
+
+/// For a script that reads only standard output.
+pub(crate) fn error_as_json(kind: &str, message: &str) {
+    let error = serde_json::json!({"format_version": 1, "error": {"kind": kind, "message": without_passwords(message)}});
+    // Standard error has been told, and the exit status says the rest.
+    let _ = print(&format!("{error:#}\n"));
+}
+
+/// Arguments that cannot be parsed are searched for the format.
+fn asks_for_json() -> bool {
+    let arguments: Vec<_> =
+        std::env::args_os().map(|argument| argument.to_ascii_lowercase()).collect();
+    arguments.iter().any(|argument| argument == "--format=json")
+        || arguments.windows(2).any(|pair| pair == ["--format", "json"])
 }
 
 pub(crate) fn usage(error: &clap::Error) -> ExitCode {
@@ -157,6 +178,9 @@ pub(crate) fn usage(error: &clap::Error) -> ExitCode {
             .map(|line| printable(line).into_owned() + "\n")
             .collect::<String>(),
     );
+    if asks_for_json() {
+        error_as_json("usage", error.to_string().trim_start_matches("error: ").trim_end());
+    }
     ExitCode::from(COULD_NOT_BE_DONE)
 }
 

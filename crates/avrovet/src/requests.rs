@@ -5,11 +5,14 @@ use std::time::Duration;
 
 use avrovet_core::{Format, Policy};
 use avrovet_project::{
-    CheckRequest, ConfigFile, DiffRequest, FixRequest, Options, Released, Revisions,
+    AuditRequest, CheckRequest, ConfigFile, DiffRequest, FixRequest, LogRequest, Options,
+    PolicyOverrides, Released, Revisions,
 };
 use avrovet_registry::{Access, CheckOptions};
 
-use crate::arguments::{Check, Diff, Fix, ProjectFlags, RegistryFlags, Validate};
+use crate::arguments::{
+    Audit, Check, Diff, Fix, Log, PolicyFlags, ProjectFlags, RegistryFlags, Validate,
+};
 use crate::output;
 
 impl ProjectFlags {
@@ -46,6 +49,7 @@ impl Validate {
         request.policy.target = self.target;
         // What is valid does not depend on how strict a team's checks are.
         request.policy.fail_on = Some(Policy::default().fail_on);
+        request.listing.quiet = self.quiet;
         request.listing.limit = self.presentation.limit();
         request
     }
@@ -60,17 +64,22 @@ impl Check {
     }
 
     pub(crate) fn request(&self) -> CheckRequest {
-        let mut request = CheckRequest::new(&self.paths, self.released());
-        if self.paths.is_empty() {
+        self.request_or(Released::VersionedFiles)
+    }
+
+    /// `fallback` is for when no flag says where the released versions are.
+    fn request_or(&self, fallback: Released) -> CheckRequest {
+        let mut request = CheckRequest::new(&self.paths, self.released().unwrap_or(fallback));
+        if self.paths.is_empty()
+            && matches!(request.released, Released::Git(_) | Released::VersionedFiles)
+        {
             request.paths.push(".".into());
         }
         request.released_refs.clone_from(&self.old_refs);
         request.subject.clone_from(&self.subject);
-        request.policy.mode = self.policy.mode;
-        request.policy.target = self.policy.target;
-        request.policy.aliases = self.policy.aliases;
-        request.policy.logical_types = self.policy.logical_types;
-        request.policy.fail_on = self.policy.fail_on;
+        request.policy = self.policy.overrides();
+        request.baseline.clone_from(&self.baseline);
+        request.listing.quiet = self.quiet;
         request.listing.witnesses = self.witnesses;
         request.listing.advisory = self.advisory;
         request.listing.request = self.request;
@@ -78,8 +87,8 @@ impl Check {
         request
     }
 
-    fn released(&self) -> Released {
-        if let Some(revision) = &self.git {
+    fn released(&self) -> Option<Released> {
+        Some(if let Some(revision) = &self.git {
             let mut revisions = Revisions::new(revision);
             revisions.takes_merge_base = !self.no_merge_base;
             revisions.since.clone_from(&self.since);
@@ -92,16 +101,87 @@ impl Check {
             options.confirm = self.confirm;
             Released::Registry(Box::new(self.access.access()), options)
         } else if self.against.is_empty() {
-            Released::Nothing
+            return None;
         } else {
             Released::Files(self.against.clone())
+        })
+    }
+}
+
+impl PolicyFlags {
+    fn overrides(&self) -> PolicyOverrides {
+        let mut overrides = PolicyOverrides::default();
+        overrides.mode = self.mode;
+        overrides.target = self.target;
+        overrides.aliases = self.aliases;
+        overrides.logical_types = self.logical_types;
+        overrides.fail_on = self.fail_on;
+        overrides
+    }
+}
+
+/// For a command that reads a whole history.
+fn past(git: Option<&String>, since: Option<&String>, access: &RegistryFlags) -> Released {
+    if let Some(revision) = git {
+        let mut revisions = Revisions::new(revision);
+        revisions.since = since.cloned();
+        Released::Git(revisions)
+    } else if access.registry.is_some() {
+        Released::Registry(Box::new(access.access()), CheckOptions::default())
+    } else {
+        Released::VersionedFiles
+    }
+}
+
+impl Audit {
+    pub(crate) fn options(&self) -> Options {
+        let mut options = self.project.options(self.paths.first());
+        options.names_files_from_top = is_for_ci(self.presentation.format);
+        options.exclude.clone_from(&self.exclude);
+        options
+    }
+
+    pub(crate) fn request(&self) -> AuditRequest {
+        let mut check = CheckRequest::new(
+            &self.paths,
+            past(self.git.as_ref(), self.since.as_ref(), &self.access),
+        );
+        if self.paths.is_empty() {
+            check.paths.push(".".into());
         }
+        check.policy = self.policy.overrides();
+        check.baseline.clone_from(&self.baseline);
+        check.listing.witnesses = self.witnesses;
+        check.listing.advisory = self.advisory;
+        check.listing.quiet = self.quiet;
+        check.listing.limit = self.presentation.limit();
+        let mut request = AuditRequest::new(check);
+        request.subjects.clone_from(&self.subjects);
+        request.write_baseline.clone_from(&self.write_baseline);
+        request
+    }
+}
+
+impl Log {
+    pub(crate) fn request(&self) -> LogRequest {
+        let mut released = match &self.history {
+            Some(file) => Released::History(file.clone(), self.arrays),
+            None => past(self.git.as_ref(), self.since.as_ref(), &self.access),
+        };
+        if let Released::Git(revisions) = &mut released {
+            revisions.takes_merge_base = false;
+        }
+        let mut request = LogRequest::new(released);
+        request.file.clone_from(&self.file);
+        request.subject.clone_from(&self.subject);
+        request.path.clone_from(&self.path);
+        request
     }
 }
 
 impl Fix {
     pub(crate) fn request(&self) -> FixRequest {
-        let mut request = FixRequest::new(self.check.request());
+        let mut request = FixRequest::new(self.check.request_or(Released::Nothing));
         request.guesses = self.guesses;
         request.write = self.write;
         request
@@ -137,6 +217,10 @@ impl RegistryFlags {
         access.basic_auth =
             self.basic_auth.clone().filter(|given| !given.trim().is_empty()).or_else(key_pair);
         access.bearer_token.clone_from(&self.bearer_token);
+        access.oauth_token_url.clone_from(&self.oauth_token_url);
+        access.oauth_client_id.clone_from(&self.oauth_client_id);
+        access.oauth_client_secret.clone_from(&self.oauth_client_secret);
+        access.oauth_scope.clone_from(&self.oauth_scope);
         access.logical_cluster.clone_from(&self.logical_cluster);
         access.identity_pool.clone_from(&self.identity_pool);
         access.ca_cert = self.ca_cert.clone().map(PathBuf::from);

@@ -65,6 +65,9 @@ pub(crate) fn of_project(message: &str, hint: Option<&avrovet_project::Hint>) ->
         Some(Hint::CheckAgainstFiles) => {
             "; check it with `--against`, or `exclude` it in avrovet.toml"
         }
+        Some(Hint::NameReleased) => {
+            "; say where they are with a flag such as `--git REV` or `--registry URL`, or set `versions` in avrovet.toml. `--help` lists the flags"
+        }
         Some(Hint::CutHistory) => ", or cut the history with `--since REV`",
         _ => "",
     };
@@ -80,9 +83,17 @@ pub(crate) fn of_registry(message: &str, hint: Option<&avrovet_registry::Hint>) 
             "; if that is the registry, name it with `--registry`, and if it is a login page, give credentials"
         }
         Some(Hint::CheckCredentials) => {
-            "; check the credentials: `--basic-auth`, `--bearer-token` or their variables"
+            "; check the credentials: `--basic-auth`, `--bearer-token`, the `--oauth` flags or their variables"
         }
         Some(Hint::GiveOneCredential) => "; give the same in each, or one set with `--basic-auth`",
+        Some(Hint::CompleteOAuth) => {
+            "; give `--oauth-token-url`, `--oauth-client-id` and `--oauth-client-secret`, or their variables"
+        }
+        Some(Hint::CheckUrl) => "; check that the URL, with its path, is that of a schema registry",
+        Some(Hint::ConfirmNewSubject) => {
+            "; with `--confirm`, avrovet asks in a way that tells the two apart"
+        }
+        Some(Hint::NameOtherSubject) => " Name another with `--subject`.",
         Some(Hint::GiveAuthority) => "; name its certificate authority with `--ca-cert`",
         Some(Hint::GiveClientCertificate) => "; give a client certificate with `--client-cert`",
         Some(Hint::GiveClientKey) => "; name one with `--client-key`",

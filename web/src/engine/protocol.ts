@@ -23,6 +23,7 @@ export interface Requests {
   validate: jobs.ValidateRequest;
   diff: jobs.DiffRequest;
   check: jobs.CheckRequest;
+  log: jobs.LogRequest;
   decode: jobs.DecodeRequest & { file: Uint8Array | null };
   encode: jobs.EncodeRequest;
   types: jobs.TypesRequest;
@@ -38,6 +39,7 @@ export interface Answers {
   validate: jobs.ValidateAnswer;
   diff: jobs.DiffAnswer;
   check: jobs.CheckAnswer;
+  log: jobs.LogAnswer;
   decode: jobs.DecodeAnswer;
   encode: jobs.EncodeAnswer;
   types: jobs.TypesAnswer;

@@ -12,7 +12,7 @@ use super::outline::ImportKind;
 use super::{Imports, order};
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Severity, rules};
-use crate::schema::{Dialect, Fault, Parsers, Part, Schema, SharedTypes, Target};
+use crate::schema::{Dialect, Fault, Parsers, Schema, SharedTypes, Target};
 use crate::source::{DeclarationKind, DeclarationWriter, LimitPassed, Source, SyntaxError, quote};
 use crate::{limits, lint};
 
@@ -201,7 +201,7 @@ impl Compiled {
                 let is_unused = position == 0
                     && fault.span.source.is(self.file())
                     && by_name
-                        .get_index_of(owner(&schema, fault.part))
+                        .get_index_of(fault.part.owner(&schema))
                         .is_none_or(|owner| !used.contains(&owner));
                 let is_beside_the_point = fault.rule == &rules::UNRESOLVED_NAME
                     && (self.is_incomplete
@@ -237,18 +237,6 @@ fn messages_by_name<'a>(
         replaced.extend(by_name.insert(name, message).map(|(earlier, _)| earlier.clone()));
     }
     by_name
-}
-
-/// The full name of the type in whose definition a part is.
-fn owner(schema: &Schema, part: Part) -> &str {
-    match part {
-        Part::Root => "",
-        Part::Field(field) => schema.field(field).record().full_name(),
-        Part::Type(ty) => match schema.get(ty).parent() {
-            Some(field) if !schema.get(ty).is_named() => field.record().full_name(),
-            _ => schema.get(ty).full_name(),
-        },
-    }
 }
 
 fn union_of<'a>(

@@ -11,6 +11,7 @@ mod order;
 mod outline;
 mod protocol;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -18,6 +19,7 @@ use foldhash::HashSet;
 pub use declared::Declared;
 
 use crate::error::Result;
+use crate::schema::shared::visit_mentions;
 use crate::schema::{SharedTypes, name};
 use crate::source::Source;
 use crate::source::edit::Edit;
@@ -101,6 +103,33 @@ impl Declarations {
                 own.map(|(_, source)| source.clone()).collect()
             }
         }
+    }
+
+    /// The full names of the types that it offers to other files.
+    pub fn defined_names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for source in self.exports() {
+            visit_mentions(&source, &mut |mention| {
+                names.extend(mention.is_definition.then(|| mention.full_name.to_owned()));
+            });
+        }
+        names
+    }
+
+    /// The full names that it uses and leaves to other files to define, in order. Where no file has
+    /// one, the type of the same short name without a namespace may be meant.
+    pub fn missing_names(&self) -> Vec<String> {
+        let (mut used, mut defined) = (BTreeSet::new(), HashSet::default());
+        for source in self.exports() {
+            visit_mentions(&source, &mut |mention| {
+                if mention.is_definition {
+                    defined.insert(mention.full_name.to_owned());
+                } else if !defined.contains(mention.full_name) {
+                    used.insert(mention.full_name.to_owned());
+                }
+            });
+        }
+        used.into_iter().filter(|name| !defined.contains(name)).collect()
     }
 
     /// Its main schema, or else each type of its own that no other uses. Only a schema in JSON takes

@@ -22,6 +22,9 @@ pub struct Change {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub(crate) file: Option<String>,
+    /// For a symbol that comes or goes, the enum's short name and the symbol.
+    #[serde(skip)]
+    pub(crate) symbol: Option<Box<(String, String)>>,
 }
 
 impl Change {
@@ -44,6 +47,7 @@ impl Change {
             old_location: old,
             new_location: new,
             file: None,
+            symbol: None,
         }
     }
 

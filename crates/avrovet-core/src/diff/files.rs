@@ -46,7 +46,7 @@ impl Diff {
         name: &str,
         old: Option<&Declared>,
         new: Option<&Declared>,
-    ) -> Result<Option<(String, Option<Schema>, Option<Schema>)>> {
+    ) -> Result<Option<Pair>> {
         let part = new
             .or(old)
             .and_then(Declared::part_name)

@@ -8,6 +8,7 @@ mod change;
 mod files;
 mod messages;
 mod structure;
+mod symbols;
 mod validity;
 
 use std::cmp::Reverse;
@@ -16,6 +17,7 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 pub use change::{Change, ChangeKind, Deployment, Impact};
+pub(crate) use symbols::with_symbols_joined;
 
 use validity::Invalidity;
 
@@ -138,7 +140,13 @@ impl Diff {
     ) -> Result<()> {
         let mut seen = HashSet::default();
         let mut protocols = Vec::new();
-        for (name, old, new) in schemas {
+        let schemas: Vec<_> = schemas.into_iter().collect();
+        let has_moved = |removed: &Schema| {
+            schemas.iter().any(|(_, before, after)| {
+                after.as_ref().is_some_and(|after| removed.has_moved_into(before.as_ref(), after))
+            })
+        };
+        for (name, old, new) in schemas.iter().cloned() {
             let place = |schema: &Schema| Some(Location(schema.root().span()));
             let whole = |kind, schema: &Schema, verb: &str, old, new| {
                 Change::new(
@@ -169,6 +177,7 @@ impl Diff {
                     changes.push(whole(ChangeKind::SchemaAdded, new, "added", None, place(new)));
                     changes
                 }
+                (Some(old), None) if has_moved(old) => continue,
                 (Some(old), None) => {
                     vec![whole(ChangeKind::SchemaRemoved, old, "removed", place(old), None)]
                 }

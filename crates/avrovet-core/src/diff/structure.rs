@@ -12,7 +12,6 @@ use crate::schema::matching::{pair_branches, pair_fields};
 use crate::schema::route::Budget;
 use crate::schema::{Field, FieldId, Kind, Schema, Type, TypeId};
 use crate::source::LimitPassed;
-use crate::source::words::names;
 
 /// Two types that stand in the same place.
 #[derive(Clone, Copy)]
@@ -279,17 +278,12 @@ impl<'a> ChangeFinder<'a> {
     }
 
     fn symbols(&mut self, old: Type<'_>, new: Type<'_>) {
-        for (kind, own, other, verb) in [
-            (ChangeKind::SymbolRemoved, old, new, "loses"),
-            (ChangeKind::SymbolAdded, new, old, "gains"),
-        ] {
+        for (kind, own, other) in
+            [(ChangeKind::SymbolRemoved, old, new), (ChangeKind::SymbolAdded, new, old)]
+        {
             let symbols = own.symbols_missing_from(other);
             for symbol in symbols {
-                let message = format!(
-                    "the enum `{}` {verb} the symbol {}",
-                    new.short_name(),
-                    names([symbol])
-                );
+                let message = super::symbols::message(kind, new.short_name(), &[symbol]);
                 let change = self.found.add(
                     kind,
                     new.path(),
@@ -297,6 +291,8 @@ impl<'a> ChangeFinder<'a> {
                     old.span_at("symbols"),
                     new.span_at("symbols"),
                 );
+                self.found.changes[change].symbol =
+                    Some(Box::new((new.short_name().into(), symbol.into())));
                 self.found.anchor(
                     change,
                     [Anchor::Symbols(old.id, new.id, kind == ChangeKind::SymbolRemoved)],

@@ -54,6 +54,15 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub(crate) accept: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub(crate) origin: Option<Box<Origin>>,
+    /// Whether it is accepted because a baseline has it.
+    #[serde(skip)]
+    pub(crate) is_in_baseline: bool,
+    /// For either half of a field's rename, a text that the other half has too.
+    #[serde(skip)]
+    pub(crate) renamed_fields: Option<Box<str>>,
     /// Whether its rule is not about names, though its cause is a rename.
     #[serde(skip)]
     pub(crate) is_rename: bool,
@@ -74,6 +83,9 @@ impl Finding {
             rule,
             key,
             accept: None,
+            origin: None,
+            is_in_baseline: false,
+            renamed_fields: None,
             is_rename: false,
             call_note: None,
             severity: rule.severity(),
@@ -166,6 +178,22 @@ impl Finding {
         self.accepted.as_deref()
     }
 
+    /// In an audit, where in the history a break comes from.
+    pub fn origin(&self) -> Option<&Origin> {
+        self.origin.as_deref()
+    }
+
+    /// Its severity, had nobody accepted it.
+    pub(crate) fn own_severity(&self) -> Severity {
+        self.accepted.as_ref().map_or(self.severity, |accepted| accepted.severity)
+    }
+
+    pub(crate) fn accept_for(&mut self, reason: String) {
+        self.accepted = Some(Box::new(Acceptance { reason, severity: self.severity }));
+        self.severity = Severity::Info;
+        self.fix = None;
+    }
+
     /// For a blocker, the entry of `avrovet.toml` that would accept it.
     pub fn accept_entry(&self) -> Option<&str> {
         self.accept.as_deref()
@@ -210,4 +238,18 @@ pub struct Acceptance {
     pub reason: String,
     /// What the finding's severity would otherwise be.
     pub severity: Severity,
+}
+
+/// Where in a history a break comes from.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Origin {
+    /// The version that brought it. `None` if that is not yet released.
+    pub version: Option<String>,
+    /// The day of that version, such as `2024-03-01`, if it is known.
+    pub date: Option<String>,
+    /// For a backward break, the oldest version from which on no data meets it. `None` if no
+    /// released version is free of it.
+    pub replays_from: Option<String>,
 }

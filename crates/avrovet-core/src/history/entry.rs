@@ -12,6 +12,8 @@ pub(super) struct Entry {
     pub(super) number: Option<i64>,
     pub(super) references: Vec<Reference>,
     pub(super) is_deleted: bool,
+    /// When the registry stored it, in milliseconds since 1970.
+    pub(super) timestamp: Option<i64>,
 }
 
 /// A type that a version takes from a version of another subject.
@@ -25,7 +27,14 @@ pub(super) struct Reference {
 impl Entry {
     /// A schema with nothing around it.
     pub(super) fn bare(source: Source) -> Self {
-        Self { source, subject: None, number: None, references: Vec::new(), is_deleted: false }
+        Self {
+            source,
+            subject: None,
+            number: None,
+            references: Vec::new(),
+            is_deleted: false,
+            timestamp: None,
+        }
     }
 
     /// A schema, a schema in a string, or a registry's version object.
@@ -61,6 +70,7 @@ impl Entry {
                 .flat_map(Node::items)
                 .map(reference)
                 .collect(),
+            timestamp: node.get("ts").and_then(Node::as_i64),
             is_deleted: node.get("deleted").is_some_and(|deleted| deleted.raw() == "true"),
         })
     }

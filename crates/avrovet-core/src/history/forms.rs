@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::ArrayReading;
+use super::Mode;
 use super::entry::Entry;
 use super::references::Referenced;
 use crate::error::{Error, Result};
@@ -12,10 +13,17 @@ use crate::source::words::{clipped, count, names};
 use crate::source::{JsonKind, Node, Source};
 
 pub(super) struct Read {
-    /// Each with the registry's number, if it has one.
-    pub(super) versions: Vec<(Option<i64>, Schema)>,
+    pub(super) versions: Vec<ReadVersion>,
+    pub(super) mode: Option<Mode>,
     pub(super) notes: Vec<HintedText>,
     pub(super) could_be_union: bool,
+}
+
+pub(super) struct ReadVersion {
+    /// The registry's.
+    pub(super) number: Option<i64>,
+    pub(super) timestamp: Option<i64>,
+    pub(super) schema: Schema,
 }
 
 /// `referenced` are the released copies of the types that versions pin.
@@ -27,7 +35,7 @@ pub(super) fn read(
 ) -> Result<Read> {
     let mut own = Reader::new(shared);
     own.text(source, arrays)?;
-    let Reader { entries, mut notes, could_be_union, .. } = own;
+    let Reader { entries, mut notes, could_be_union, mode, .. } = own;
     let mut given = Reader::new(shared);
     for source in referenced {
         given.text(source, ArrayReading::Union)?;
@@ -49,16 +57,17 @@ pub(super) fn read(
         } else {
             references.types_of(entry)?
         };
-        versions.push((entry.number, Schema::parse_with(&entry.source, &types)?));
+        let schema = Schema::parse_with(&entry.source, &types)?;
+        versions.push(ReadVersion { number: entry.number, timestamp: entry.timestamp, schema });
     }
     if versions.is_empty() {
         let message = "this holds no released version; validate a first version on its own";
         return Err(Error::usage(message).at(source.name()));
     }
-    if versions.iter().all(|(number, _)| number.is_some()) {
-        versions.sort_by_key(|(number, _)| *number);
+    if versions.iter().all(|version| version.number.is_some()) {
+        versions.sort_by_key(|version| version.number);
     }
-    Ok(Read { versions, notes, could_be_union })
+    Ok(Read { versions, mode, notes, could_be_union })
 }
 
 /// Leaves out the subjects that are only there because another references them.
@@ -89,11 +98,12 @@ struct Reader<'a> {
     entries: Vec<Entry>,
     notes: Vec<HintedText>,
     could_be_union: bool,
+    mode: Option<Mode>,
 }
 
 impl<'a> Reader<'a> {
     fn new(shared: &'a SharedTypes) -> Self {
-        Self { shared, entries: Vec::new(), notes: Vec::new(), could_be_union: false }
+        Self { shared, entries: Vec::new(), notes: Vec::new(), could_be_union: false, mode: None }
     }
 
     fn text(&mut self, source: &Source, arrays: ArrayReading) -> Result<()> {
@@ -122,10 +132,16 @@ impl<'a> Reader<'a> {
     /// An object with a list of versions, as `pull` writes it.
     fn saved_subject(&mut self, source: &Source, object: Node<'_>, list: Node<'_>) -> Result<()> {
         if let Some(level) = object.get_str("compatibilityLevel") {
-            self.notes.push(format!(
-                "When this history was saved, its subject was under {}; only that mode predicts its registry.",
-                clipped(&level, 30)
-            ).into());
+            self.mode = level.parse().ok();
+            if self.mode.is_none() {
+                let level = clipped(&level, 30);
+                self.notes.push(
+                    format!(
+                        "This history was saved under {level}, which is no mode that avrovet knows."
+                    )
+                    .into(),
+                );
+            }
         }
         for item in list.items() {
             let mut entry = Entry::read(source, item)?;

@@ -2,15 +2,23 @@
 
 mod entry;
 mod forms;
+mod log;
+mod mode;
 mod references;
+mod trail;
 mod version;
 
+pub use log::{Log, LogEntry};
+pub use mode::Mode;
 pub(crate) use version::Version;
+
+use foldhash::HashMap;
 
 use crate::declarations::{Declarations, Declared};
 use crate::error::Result;
 use crate::finding::words::vocabulary;
 use crate::hint::{Hint, HintedText, hinted};
+use crate::schema::equality;
 use crate::schema::{Schema, SharedTypes};
 use crate::source::{JsonKind, Source};
 
@@ -21,6 +29,9 @@ pub struct History {
     pub(crate) is_partial: bool,
     pub(crate) registry: RegistrySettings,
     pub(crate) notes: Vec<HintedText>,
+    /// The types of the whole project, as they were released.
+    pub(crate) released_types: SharedTypes,
+    mode: Option<Mode>,
     could_be_union: bool,
     referenced: Vec<Source>,
 }
@@ -35,6 +46,8 @@ pub struct RegistrySettings {
     pub refusal: Option<(String, String)>,
     /// The versions whose id it returns for an identical schema, if they are not those of the history.
     pub recognised: Option<Vec<(String, Schema)>>,
+    /// Whether it lacks the route that checks without naming a version, as Karapace does.
+    pub checks_only_by_version: bool,
 }
 
 vocabulary! {
@@ -71,6 +84,45 @@ impl History {
         self.versions.push(Version::parsed(label.into(), schema));
     }
 
+    /// Gives the newest version its day, such as `2024-03-01`.
+    pub fn set_date(&mut self, date: impl Into<String>) {
+        if let Some(newest) = self.versions.last_mut() {
+            newest.date = Some(date.into());
+        }
+    }
+
+    /// Like [`Self::set_date`], from milliseconds since 1970. The day is that in UTC.
+    pub fn set_timestamp(&mut self, milliseconds: i64) {
+        if let Some(moment) = chrono::DateTime::from_timestamp_millis(milliseconds) {
+            self.set_date(moment.date_naive().to_string());
+        }
+    }
+
+    /// Of versions that a registry takes for one, keeps only the newest.
+    pub fn drop_repeats(&mut self) {
+        let mut seen: HashMap<u64, Vec<Schema>> = HashMap::default();
+        self.versions.reverse();
+        self.versions.retain(|version| {
+            let Ok(schema) = version.schema() else { return true };
+            let alike = seen.entry(equality::digest(&schema)).or_default();
+            let is_first = !alike.iter().any(|newer| newer.is_identical(&schema));
+            alike.extend(is_first.then_some(schema));
+            is_first
+        });
+        self.versions.reverse();
+    }
+
+    /// Names the types that any subject has released. Advice about one of those stays out of a
+    /// check, unless the proposal brings its cause.
+    pub fn set_released_types(&mut self, types: &SharedTypes) {
+        self.released_types = types.clone();
+    }
+
+    /// The mode that a [read](Self::read) text records for its subject.
+    pub fn mode(&self) -> Option<Mode> {
+        self.mode
+    }
+
     /// Like [`Self::push`], for a long history of large schemas. A check calls `load` when it gets
     /// to this version, lets go of the schema afterwards, and fails if `load` does. A witness or a
     /// fix may call it again.
@@ -105,9 +157,13 @@ impl History {
         arrays: ArrayReading,
     ) -> Result<()> {
         let read = forms::read(source, shared, &self.referenced, arrays)?;
-        for (number, schema) in read.versions {
+        for forms::ReadVersion { number, timestamp, schema } in read.versions {
             self.push(number.unwrap_or(self.versions.len() as i64 + 1).to_string(), schema);
+            if let Some(timestamp) = timestamp {
+                self.set_timestamp(timestamp);
+            }
         }
+        self.mode = read.mode.or(self.mode);
         self.notes.extend(read.notes);
         self.could_be_union |= read.could_be_union;
         Ok(())

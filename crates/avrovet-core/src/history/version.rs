@@ -11,6 +11,8 @@ use crate::schema::Schema;
 pub(crate) struct Version {
     pub(crate) label: String,
     pub(crate) file: String,
+    /// The day of its release.
+    pub(crate) date: Option<String>,
     content: Content,
 }
 
@@ -28,7 +30,12 @@ struct Deferred {
 
 impl Version {
     pub(super) fn parsed(label: String, schema: Schema) -> Self {
-        Self { label, file: schema.source().name().into(), content: Content::Parsed(schema) }
+        Self {
+            label,
+            date: None,
+            file: schema.source().name().into(),
+            content: Content::Parsed(schema),
+        }
     }
 
     pub(super) fn deferred(
@@ -38,7 +45,7 @@ impl Version {
     ) -> Self {
         let deferred =
             Deferred { load: Box::new(load), was_loaded: false.into(), kept: OnceLock::new() };
-        Self { label, file, content: Content::Deferred(Arc::new(deferred)) }
+        Self { label, file, date: None, content: Content::Deferred(Arc::new(deferred)) }
     }
 
     pub(crate) fn is_deferred(&self) -> bool {

@@ -2,11 +2,14 @@
 
 mod annotations;
 mod defaults;
+mod house;
 pub(crate) mod java_defaults;
 
 use foldhash::{HashMap, HashSet};
 
 pub(crate) use defaults::logical_default;
+pub(crate) use house::HouseRules;
+pub use house::NameStyle;
 
 use crate::error::{Error, Result};
 use crate::finding::{advice, rules};

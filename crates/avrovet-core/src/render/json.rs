@@ -6,10 +6,13 @@ use serde::Serialize;
 
 use crate::diff::{Change, Deployment, Diff, Side};
 use crate::finding::{Direction, Finding, Severity};
+use crate::history::{Log, LogEntry, Mode};
 use crate::review::{
-    Answer, Area, Mode, RegistryRequest, Report, Review, SubjectStatus, Verdict, VersionStatus,
+    Answer, Area, Audit, Listing, RegistryRequest, Report, Review, SkippedSubject, SubjectStatus,
+    Verdict, VersionStatus,
 };
 use crate::schema::{Fingerprints, Target};
+use crate::source::words::names;
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -32,6 +35,13 @@ pub(super) struct ReportJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     note: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    skipped: Option<&'a [SkippedSubject]>,
+    /// As for any job that could not be done.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(skip))]
+    error: Option<serde_json::Value>,
 }
 
 #[derive(Serialize)]
@@ -71,6 +81,13 @@ pub(super) struct CheckJson<'a> {
     passing_modes: &'a [Mode],
     areas: Vec<Area>,
     history: Vec<VersionStatus>,
+    changes: Vec<Change>,
+    unlisted_changes: usize,
+    deployment: Option<Deployment>,
+    blockers: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    audit: Option<&'a Audit>,
 }
 
 #[derive(Serialize)]
@@ -84,7 +101,14 @@ pub(super) struct RegistryJson<'a> {
 }
 
 pub(super) fn report(report: &Report) -> String {
-    let subjects = report.reviews().iter().map(|review| subject(review, report.listing.request));
+    let subjects = report.reviews().iter().map(|review| subject(review, &report.listing));
+    let unread =
+        report.reviews().iter().filter(|review| review.status() == Some(SubjectStatus::Unread));
+    let error = report.is_incomplete().then(|| {
+        let message =
+            format!("could not read {}", names(unread.map(|review| review.subject().name())));
+        serde_json::json!({"kind": "unread", "message": message})
+    });
     pretty(&ReportJson {
         format_version: FORMAT_VERSION,
         verdict: report.verdict(),
@@ -101,31 +125,43 @@ pub(super) fn report(report: &Report) -> String {
         unlisted: report.unlisted(),
         unchecked_fixes: report.unchecked_fixes(),
         note: report.note(),
+        skipped: report.is_audit().then(|| report.skipped()),
+        error,
     })
 }
 
-fn subject(review: &Review, wants_request: bool) -> SubjectJson<'_> {
+fn subject<'a>(review: &'a Review, listing: &Listing) -> SubjectJson<'a> {
     SubjectJson {
         subject: review.subject().name(),
         file: review.subject().source().name(),
         verdict: review.verdict(),
         target: review.policy().target,
         fingerprints: review.fingerprints(),
-        check: check(review, wants_request),
+        check: check(review, listing),
         notes: review.notes(),
     }
 }
 
-fn check(review: &Review, wants_request: bool) -> Option<CheckJson<'_>> {
+fn check<'a>(review: &'a Review, listing: &Listing) -> Option<CheckJson<'a>> {
     let answer = review.registry()?;
+    let diff = review.diff().map(|diff| diff.limit(listing.limit.unwrap_or(usize::MAX)));
+    let is_unchanged = review.status() == Some(SubjectStatus::Unchanged);
     Some(CheckJson {
         mode: review.policy().mode,
         status: review.status()?,
         moved_from: review.moved_from(),
-        registry: RegistryJson { answer, request: wants_request.then(|| review.request()) },
+        registry: RegistryJson { answer, request: listing.request.then(|| review.request()) },
         passing_modes: &answer.passing_modes,
         areas: review.areas(),
         history: review.history(),
+        changes: diff.as_ref().map_or(Vec::new(), |diff| diff.listed().to_vec()),
+        unlisted_changes: diff.as_ref().map_or(0, Diff::unlisted),
+        deployment: diff
+            .as_ref()
+            .map(Diff::deployment)
+            .or(is_unchanged.then_some(Deployment::Either)),
+        blockers: review.blocker_count(),
+        audit: review.audit(),
     })
 }
 
@@ -163,5 +199,27 @@ pub(super) fn diff(diff: &Diff) -> String {
         summary: diff.summary(),
         changes: diff.listed(),
         unlisted: diff.unlisted(),
+    })
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "LogReport"))]
+pub(super) struct LogJson<'a> {
+    format_version: u32,
+    subject: &'a str,
+    path: Option<&'a str>,
+    summary: String,
+    versions: &'a [LogEntry],
+    notes: Vec<&'a str>,
+}
+
+pub(super) fn log(log: &Log) -> String {
+    pretty(&LogJson {
+        format_version: FORMAT_VERSION,
+        subject: &log.subject,
+        path: log.path.as_deref(),
+        summary: super::phrases::log_scope(log),
+        versions: log.entries(),
+        notes: log.notes(),
     })
 }

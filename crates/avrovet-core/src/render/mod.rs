@@ -1,11 +1,13 @@
 //! Reports and diffs as text for people and for machines.
 
 mod annotations;
+mod audit;
 mod csv;
 mod json;
 mod junit;
 mod markdown;
 mod phrases;
+mod rows;
 mod sarif;
 mod snippet;
 mod text;
@@ -15,9 +17,11 @@ mod typescript;
 use std::borrow::Cow;
 
 use crate::diff::Diff;
+use crate::diff::with_symbols_joined;
 use crate::error::{Error, Result};
 use crate::finding::words::vocabulary;
 use crate::hint::OWN_WORDING;
+use crate::history::Log;
 use crate::review::Report;
 use crate::source::words::{without_bracket_commands, without_workflow_commands};
 use snippet::Palette;
@@ -110,9 +114,9 @@ impl Diff {
     /// For the other formats, which are made for findings.
     pub fn render(&self, format: Format) -> Result<String> {
         match format {
-            Format::Text => Ok(text::diff(self, Palette::PLAIN)),
+            Format::Text => Ok(text::diff(&self.for_people(), Palette::PLAIN)),
             Format::Json => Ok(json::diff(self)),
-            Format::Markdown => Ok(markdown::diff(self)),
+            Format::Markdown => Ok(markdown::diff(&self.for_people())),
             Format::Csv => Ok(csv::diff(self)),
             _ => Err(Error::usage(format!(
                 "`{format}` is a format for findings, which `check` has; a diff is text, json, markdown or csv"
@@ -122,11 +126,41 @@ impl Diff {
 
     /// [`Format::Text`], with ANSI colours.
     pub fn render_colored(&self) -> String {
-        inert(text::diff(self, Palette::COLORED))
+        inert(text::diff(&self.for_people(), Palette::COLORED))
     }
 
     fn listed(&self) -> &[crate::Change] {
         &self.changes[..self.listed.min(self.changes.len())]
+    }
+
+    fn for_people(&self) -> Self {
+        let mut joined = self.clone();
+        joined.changes = with_symbols_joined(&self.changes);
+        joined
+    }
+}
+
+impl Log {
+    /// The log as text, JSON or Markdown.
+    ///
+    /// # Errors
+    /// For the other formats.
+    pub fn render(&self, format: Format) -> Result<String> {
+        Ok(inert(match format {
+            Format::Text => text::log(self, Palette::PLAIN),
+            Format::Json => json::log(self),
+            Format::Markdown => markdown::log(self),
+            _ => {
+                return Err(Error::usage(format!(
+                    "a log is text, json or markdown, not `{format}`"
+                )));
+            }
+        }))
+    }
+
+    /// [`Format::Text`], with ANSI colours.
+    pub fn render_colored(&self) -> String {
+        inert(text::log(self, Palette::COLORED))
     }
 }
 
@@ -137,7 +171,9 @@ impl Error {
         self.findings()
             .iter()
             .take(SHOWN)
-            .map(|finding| snippet::finding(finding, false, Palette::PLAIN, OWN_WORDING))
+            .map(|finding| {
+                snippet::row(&rows::Row::of(finding), false, Palette::PLAIN, OWN_WORDING)
+            })
             .collect()
     }
 }

@@ -2,8 +2,10 @@
 
 use crate::diff::{Change, Deployment, Diff, Impact};
 use crate::finding::{Direction, Finding, Patch, Severity};
-use crate::hint::{Hint, Wording};
-use crate::review::{Mode, Report, Review, SubjectStatus};
+use crate::hint::{Hint, OWN_WORDING, Wording};
+use crate::history::Mode;
+use crate::history::{Log, LogEntry};
+use crate::review::{Report, Review, SubjectStatus};
 use crate::source::words::{count, grouped, list, names};
 
 pub(super) const EVIDENCE: &str = "A local result is evidence: keep the registry's own check, and tests with your real serializers, in the release path.";
@@ -11,8 +13,9 @@ pub(super) const NOT_AN_ID: &str = "A fingerprint is not the registry's schema i
 
 /// For a check that passes although registering would fail, as after an accepted break.
 pub(super) fn refusal(review: &Review) -> Option<String> {
+    let answer = review.registry().filter(|_| review.audit.is_none())?;
     let is_refused = matches!(review.status, SubjectStatus::New | SubjectStatus::Changed)
-        && review.registry_accepts() == Some(false);
+        && (!answer.accepts || answer.server.as_ref().is_some_and(|server| !server.accepts));
     (is_refused && !review.is_blocked()).then(|| {
         format!("the registry will still refuse `{}`. {}", review.subject.name(), registry(review))
     })
@@ -28,9 +31,14 @@ pub(super) fn headline(report: &Report) -> String {
     }
 }
 
-/// The title of a fix, and how to apply it.
-pub(super) fn fix(patch: &Patch, wording: Wording) -> String {
-    let how = Hint::ApplyFix(patch.safety()).worded(wording);
+/// The title of a finding's fix, and how to apply it. A front end's way to apply fixes does not
+/// reach the old breaks that an audit finds.
+pub(super) fn fix(finding: &Finding, patch: &Patch, wording: Wording) -> String {
+    let how = Hint::ApplyFix(patch.safety()).worded(if finding.origin.is_some() {
+        OWN_WORDING
+    } else {
+        wording
+    });
     match patch.risk() {
         None => format!("{} (checked; {how})", patch.title),
         Some(risk) => format!("{} (a guess: {risk}. {how})", patch.title),
@@ -39,11 +47,18 @@ pub(super) fn fix(patch: &Patch, wording: Wording) -> String {
 
 /// `1 critical, 2 info`.
 pub(super) fn counts(report: &Report) -> String {
-    let found = Severity::ALL.iter().rev().filter(|severity| report.count(**severity) > 0);
-    let counts: Vec<String> = found
-        .map(|severity| format!("{} {severity}", grouped(report.count(*severity) as u64)))
-        .collect();
+    counted(|severity| report.count(severity))
+}
+
+pub(super) fn counted(count: impl Fn(Severity) -> usize) -> String {
+    let found = Severity::ALL.iter().rev().filter(|severity| count(**severity) > 0);
+    let counts: Vec<String> =
+        found.map(|severity| format!("{} {severity}", grouped(count(*severity) as u64))).collect();
     if counts.is_empty() { "no findings".into() } else { counts.join(", ") }
+}
+
+pub(super) fn subjects(report: &Report) -> String {
+    count(report.reviews.len(), "subject")
 }
 
 /// What was looked at: a subject's name, or how many there were.
@@ -54,6 +69,13 @@ pub(super) fn scope(report: &Report) -> String {
         ([only], true) => format!("`{}` under {}", only.subject.name(), only.policy.mode),
         ([only], false) => {
             format!("`{}` for the target {}", only.subject.source().name(), only.policy.target)
+        }
+        (_, true) if report.is_audit() => {
+            let share = if blocked > 0 { format!("{blocked} of ") } else { String::new() };
+            match having(SubjectStatus::Unread) {
+                0 => format!("{share}{}", subjects(report)),
+                unread => format!("{share}{} ({unread} could not be read)", subjects(report)),
+            }
         }
         (all, false) if blocked == 0 => count(all.len(), "schema"),
         (all, false) => format!("{blocked} of {}", count(all.len(), "schema")),
@@ -100,6 +122,23 @@ pub(super) fn details(finding: &Finding, names_subjects: bool) -> Vec<(&'static 
             names(&finding.subjects),
         ));
     }
+    if let Some(origin) = &finding.origin {
+        let brought = origin
+            .version
+            .as_deref()
+            .map_or("a change that is not yet released".into(), |version| {
+                dated(version, origin.date.as_deref())
+            });
+        details.push(("brought by", brought));
+        if finding.direction == Some(Direction::Backward) {
+            let replay =
+                origin.replays_from.as_ref().map_or(
+                    "data of the newest released version meets this break".into(),
+                    |version| format!("data from version {version} on does not meet this break"),
+                );
+            details.push(("replay", replay));
+        }
+    }
     details.extend(finding.witness.as_ref().map(|witness| ("witness", witness.summary.clone())));
     details.extend(finding.no_witness.map(|reason| ("no witness", reason.into())));
     details.push(match &finding.accepted {
@@ -111,13 +150,18 @@ pub(super) fn details(finding: &Finding, names_subjects: bool) -> Vec<(&'static 
     details
 }
 
+/// `version 3, of 2024-03-01`.
+fn dated(version: &str, date: Option<&str>) -> String {
+    date.map_or(format!("version {version}"), |date| format!("version {version}, of {date}"))
+}
+
 /// A finding as plain lines, for a CI system's own display.
 pub(super) fn plain(finding: &Finding, names_subjects: bool, wording: Wording) -> String {
     let reach = Some(reach(finding))
         .filter(|reach| !reach.is_empty())
         .map_or(String::new(), |reach| format!(" ({reach})"));
     let path = if finding.path.is_empty() { String::new() } else { format!("{}: ", finding.path) };
-    let fix = finding.fix.as_ref().map(|patch| ("fix", fix(patch, wording)));
+    let fix = finding.fix.as_ref().map(|patch| ("fix", fix(finding, patch, wording)));
     let details = details(finding, names_subjects)
         .into_iter()
         .chain(fix)
@@ -162,6 +206,7 @@ pub(super) fn status(review: &Review) -> String {
         SubjectStatus::Changed => review.policy.mode.to_string(),
         SubjectStatus::Unchanged => "unchanged".into(),
         SubjectStatus::Removed => "deleted".into(),
+        SubjectStatus::Unread => "unread".into(),
     };
     review.moved_from.as_ref().map_or(own.clone(), |file| format!("{own}, moved from `{file}`"))
 }
@@ -178,6 +223,27 @@ pub(super) fn all_notes(report: &Report) -> Vec<String> {
     let mut seen = foldhash::HashSet::default();
     let notes = report.reviews.iter().flat_map(Review::notes);
     let mut all: Vec<String> = notes.filter(|note| seen.insert(*note)).map(String::from).collect();
+    let baseline = report.reviews.iter().find_map(|review| review.policy.baseline.as_ref());
+    if let Some(baseline) = baseline.filter(|_| report.known_breaks > 0) {
+        all.insert(
+            0,
+            format!(
+                "{} in {} did not block.",
+                count(report.known_breaks, "known break"),
+                baseline.file_name()
+            ),
+        );
+    }
+    if !report.skipped().is_empty() {
+        let mut by_type = std::collections::BTreeMap::<&str, usize>::new();
+        for skipped in report.skipped() {
+            *by_type.entry(&skipped.schema_type).or_default() += 1;
+        }
+        let counts = by_type
+            .iter()
+            .map(|(schema_type, number)| count(*number, &format!("{schema_type} subject")));
+        all.insert(0, format!("Skipped {}: avrovet reads only Avro.", list(counts, "and")));
+    }
     if report.unchecked_fixes() > 0 {
         let more = count(report.unchecked_fixes(), "more finding");
         all.push(format!(
@@ -237,6 +303,38 @@ pub(super) fn directions(diff: &Diff) -> String {
         "backward (new reads old) {}; forward (old reads new) {}",
         word(Direction::Backward),
         word(Direction::Forward)
+    )
+}
+
+/// Who must deploy first, without the reason.
+pub(super) fn deployment_in_short(deployment: Deployment) -> &'static str {
+    match deployment {
+        Deployment::Either => "any order",
+        Deployment::ConsumersFirst => "consumers first",
+        Deployment::ProducersFirst => "producers first",
+        Deployment::Neither => "no order is safe",
+    }
+}
+
+/// `3 versions`, and how many of them changed what was asked about.
+pub(super) fn log_scope(log: &Log) -> String {
+    let versions = count(log.versions, "version");
+    match &log.path {
+        Some(path) => {
+            format!("`{path}` changed in {} of {versions} of `{}`", log.entries.len(), log.subject)
+        }
+        None => format!("`{}` has {versions}", log.subject),
+    }
+}
+
+pub(super) fn log_verdict(entry: &LogEntry) -> String {
+    let Some(deployment) = entry.deployment else { return "the first version".into() };
+    let word = |passes| if passes == Some(true) { "passes" } else { "fails" };
+    format!(
+        "backward {}, forward {}; deploy: {}",
+        word(entry.backward),
+        word(entry.forward),
+        deployment_in_short(deployment)
     )
 }
 

@@ -30,7 +30,7 @@ pub(super) fn report(report: &Report) -> String {
         if let Some(patch) = &finding.fix {
             let replacements = patch.edits.iter().map(|edit| json!({"deletedRegion": region(&Location(patch.source.span(edit.range.clone()))), "insertedContent": {"text": edit.text}}));
             let change = json!({"artifactLocation": artifact(finding), "replacements": replacements.collect::<Vec<_>>()});
-            result["fixes"] = json!([{"description": {"text": message(&phrases::fix(patch, report.wording))}, "artifactChanges": [change], "properties": {"safety": patch.safety()}}]);
+            result["fixes"] = json!([{"description": {"text": message(&phrases::fix(finding, patch, report.wording))}, "artifactChanges": [change], "properties": {"safety": patch.safety()}}]);
         }
         result
     });
@@ -42,9 +42,8 @@ pub(super) fn report(report: &Report) -> String {
     let notifications: Vec<Value> =
         refusals.map(|text| notification("warning", text)).chain(notes).collect();
     let mut run = json!({"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results.collect::<Vec<_>>()});
-    if !notifications.is_empty() {
-        run["invocations"] =
-            json!([{"executionSuccessful": true, "toolExecutionNotifications": notifications}]);
+    if !notifications.is_empty() || report.is_incomplete() {
+        run["invocations"] = json!([{"executionSuccessful": !report.is_incomplete(), "toolExecutionNotifications": notifications}]);
     }
     json::pretty(&json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
@@ -58,6 +57,7 @@ fn rule(rule: &Rule) -> Value {
     json!({
         "id": rule.id(),
         "shortDescription": {"text": message(rule.summary())},
+        "fullDescription": {"text": message(&format!("{} {}", rule.summary(), rule.text()))},
         "help": {"text": help, "markdown": help},
         "defaultConfiguration": {"level": level(rule.severity())},
     })

@@ -6,7 +6,8 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use anstyle::{AnsiColor, Style};
 
 use super::phrases;
-use crate::finding::{Finding, Patch, Severity};
+use super::rows::Row;
+use crate::finding::{Patch, Severity};
 use crate::hint::Wording;
 use crate::source::words::is_unprintable;
 use crate::source::{Span, edit, printable};
@@ -30,12 +31,13 @@ impl Palette {
     }
 }
 
-pub(super) fn finding(
-    finding: &Finding,
+pub(super) fn row(
+    row: &Row<'_>,
     names_subjects: bool,
     palette: Palette,
     wording: Wording,
 ) -> String {
+    let finding = row.finding;
     let level = match finding.severity {
         Severity::Critical | Severity::High => Level::ERROR,
         Severity::Medium => Level::WARNING,
@@ -69,13 +71,15 @@ pub(super) fn finding(
             .element(Origin::path(&*file))
             .elements((!label.is_empty()).then(|| Level::NOTE.with_name("at").message(label))),
     };
-    let details = phrases::details(finding, names_subjects)
+    let details = row
+        .details(names_subjects)
         .into_iter()
         .map(|(label, text)| (label, printable(&text).into_owned()));
-    let fix = finding.fix.as_deref().map(|patch| ("fix", patch_lines(patch, wording)));
-    let accept = finding
-        .accept
-        .as_ref()
+    let fix = row
+        .fixable()
+        .map(|patch| ("fix", patch_lines(patch, &phrases::fix(finding, patch, wording))));
+    let accept = row
+        .accept_entries()
         .map(|entry| ("accept", format!("if this is intended, add to avrovet.toml:\n{entry}")));
     group = group.elements(
         details
@@ -138,8 +142,8 @@ fn window(Span { source, range }: &Span) -> (String, Range<usize>) {
 }
 
 /// The title, then the lines that change.
-fn patch_lines(patch: &Patch, wording: Wording) -> String {
-    let title = printable(&phrases::fix(patch, wording)).into_owned();
+fn patch_lines(patch: &Patch, title: &str) -> String {
+    let title = printable(title).into_owned();
     let text = patch.source.text();
     let ranges = patch.edits.iter().map(|edit| &edit.range);
     let touched = ranges.clone().map(|range| range.start).min().unwrap_or(0)

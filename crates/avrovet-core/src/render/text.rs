@@ -2,11 +2,15 @@
 
 use anstyle::AnsiColor;
 
-use super::phrases;
 use super::snippet::{self, Palette};
-use crate::diff::{Diff, Impact, Side};
+use super::{audit, phrases, rows};
+use crate::diff::{Change, Diff, Impact, Side, with_symbols_joined};
+use crate::history::Log;
 use crate::review::{Report, Review, Status};
 use crate::source::printable;
+
+/// Room for a change's impact.
+const INDENT: usize = 10;
 
 /// Lines of text from users, none of which a terminal acts on.
 struct Lines {
@@ -37,19 +41,66 @@ fn verdict_color(is_blocked: bool) -> Option<AnsiColor> {
 
 pub(super) fn report(report: &Report, palette: Palette) -> String {
     let has_many = report.reviews.len() > 1;
-    let mut lines = Lines {
-        out: report
-            .findings
-            .iter()
-            .map(|finding| {
-                snippet::finding(finding, has_many && report.is_check(), palette, report.wording)
-            })
-            .collect(),
-        palette,
-    };
+    let rows = rows::of(report);
+    let is_quiet = report.listing.quiet;
+    let mut lines = Lines { out: String::new(), palette };
+    if report.is_audit() && !is_quiet {
+        audit_table(report, &mut lines);
+    }
+    let names_subjects = has_many && report.is_check();
+    lines
+        .out
+        .extend(rows.iter().map(|row| snippet::row(row, names_subjects, palette, report.wording)));
+    if !is_quiet {
+        context(report, &mut lines);
+    }
+    let verdict = format!("{}:", printable(&phrases::headline(report)));
+    let summary = format!("{}; {}", phrases::scope(report), rows::counts(report, &rows));
+    lines.labelled(verdict_color(report.is_blocked()), &verdict, 0, &summary);
+    if is_quiet || !report.is_check() {
+        return lines.out;
+    }
     match &report.reviews[..] {
-        [only] => areas(only, &mut lines),
-        reviews => subjects(reviews, &mut lines),
+        [only] if only.audit.is_none() => {
+            lines.labelled(None, "registry:", 0, &phrases::registry(only));
+            lines.labelled(None, "passing modes:", 0, &phrases::passing_modes(only));
+            if let Some(file) = &only.moved_from {
+                lines.labelled(None, "moved from:", 0, file);
+            }
+        }
+        [_, _, ..] if report.is_audit() => {
+            lines.labelled(None, "modes that hold:", 0, &audit::readiness(report))
+        }
+        _ => {}
+    }
+    lines.line(phrases::EVIDENCE);
+    lines.out
+}
+
+fn audit_table(report: &Report, lines: &mut Lines) {
+    const WIDEST_COLUMN: usize = 48;
+    let table = audit::table(report);
+    let titles = audit::TITLES.map(str::to_lowercase);
+    let all = || std::iter::once(&titles).chain(table.iter().map(|(_, cells)| cells));
+    let width = |column: usize| {
+        all().map(|cells| cells[column].chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN)
+    };
+    let widths: Vec<usize> = (0..titles.len()).map(width).collect();
+    for cells in all() {
+        let padded: Vec<String> =
+            cells.iter().zip(&widths).map(|(cell, width)| format!("{cell:<width$}")).collect();
+        lines.line(&padded.join("  "));
+    }
+    lines.gap();
+}
+
+/// What stands between the findings and the verdict.
+fn context(report: &Report, lines: &mut Lines) {
+    let has_many = report.reviews.len() > 1;
+    match &report.reviews[..] {
+        _ if report.is_audit() => {}
+        [only] => areas(only, lines),
+        reviews => subjects(reviews, lines),
     }
     for review in report
         .reviews
@@ -69,24 +120,6 @@ pub(super) fn report(report: &Report, palette: Palette) -> String {
     for note in phrases::all_notes(report).iter() {
         lines.labelled(None, "note:", 0, note);
     }
-    let verdict = format!("{}:", printable(&phrases::headline(report)));
-    lines.labelled(
-        verdict_color(report.is_blocked()),
-        &verdict,
-        0,
-        &format!("{}; {}", phrases::scope(report), phrases::counts(report)),
-    );
-    if let ([only], true) = (&report.reviews[..], report.is_check()) {
-        lines.labelled(None, "registry:", 0, &phrases::registry(only));
-        lines.labelled(None, "passing modes:", 0, &phrases::passing_modes(only));
-        if let Some(file) = &only.moved_from {
-            lines.labelled(None, "moved from:", 0, file);
-        }
-    }
-    if report.is_check() {
-        lines.line(phrases::EVIDENCE);
-    }
-    lines.out
 }
 
 fn areas(review: &Review, lines: &mut Lines) {
@@ -124,10 +157,29 @@ fn subjects(reviews: &[Review], lines: &mut Lines) {
     }
 }
 
-pub(super) fn diff(diff: &Diff, palette: Palette) -> String {
-    const INDENT: usize = 10;
+pub(super) fn log(log: &Log, palette: Palette) -> String {
     let mut lines = Lines { out: String::new(), palette };
-    for change in diff.listed() {
+    for entry in &log.entries {
+        let heading =
+            ["version", &entry.version, entry.date.as_deref().unwrap_or_default()].join(" ");
+        lines.labelled(
+            None,
+            &format!("{}:", printable(heading.trim_end())),
+            0,
+            &phrases::log_verdict(entry),
+        );
+        changes(&with_symbols_joined(&entry.changes), &mut lines);
+        lines.gap();
+    }
+    for note in log.notes() {
+        lines.labelled(None, "note:", 0, note);
+    }
+    lines.line(&phrases::log_scope(log));
+    lines.out
+}
+
+fn changes(changes: &[Change], lines: &mut Lines) {
+    for change in changes {
         let color = match change.impact {
             Impact::Breaking => AnsiColor::Red,
             Impact::Unsafe => AnsiColor::Magenta,
@@ -151,6 +203,11 @@ pub(super) fn diff(diff: &Diff, palette: Palette) -> String {
             lines.line(&format!("{:INDENT$}- {effect}", ""));
         }
     }
+}
+
+pub(super) fn diff(diff: &Diff, palette: Palette) -> String {
+    let mut lines = Lines { out: String::new(), palette };
+    changes(diff.listed(), &mut lines);
     lines.gap();
     lines.line(&phrases::change_counts(diff));
     for (label, Side { file, fingerprints }) in [("old:", &diff.old), ("new:", &diff.new)] {

@@ -2,7 +2,7 @@
 
 use ts_rs::{Config, TS};
 
-use super::json::{CheckJson, Counts, DiffJson, RegistryJson, ReportJson, SubjectJson};
+use super::json::{CheckJson, Counts, DiffJson, LogJson, RegistryJson, ReportJson, SubjectJson};
 use crate::*;
 
 const HEADER: &str = "// Generated from the types of avrovet-core. To renew: SNAPSHOTS=overwrite cargo test --workspace\n";
@@ -39,7 +39,10 @@ fn the_pages_types_are_those_of_the_reports() {
         Patch,
         Witness,
         Acceptance,
+        Origin,
         Finding,
+        Audit,
+        SkippedSubject,
         Fingerprints,
         Area,
         VersionStatus,
@@ -53,6 +56,8 @@ fn the_pages_types_are_those_of_the_reports() {
         Side,
         Change,
         DiffJson<'_>,
+        LogEntry,
+        LogJson<'_>,
     ];
     let file = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("../../web/src/engine/generated/reports.ts");

@@ -229,6 +229,7 @@ impl Review {
             SubjectStatus::New => Some("There is no released version."),
             SubjectStatus::Unchanged => Some("The schema is unchanged."),
             SubjectStatus::Removed => Some("The schema is deleted."),
+            SubjectStatus::Unread => Some("The subject could not be read."),
             SubjectStatus::Changed if self.schema.is_none() => {
                 Some("The proposal cannot be parsed.")
             }

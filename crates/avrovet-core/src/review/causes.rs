@@ -13,6 +13,7 @@ use crate::comparison::{Cause, CauseKind, CauseView, Comparison, RefusedBy};
 use crate::finding::{Direction, Finding, Key, Rule, Severity, rules};
 use crate::history::Version;
 use crate::readers::Effect;
+use crate::schema::matching::renames::Likeness;
 use crate::schema::{Field, Part};
 use crate::source::LimitPassed;
 use crate::{fix, limits, witness};
@@ -65,6 +66,7 @@ impl Causes {
             let key = Key::new(rule, data_direction, &[&part.identity(new), &slot.key().3]);
             let mut finding = Finding::new(rule, key, span, path, advice);
             finding.is_rename = view.is_rename();
+            finding.renamed_fields = renamed_fields(&view, rule, &finding.path);
             if let Some(note) = comparison.call_note() {
                 finding.message += &format!(". {note}");
                 finding.call_note = Some(note.into());
@@ -153,6 +155,14 @@ impl Causes {
             review.add(finding, floor, evidence);
         }
     }
+}
+
+/// A rename without an alias breaks each direction under another name.
+fn renamed_fields(view: &CauseView<'_>, rule: &Rule, path: &str) -> Option<Box<str>> {
+    let field = view.members().1.filter(|_| rule == &rules::MISSING_DEFAULT)?;
+    let rename = view.likely_source(field).filter(|rename| rename.likeness > Likeness::Slight)?;
+    let (old, new) = view.by_age(rename.removed.name(), rename.added.name());
+    Some(format!("{} {old} {new}", path.rsplit_once('.')?.0).into())
 }
 
 /// `None` if the policy wants no finding.

@@ -1,14 +1,27 @@
 //! A proposal's own faults, weighed against those that are already released.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashSet;
 
 use super::causes::Causes;
 use super::registry::Prediction;
 use super::{Draft, Review, SubjectStatus};
+use super::{Policy, Purpose};
 use crate::error::Result;
+use crate::finding::Key;
 use crate::finding::{Doubt, Finding, Severity, rules};
 use crate::history::History;
+use crate::schema::Dialect;
 use crate::schema::{Fault, Field, Parsers, Part, Schema};
+use crate::source::{Source, quote};
+
+/// With those of the house rules that are on.
+pub(super) fn of(schema: &Schema, policy: &Policy) -> Result<Vec<Fault>> {
+    let mut faults = crate::lint::faults(schema)?;
+    faults.extend(policy.house_rules().faults(schema));
+    Ok(faults)
+}
 
 /// The least severity that a team can give a fault.
 pub(super) fn floor(fault: &Fault, is_refused_by_registry: bool) -> Severity {
@@ -21,26 +34,83 @@ pub(super) fn floor(fault: &Fault, is_refused_by_registry: bool) -> Severity {
     }
 }
 
+/// What is already released of a proposal's faults.
+pub(super) struct Released {
+    purpose: Purpose,
+    /// Of the faults of the newest version.
+    in_newest: HashSet<Key>,
+    /// Of the faults of types that other subjects have released.
+    elsewhere: HashSet<Key>,
+    /// The fields of the newest version, where a fix depends on them.
+    field_names: HashSet<String>,
+}
+
+impl Released {
+    pub(super) fn new(
+        purpose: Purpose,
+        schema: &Schema,
+        faults: &[Fault],
+        history: &History,
+        policy: &Policy,
+    ) -> Result<Self> {
+        let keys = |schema: &Schema| -> Result<HashSet<Key>> {
+            Ok(of(schema, policy)?.iter().map(|fault| fault.key(schema)).collect())
+        };
+        let mut released = Self {
+            purpose,
+            in_newest: HashSet::default(),
+            elsewhere: HashSet::default(),
+            field_names: HashSet::default(),
+        };
+        let notable = || faults.iter().filter(|fault| fault.rule.severity() > Severity::Info);
+        if let Some(newest) = history.versions.last().filter(|_| notable().next().is_some()) {
+            let newest = newest.schema()?;
+            released.in_newest = keys(&newest)?;
+            if faults.iter().any(|fault| fault.rule == &rules::MISPLACED_LOGICAL_TYPE) {
+                released.field_names.extend(newest.fields().map(|field| field.name().to_owned()));
+            }
+        }
+        let is_new_advice = |fault: &&Fault| {
+            !fault.refuses(policy.target) && !released.in_newest.contains(&fault.key(schema))
+        };
+        let owners = notable().filter(is_new_advice).map(|fault| fault.part.owner(schema));
+        let owners: BTreeSet<String> = owners
+            .filter(|owner| Some(*owner) != schema.name() && history.released_types.defines(owner))
+            .map(quote)
+            .collect();
+        if !owners.is_empty() {
+            let union = Source::generated(
+                "released types",
+                format!("[{}]", Vec::from_iter(owners).join(",")),
+            );
+            released.elsewhere =
+                keys(&Schema::with_faults(&union, &history.released_types, Dialect::Avro12)?)?;
+        }
+        Ok(released)
+    }
+
+    /// What to say of a fault that the change did not bring.
+    fn excuse(&self, review: &Review, fault: &Fault, key: Key) -> Option<&'static str> {
+        if self.purpose == Purpose::Audit {
+            return (fault.rule.severity() == Severity::Low).then_some("");
+        }
+        if review.status == SubjectStatus::Unchanged || self.in_newest.contains(&key) {
+            return Some(". The newest released version has this too");
+        }
+        let is_elsewhere = self.elsewhere.contains(&key) && !fault.refuses(review.policy.target);
+        is_elsewhere.then_some(". The released type has this too")
+    }
+}
+
 /// Old faults neither block nor bury a new change.
 pub(super) fn add(
     review: &mut Review,
     schema: &Schema,
     faults: &[Fault],
-    history: &History,
+    released: &Released,
     prediction: &Prediction<'_>,
     causes: &Causes,
-) -> Result<()> {
-    let mut released = HashSet::default();
-    let mut released_names = HashSet::default();
-    if let Some(newest) = history.versions.last()
-        && faults.iter().any(|fault| fault.rule.severity() > Severity::Info)
-    {
-        let newest = newest.schema()?;
-        released.extend(crate::lint::faults(&newest)?.iter().map(|fault| fault.key(&newest)));
-        if faults.iter().any(|fault| fault.rule == &rules::MISPLACED_LOGICAL_TYPE) {
-            released_names.extend(newest.fields().map(|field| field.name().to_owned()));
-        }
-    }
+) {
     let unfilled = causes.unfilled_fields();
     for fault in faults {
         let mut finding = fault.finding(schema, review.policy.target);
@@ -55,7 +125,8 @@ pub(super) fn add(
                 let loss = need.copied().flatten().map(|dropped| Doubt::HidesLoss(dropped.into()));
                 patch.doubt = patch.doubt.take().or(loss);
             } else if let Part::Field(field) = fault.part
-                && is_unreleased(schema.field(field), &released_names)
+                && is_unreleased(schema.field(field), &released.field_names)
+                && released.purpose == Purpose::Check
             {
                 patch.doubt = None;
             }
@@ -72,17 +143,24 @@ pub(super) fn add(
                 finding.severity = severity;
             }
         }
-        let is_old = review.status == SubjectStatus::Unchanged || released.contains(&finding.key);
-        if is_old && !is_refused && finding.severity > Severity::Info {
-            finding.message += ". The newest released version has this too";
-            finding.severity = Severity::Info;
-            finding.fix = None;
-            review.drafts.push(Draft { finding, evidence: None, is_acceptable: true });
-        } else {
-            review.add(finding, floor(fault, is_refused), None);
+        // What stands in an audit is in use, so only the registry's refusal makes it a blocker.
+        if released.purpose == Purpose::Audit && !is_refused {
+            finding.severity = finding.severity.min(Severity::Medium);
+        }
+        match released
+            .excuse(review, fault, finding.key)
+            .filter(|_| !is_refused && finding.severity > Severity::Info)
+        {
+            Some(_) if review.policy.is_off(fault.rule) => {}
+            Some(excuse) => {
+                finding.message += excuse;
+                finding.severity = Severity::Info;
+                finding.fix = None;
+                review.drafts.push(Draft { finding, evidence: None, is_acceptable: true });
+            }
+            None => review.add(finding, floor(fault, is_refused), None),
         }
     }
-    Ok(())
 }
 
 /// Whether no data can have been written for this field, so that its meaning is still free.

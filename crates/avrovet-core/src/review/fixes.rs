@@ -6,9 +6,11 @@ use indexmap::IndexMap;
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
+use super::{Draft, Purpose};
 use super::{Review, Subject, SubjectStatus};
 use crate::declarations::Declarations;
 use crate::error::Result;
+use crate::finding::rules;
 use crate::finding::{Direction, Finding, Patch, Rule, Safety, Severity};
 use crate::source::Source;
 use crate::source::edit::Edit;
@@ -162,11 +164,24 @@ impl Review {
     fn repeated_on(&self, edited: &Declarations) -> Option<Self> {
         let subject = Subject::of(&self.subject.name, self.subject.declared.in_edited(edited)?);
         let mut fixed = match &self.checked {
-            Some(checked) => subject.check(&checked.history, &self.policy).ok()?,
+            Some(checked) => {
+                let purpose = if self.audit.is_some() { Purpose::Audit } else { Purpose::Check };
+                subject.check_for(purpose, &checked.history, &self.policy).ok()?
+            }
             None => subject.validate(&self.policy).ok()?,
         };
         fixed.moved_from.clone_from(&self.moved_from);
         fixed.notes.clone_from(&self.notes);
+        // No edit of the proposal undoes one of a released file.
+        for draft in
+            self.drafts.iter().filter(|draft| draft.finding.rule == &rules::RELEASED_VERSION_EDITED)
+        {
+            fixed.drafts.push(Draft {
+                finding: draft.finding.clone(),
+                evidence: None,
+                is_acceptable: true,
+            });
+        }
         fixed.take_shared_doubts(self.shared_doubts.clone());
         if let Some((subject, released)) = &self.namesake {
             fixed.compare_with_namesake(subject, released).ok()?;

@@ -2,6 +2,8 @@
 
 mod acceptance;
 mod areas;
+mod audit;
+mod baseline;
 mod causes;
 mod doubts;
 mod evidence;
@@ -19,20 +21,23 @@ mod versions;
 
 pub use acceptance::Accepted;
 pub use areas::{Area, Status, VersionStatus};
+pub use audit::Audit;
+pub use baseline::Baseline;
 pub use fixes::Fix;
-pub use policy::{Listing, LogicalPolicy, Mode, Policy, Witnesses};
+pub use policy::{Listing, LogicalPolicy, Policy, Witnesses};
 pub use registry::{Answer, ServerAnswer};
 pub use report::Report;
 pub use request::RegistryRequest;
 pub use results::Verdict;
-pub use settings::{Settings, UnmatchedPattern};
+pub use settings::{Settings, SkippedSubject, UnmatchedPattern};
 
 use crate::declarations::Declared;
 use crate::error::Result;
 use crate::finding::words::vocabulary;
-use crate::finding::{Acceptance, Doubt, Finding, Key, Severity, advice, rules};
+use crate::finding::{Doubt, Finding, Key, Severity, advice, rules};
 use crate::hint::{Hint, HintedText, hinted};
 use crate::history::History;
+use crate::history::Mode;
 use crate::schema::{Dialect, Fault, Schema, SharedTypes};
 use crate::source::Source;
 use evidence::Evidence;
@@ -77,6 +82,15 @@ pub struct Review {
     /// Another subject with a released type of the same full name.
     namesake: Option<(String, Schema)>,
     shared_doubts: doubts::SharedDoubts,
+    pub(crate) audit: Option<Audit>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// The schema is proposed.
+    Check,
+    /// The schema is taken as it stands.
+    Audit,
 }
 
 vocabulary! {
@@ -90,6 +104,8 @@ vocabulary! {
         Unchanged = "unchanged",
         /// It is released, and its schema is no longer there.
         Removed = "removed",
+        /// An audit could not read it.
+        Unread = "unread",
     }
 }
 
@@ -153,7 +169,7 @@ impl Subject {
     pub fn validate(&self, policy: &Policy) -> Result<Review> {
         let schema = self.parse(policy.target.dialect())?;
         let mut review = self.review(policy, SubjectStatus::New, None, Some(&schema));
-        for fault in self.own_faults(&schema)? {
+        for fault in self.own_faults(&schema, policy)? {
             review.add(fault.finding(&schema, policy.target), faults::floor(&fault, false), None);
         }
         review.add_file_findings(true)?;
@@ -169,13 +185,30 @@ impl Subject {
     /// At a limit, or if a deferred version fails to load. An invalid or incompatible schema is a
     /// finding.
     pub fn check(&self, history: &History, policy: &Policy) -> Result<Review> {
+        self.check_for(Purpose::Check, history, policy)
+    }
+
+    fn check_for(&self, purpose: Purpose, history: &History, policy: &Policy) -> Result<Review> {
         let schema = self.parse(policy.target.dialect())?;
-        if self.declared.is_messages() {
-            return self.check_messages(&schema, history, policy);
-        }
-        let own_faults = crate::lint::faults(&schema)?;
+        let mut review = if self.declared.is_messages() {
+            self.check_messages(&schema, history, policy)?
+        } else {
+            self.check_type(purpose, &schema, history, policy)?
+        };
+        review.apply_baseline(purpose);
+        Ok(review)
+    }
+
+    fn check_type(
+        &self,
+        purpose: Purpose,
+        schema: &Schema,
+        history: &History,
+        policy: &Policy,
+    ) -> Result<Review> {
+        let own_faults = faults::of(schema, policy)?;
         let mut prediction =
-            registry::Prediction::new(&schema, &own_faults, history, policy.target.registry())?;
+            registry::Prediction::new(schema, &own_faults, history, policy.target.registry())?;
         let status = match history.versions.last() {
             None => SubjectStatus::New,
             Some(newest) if prediction.takes_for(&newest.schema()?) => SubjectStatus::Unchanged,
@@ -185,14 +218,17 @@ impl Subject {
         let compared =
             VersionComparer { history, policy, prediction: &prediction, is_change }.run()?;
         prediction.learn(&compared.answers);
-        let mut review = self.review(policy, status, None, Some(&schema));
+        let mut review = self.review(policy, status, None, Some(schema));
         if !self.declared.is_in_unreadable_file() {
-            faults::add(&mut review, &schema, &own_faults, history, &prediction, &compared.causes)?;
+            let released = faults::Released::new(purpose, schema, &own_faults, history, policy)?;
+            faults::add(&mut review, schema, &own_faults, &released, &prediction, &compared.causes);
         }
-        let is_new = status == SubjectStatus::New;
-        review.add_file_findings(is_new)?;
-        if is_change {
-            review.add_key_change(&schema);
+        review.add_file_findings(status == SubjectStatus::New && purpose == Purpose::Check)?;
+        if is_change && purpose == Purpose::Check {
+            review.add_key_change(schema);
+            if let Some(position) = compared.answers.identical_apart_from_java_string {
+                review.note_java_string(&history.versions[position].label);
+            }
         }
         compared.causes.report_in(&mut review);
         if let Some((message, action)) = prediction.refusal() {
@@ -201,7 +237,7 @@ impl Subject {
             review.add(finding, Severity::Medium, None);
         }
         review.checked = Some(Checked {
-            answer: prediction.answer(policy.mode, status)?,
+            answer: prediction.answer(policy.mode, status, purpose)?,
             history: history.clone(),
         });
         Ok(review)
@@ -237,14 +273,29 @@ impl Subject {
         })
     }
 
-    /// The review of a released subject that is no longer there.
-    pub fn removed(&self, policy: &Policy) -> Review {
+    /// The review of a released subject whose file is gone, and whose type is now defined in `file`.
+    pub fn moved_into(&self, file: &str, policy: &Policy) -> Review {
+        let mut review = self.gone(policy);
+        review.note(format!("The type of `{}` is now defined in {file}, unchanged. No file has that subject any more.", self.name));
+        review
+    }
+
+    fn gone(&self, policy: &Policy) -> Review {
         let answer = Answer {
             passing_modes: Vec::new(),
             ..Answer::unchanged(policy.target.registry(), true)
         };
-        let checked = Checked { history: History::new(), answer };
-        let mut review = self.review(policy, SubjectStatus::Removed, Some(checked), None);
+        self.review(
+            policy,
+            SubjectStatus::Removed,
+            Some(Checked { history: History::new(), answer }),
+            None,
+        )
+    }
+
+    /// The review of a released subject that is no longer there.
+    pub fn removed(&self, policy: &Policy) -> Review {
+        let mut review = self.gone(policy);
         let advice = if self.declared.is_messages() {
             let message =
                 format!("the protocol of `{}` is deleted, with all its messages", self.name);
@@ -278,11 +329,11 @@ impl Subject {
     }
 
     /// Those of messages, and of IDL that cannot be read, are all the file's.
-    fn own_faults(&self, schema: &Schema) -> Result<Vec<Fault>> {
+    fn own_faults(&self, schema: &Schema, policy: &Policy) -> Result<Vec<Fault>> {
         if self.declared.is_messages() || self.declared.is_in_unreadable_file() {
             return Ok(Vec::new());
         }
-        crate::lint::faults(schema)
+        faults::of(schema, policy)
     }
 
     fn review(
@@ -304,6 +355,7 @@ impl Subject {
             notes: Vec::new(),
             namesake: None,
             shared_doubts: None,
+            audit: None,
         }
     }
 }
@@ -358,6 +410,12 @@ impl Review {
 
     /// Applies the team's own severities, down to `floor`, and its accepted breaks.
     fn add(&mut self, mut finding: Finding, floor: Severity, evidence: Option<Evidence>) {
+        if self.policy.is_off(finding.rule)
+            && floor == Severity::Info
+            && finding.severity < Severity::Critical
+        {
+            return;
+        }
         let is_acceptable = floor < Severity::Critical;
         if let Some(chosen) = self.policy.severity_of(finding.rule) {
             finding.severity = chosen.max(floor.min(finding.severity));
@@ -368,12 +426,7 @@ impl Review {
             .iter()
             .find(|accepted| accepted.covers(&self.subject.name, &finding));
         if let Some(accepted) = accepted.filter(|_| is_acceptable) {
-            finding.accepted = Some(Box::new(Acceptance {
-                reason: accepted.reason.clone(),
-                severity: finding.severity,
-            }));
-            finding.severity = Severity::Info;
-            finding.fix = None;
+            finding.accept_for(accepted.reason.clone());
         }
         self.drafts.push(Draft { finding, evidence, is_acceptable });
     }

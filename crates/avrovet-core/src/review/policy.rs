@@ -1,10 +1,12 @@
 //! What a team asks of a change, and what it wants to see of the answer.
 
-use std::ops::Range;
-
 use super::Accepted;
+use super::Baseline;
+use crate::finding::rules;
 use crate::finding::words::vocabulary;
-use crate::finding::{Direction, Rule, Severity};
+use crate::finding::{Rule, Severity};
+use crate::history::Mode;
+use crate::lint::{HouseRules, NameStyle};
 use crate::schema::Target;
 use crate::schema::matching::{AliasPolicy, Matching};
 
@@ -26,6 +28,16 @@ pub struct Policy {
     pub severities: Vec<(&'static Rule, Severity)>,
     /// Findings that are known and wanted. They stay listed, as information.
     pub accepted: Vec<Accepted>,
+    /// Rules that report nothing. Only those that [can be off](Rule::can_be_off) count.
+    pub off: Vec<&'static Rule>,
+    /// The style for the names of types. Setting one turns its house rule on, as a severity does.
+    pub type_style: Option<NameStyle>,
+    /// The same for fields.
+    pub field_style: Option<NameStyle>,
+    /// The same for symbols.
+    pub symbol_style: Option<NameStyle>,
+    /// Old breaks that are being worked off, and do not block.
+    pub baseline: Option<Baseline>,
 }
 
 impl Default for Policy {
@@ -38,6 +50,11 @@ impl Default for Policy {
             fail_on: Severity::High,
             severities: Vec::new(),
             accepted: Vec::new(),
+            off: Vec::new(),
+            type_style: None,
+            field_style: None,
+            symbol_style: None,
+            baseline: None,
         }
     }
 }
@@ -46,6 +63,23 @@ impl Policy {
     pub(super) fn severity_of(&self, rule: &Rule) -> Option<Severity> {
         self.severities.iter().rfind(|(own, _)| *own == rule).map(|(_, severity)| *severity)
     }
+    pub(super) fn is_off(&self, rule: &Rule) -> bool {
+        self.off.contains(&rule) && rule.can_be_off()
+    }
+
+    pub(super) fn house_rules(&self) -> HouseRules {
+        let is_on = |rule| self.severity_of(rule).is_some();
+        let style =
+            |chosen: Option<NameStyle>, rule, usual| chosen.or(is_on(rule).then_some(usual));
+        HouseRules {
+            wants_docs: is_on(&rules::MISSING_DOC),
+            wants_namespace: is_on(&rules::MISSING_NAMESPACE),
+            types: style(self.type_style, &rules::TYPE_NAME_STYLE, NameStyle::Pascal),
+            fields: style(self.field_style, &rules::FIELD_NAME_STYLE, NameStyle::Snake),
+            symbols: style(self.symbol_style, &rules::SYMBOL_NAME_STYLE, NameStyle::UpperSnake),
+        }
+    }
+
     pub(super) fn matching(&self) -> Matching {
         Matching { aliases: self.aliases, dialect: self.target.registry().dialect() }
     }
@@ -63,53 +97,8 @@ pub struct Listing {
     pub limit: Option<usize>,
     /// Whether to add a `curl` call for the registry's own check.
     pub request: bool,
-}
-
-vocabulary! {
-    /// A registry's compatibility level.
-    #[derive(Default)]
-    Mode, "mode" {
-        /// The proposal reads data of the newest version.
-        #[default]
-        Backward = "BACKWARD",
-        /// The proposal reads data of every version.
-        BackwardTransitive = "BACKWARD_TRANSITIVE",
-        /// The newest version reads the proposal's data.
-        Forward = "FORWARD",
-        /// Every version reads the proposal's data.
-        ForwardTransitive = "FORWARD_TRANSITIVE",
-        /// Both directions, with the newest version.
-        Full = "FULL",
-        /// Both directions, with every version.
-        FullTransitive = "FULL_TRANSITIVE",
-        /// The proposal only has to be valid.
-        None = "NONE",
-    }
-}
-
-impl Mode {
-    /// Whether it looks at every version, not only the newest.
-    pub fn is_transitive(self) -> bool {
-        matches!(self, Self::BackwardTransitive | Self::ForwardTransitive | Self::FullTransitive)
-    }
-
-    pub(crate) fn directions(self) -> &'static [Direction] {
-        match self {
-            Self::Backward | Self::BackwardTransitive => &[Direction::Backward],
-            Self::Forward | Self::ForwardTransitive => &[Direction::Forward],
-            Self::Full | Self::FullTransitive => Direction::ALL,
-            Self::None => &[],
-        }
-    }
-
-    /// The positions that it looks at in a history of this length.
-    pub(crate) fn reach(self, versions: usize) -> Range<usize> {
-        match self {
-            Self::None => versions..versions,
-            _ if self.is_transitive() => 0..versions,
-            _ => versions.saturating_sub(1)..versions,
-        }
-    }
+    /// Whether to list only blockers, and in text nothing else but the verdict.
+    pub quiet: bool,
 }
 
 vocabulary! {

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use serde::Serialize;
 
+use super::Purpose;
 use super::{Mode, SubjectStatus};
 use crate::comparison;
 use crate::compat::Kinds;
@@ -67,6 +68,8 @@ impl Answer {
 pub(super) struct CheckerAnswers {
     /// The position of the newest version that the registry takes the proposal for.
     pub(super) identical: Option<usize>,
+    /// The same, were it not for `avro.java.string`.
+    pub(super) identical_apart_from_java_string: Option<usize>,
     /// By position and direction.
     pub(super) verdicts: Vec<((usize, Direction), Kinds)>,
 }
@@ -155,7 +158,12 @@ impl<'a> Prediction<'a> {
         self.history.registry.refusal.clone().filter(|_| self.recognised.is_none())
     }
 
-    pub(super) fn answer(mut self, mode: Mode, status: SubjectStatus) -> Result<Answer> {
+    pub(super) fn answer(
+        mut self,
+        mode: Mode,
+        status: SubjectStatus,
+        purpose: Purpose,
+    ) -> Result<Answer> {
         let release = self.registry.title();
         if let Some(label) = self.recognised {
             let mut answer = Answer::unchanged(self.registry, true);
@@ -187,8 +195,10 @@ impl<'a> Prediction<'a> {
         };
         let is_admissible = !is_invalid && self.refusal().is_none();
         let is_partial = self.history.is_partial;
+        // An audit asks which modes the history keeps, whatever else would stop a registration.
+        let is_judged = is_admissible || (purpose == Purpose::Audit && self.schema.is_usable());
         let mut passes = |mode: &Mode| {
-            is_admissible
+            is_judged
                 && !(is_partial && mode.is_transitive())
                 && matches!(self.newest_failure(*mode), Ok(None))
         };

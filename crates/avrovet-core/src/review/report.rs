@@ -3,11 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
 
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexSet;
 
 use super::evidence::WitnessBuilders;
 use super::fixes::{RECHECK_BYTES, fixed_by};
 use super::{Accepted, Evidence, Listing, Review, Settings, Verdict, Witnesses, acceptance};
+use super::{SkippedSubject, SubjectStatus};
 use crate::finding::{Finding, Severity, rules};
 use crate::hint::{OWN_WORDING, Wording};
 
@@ -20,6 +23,9 @@ pub struct Report {
     /// Findings that the limit leaves out.
     pub(crate) unlisted: usize,
     pub(crate) wording: Wording,
+    skipped: Vec<SkippedSubject>,
+    /// Findings that a baseline has.
+    pub(crate) known_breaks: usize,
     unchecked_fixes: usize,
     counts: HashMap<Severity, usize>,
     has_blocking_leftover: bool,
@@ -32,6 +38,17 @@ struct Row<'a> {
     evidence: Option<&'a Evidence>,
     is_acceptable: bool,
     others: Vec<(&'a Review, &'a Finding)>,
+}
+
+impl Row<'_> {
+    fn is_listed(&self, listing: &Listing) -> bool {
+        let Self { review, finding, .. } = self;
+        let is_blocker = review.is_blocker(finding)
+            || self.others.iter().any(|(review, finding)| review.is_blocker(finding));
+        let is_news = finding.severity > Severity::Info
+            || (finding.accepted.is_some() && !finding.is_in_baseline);
+        is_blocker || (!listing.quiet && (is_news || listing.advisory || review.checked.is_none()))
+    }
 }
 
 impl Report {
@@ -72,14 +89,8 @@ impl Report {
             .first()
             .is_some_and(|review| stale.iter().any(|finding| review.is_blocker(finding)));
 
-        let is_wanted = |row: &Row<'_>| {
-            row.finding.severity > Severity::Info
-                || listing.advisory
-                || row.review.checked.is_none()
-                || row.finding.accepted.is_some()
-                || row.review.is_blocker(row.finding)
-        };
-        rows.retain(is_wanted);
+        let known_breaks = rows.iter().filter(|row| row.finding.is_in_baseline).count();
+        rows.retain(|row| row.is_listed(listing));
         rows.sort_by_key(|row| {
             (
                 Reverse(row.finding.severity),
@@ -101,6 +112,8 @@ impl Report {
             reviews,
             findings,
             listing: listing.clone(),
+            skipped: settings.skipped.clone(),
+            known_breaks,
             unlisted,
             counts,
             wording: OWN_WORDING,
@@ -145,6 +158,20 @@ impl Report {
     /// Whether any subject is invalid or blocked.
     pub fn is_blocked(&self) -> bool {
         self.has_blocking_leftover || self.reviews.iter().any(Review::is_blocked)
+    }
+
+    /// Whether an audit could not read some subject. Such a report is blocked too.
+    pub fn is_incomplete(&self) -> bool {
+        self.reviews.iter().any(|review| review.status == SubjectStatus::Unread)
+    }
+
+    /// The subjects that an audit left out.
+    pub fn skipped(&self) -> &[SkippedSubject] {
+        &self.skipped
+    }
+
+    pub(crate) fn is_audit(&self) -> bool {
+        self.reviews.iter().any(|review| review.audit.is_some())
     }
 
     /// The findings that are listed.
@@ -304,12 +331,18 @@ impl Finisher {
         if let Some(note) = call_note.filter(|_| finding.call_note.is_none()) {
             finding.message += &format!(". {note}");
         }
-        for version in row.others.iter().flat_map(|(_, other)| &other.versions) {
-            if !finding.versions.contains(version) {
-                finding.versions.push(version.clone());
-            }
+        if !row.others.is_empty() {
+            let others = row.others.iter().flat_map(|(_, other)| &other.versions);
+            let versions: IndexSet<&String, RandomState> =
+                row.finding.versions.iter().chain(others).collect();
+            finding.versions = versions.into_iter().cloned().collect();
         }
-        if row.is_acceptable && row.review.checked.is_some() && row.review.is_blocker(&finding) {
+        // The old breaks that an audit finds belong in a baseline.
+        if row.review.audit.is_none()
+            && row.is_acceptable
+            && row.review.checked.is_some()
+            && row.review.is_blocker(&finding)
+        {
             finding.accept = Some(acceptance::entry_for(&finding));
         }
         let least = match self.witnesses {

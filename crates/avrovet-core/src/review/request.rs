@@ -47,8 +47,13 @@ impl Review {
         } else {
             format!("@- <<'BODY'\n{body}\nBODY")
         };
+        let by_version = self
+            .checked
+            .as_ref()
+            .is_some_and(|checked| checked.history.registry.checks_only_by_version);
+        let version = if by_version { "/latest" } else { "" };
         let command = format!(
-            "curl -sS -X POST \"$SCHEMA_REGISTRY_URL/compatibility/subjects/{subject}/versions?verbose=true\" \\\n  -H 'Content-Type: application/vnd.schemaregistry.v1+json' \\\n  --data-binary {data}"
+            "curl -sS -X POST \"$SCHEMA_REGISTRY_URL/compatibility/subjects/{subject}/versions{version}?verbose=true\" \\\n  -H 'Content-Type: application/vnd.schemaregistry.v1+json' \\\n  --data-binary {data}"
         );
         let note = if self.is_blocked() {
             "Clear the blockers first: the registry may say yes to a change that consumers cannot read."

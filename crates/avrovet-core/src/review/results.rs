@@ -1,6 +1,7 @@
 //! Reading what a review has found.
 
 use super::{Answer, Mode, Policy, Review, SubjectStatus};
+use crate::diff::Diff;
 use crate::finding::words::vocabulary;
 use crate::hint::Wording;
 use crate::schema::Fingerprints;
@@ -59,6 +60,19 @@ impl Review {
     /// What registering would do. `None` for a validation.
     pub fn registry(&self) -> Option<&Answer> {
         self.checked.as_ref().map(|checked| &checked.answer)
+    }
+
+    /// What the proposal changes, against the newest released version. `None` unless the subject has
+    /// changed and can be parsed, or if the diff is past a limit.
+    pub fn diff(&self) -> Option<Diff> {
+        let newest = self.checked.as_ref()?.history.versions.last()?;
+        let schema = self.schema.as_ref().filter(|_| self.status == SubjectStatus::Changed)?;
+        Diff::new(&newest.schema().ok()?, schema).ok()
+    }
+
+    /// How many of its findings block.
+    pub fn blocker_count(&self) -> usize {
+        self.findings().filter(|finding| self.is_blocker(finding)).count()
     }
 
     /// Remarks about where the schema and its versions came from, and about what was not checked.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::Serialize;
+
 use super::{Accepted, Review};
 use crate::finding::{Finding, Key, Severity, advice, rules};
 use crate::source::{Source, Span};
@@ -14,6 +16,26 @@ pub struct Settings {
     pub accepted: Vec<Accepted>,
     /// Each is flagged.
     pub unmatched: Vec<UnmatchedPattern>,
+    /// Each is counted.
+    pub skipped: Vec<SkippedSubject>,
+}
+
+/// A subject of a registry that an audit leaves out, since it is not Avro.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct SkippedSubject {
+    /// Its name.
+    pub subject: String,
+    /// As the registry calls it: `PROTOBUF` or `JSON`.
+    pub schema_type: String,
+}
+
+impl SkippedSubject {
+    /// From its two parts.
+    pub fn new(subject: impl Into<String>, schema_type: impl Into<String>) -> Self {
+        Self { subject: subject.into(), schema_type: schema_type.into() }
+    }
 }
 
 /// A pattern of files that matches no schema.
@@ -29,6 +51,7 @@ enum Purpose {
     Include,
     Exclude,
     Override,
+    Versions,
 }
 
 impl UnmatchedPattern {
@@ -47,11 +70,21 @@ impl UnmatchedPattern {
         Self { purpose: Purpose::Override, ..Self::include(pattern, file, bytes) }
     }
 
+    /// One that makes files the versions of a subject.
+    pub fn versions(pattern: &str, file: &Source, bytes: Range<usize>) -> Self {
+        Self { purpose: Purpose::Versions, ..Self::include(pattern, file, bytes) }
+    }
+
     fn finding(&self) -> Finding {
         let (setting, effect, severity) = match self.purpose {
             Purpose::Include => {
                 ("include", "the files that it was meant for are not checked", Severity::Medium)
             }
+            Purpose::Versions => (
+                "versions",
+                "the files that it was meant for are not compared with each other",
+                Severity::Medium,
+            ),
             Purpose::Exclude => ("exclude", "it leaves nothing out", Severity::Low),
             Purpose::Override => ("override", "its settings apply to nothing", Severity::Medium),
         };
@@ -82,6 +115,8 @@ impl Settings {
         let stale = self.accepted.iter().filter(|accepted| !is_used(accepted)).map(stale);
         let mut findings: Vec<Finding> =
             stale.chain(self.unmatched.iter().map(UnmatchedPattern::finding)).collect();
+        findings.extend(reviews.iter().flat_map(Review::mended));
+        findings.retain(|finding| !first.policy.is_off(finding.rule));
         for finding in &mut findings {
             finding.severity = first.policy.severity_of(finding.rule).unwrap_or(finding.severity);
         }

@@ -54,6 +54,8 @@ impl VersionComparer<'_> {
         let mut compared = newer?;
         let older = older?;
         compared.answers.identical = compared.answers.identical.or(older.answers.identical);
+        let twin = &mut compared.answers.identical_apart_from_java_string;
+        *twin = twin.or(older.answers.identical_apart_from_java_string);
         compared.answers.verdicts.extend(older.answers.verdicts);
         compared.causes.append(older.causes);
         Ok(compared)
@@ -73,6 +75,13 @@ impl VersionComparer<'_> {
             }
             if !self.is_change {
                 continue;
+            }
+            let twin = &mut compared.answers.identical_apart_from_java_string;
+            if twin.is_none()
+                && compared.answers.identical != Some(position)
+                && new.is_identical_apart_from_java_string(&released)
+            {
+                *twin = Some(position);
             }
             let is_reached = mode.reach(self.history.len()).contains(&position);
             let directions = if is_reached { mode.directions() } else { &[] };

@@ -1,10 +1,15 @@
 //! When two schemas count as the same.
 
+use std::hash::{BuildHasher, Hash, Hasher};
+
 use compact_str::CompactString;
+use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::Properties;
+use super::Schema;
 use super::{Field, FieldId, Kind, Type, TypeId};
+use crate::source::Node;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Sameness {
@@ -12,6 +17,8 @@ pub(crate) enum Sameness {
     Java,
     /// What makes a registry return an existing id: docs, aliases and enum defaults too.
     Registry,
+    /// The same, without the property that Java's generated classes add to strings.
+    RegistryApartFromJavaString,
 }
 
 /// New names for the types and fields of a schema.
@@ -54,7 +61,7 @@ pub(crate) fn same_after(
             && left.symbols() == right.symbols()
             && left.fields().len() == right.fields().len()
             && left.branches().len() == right.branches().len()
-            && same_properties(&left.properties(), &right.properties())
+            && same_properties(left.properties(), right.properties(), sameness)
             && left.fields().zip(right.fields()).all(|(left, right)| {
                 renames.field_name(left) == right.name() && same_attributes(left, right, sameness)
             })
@@ -73,7 +80,7 @@ pub(crate) fn same_after(
 fn same_attributes(left: Field<'_>, right: Field<'_>, sameness: Sameness) -> bool {
     same_default(left, right)
         && left.order() == right.order()
-        && same_properties(&left.properties(), &right.properties())
+        && same_properties(left.properties(), right.properties(), sameness)
         && (sameness == Sameness::Java
             || (left.doc() == right.doc() && same_set(left.aliases(), right.aliases())))
 }
@@ -93,11 +100,48 @@ fn same_default(left: Field<'_>, right: Field<'_>) -> bool {
     }
 }
 
-fn same_properties(left: &Properties<'_>, right: &Properties<'_>) -> bool {
+fn same_properties(
+    mut left: Properties<'_>,
+    mut right: Properties<'_>,
+    sameness: Sameness,
+) -> bool {
+    if sameness == Sameness::RegistryApartFromJavaString {
+        left.remove("avro.java.string");
+        right.remove("avro.java.string");
+    }
     left.len() == right.len()
-        && left.iter().zip(right).all(|(left, right)| left.0 == right.0 && left.1.equals(*right.1))
+        && left.iter().zip(&right).all(|(left, right)| left.0 == right.0 && left.1.equals(*right.1))
 }
 
 pub(crate) fn same_set(left: &[CompactString], right: &[CompactString]) -> bool {
     left == right || left.iter().collect::<HashSet<_>>() == right.iter().collect()
+}
+
+/// Equal for two schemas that are the same to a registry, and seldom for others.
+pub(crate) fn digest(schema: &Schema) -> u64 {
+    let mut digest = FixedState::default().build_hasher();
+    for ty in schema.types() {
+        (ty.full_name(), ty.size(), ty.symbols(), ty.default_symbol(), ty.doc()).hash(&mut digest);
+        hash_properties(&ty.properties(), &mut digest);
+        for field in ty.fields() {
+            (field.name(), field.ty().full_name(), field.doc()).hash(&mut digest);
+            hash_properties(&field.properties(), &mut digest);
+            let is_real = matches!(field.ty().kind(), Kind::Float | Kind::Double);
+            if let Some(default) = field.default().filter(|_| !is_real) {
+                hash_value(default, &mut digest);
+            }
+        }
+    }
+    digest.finish()
+}
+
+fn hash_properties(properties: &Properties<'_>, digest: &mut impl Hasher) {
+    for (key, value) in properties {
+        key.hash(digest);
+        hash_value(*value, digest);
+    }
+}
+
+fn hash_value(value: Node<'_>, digest: &mut impl Hasher) {
+    (value.as_str(), value.as_i64()).hash(digest);
 }

@@ -162,10 +162,35 @@ impl Schema {
                 || equality::same(self.root(), other.root(), equality::Sameness::Registry))
     }
 
+    pub(crate) fn is_identical_apart_from_java_string(&self, other: &Self) -> bool {
+        let sameness = equality::Sameness::RegistryApartFromJavaString;
+        self.reachable().len() == other.reachable().len()
+            && equality::same(self.root(), other.root(), sameness)
+    }
+
+    /// Whether this top-level type is now defined, as it was, in the file of `after`. `before` is
+    /// that schema as it was, if it existed.
+    pub fn has_moved_into(&self, before: Option<&Self>, after: &Self) -> bool {
+        let Some(name) = self.name() else { return false };
+        let is_defined_in = |schema: &Self| {
+            schema.named(name).is_some_and(|ty| ty.source().file().is(schema.source().file()))
+        };
+        let is_same = |ty| equality::same(self.root(), ty, equality::Sameness::Registry);
+        is_defined_in(after)
+            && !before.is_some_and(is_defined_in)
+            && after.named(name).is_some_and(is_same)
+    }
+
     /// Whether its file, or the registry subject that it came from, is named as a key's is.
     pub(crate) fn is_named_as_key(&self) -> bool {
         let file = self.source().name().rsplit('/').next().unwrap_or_default();
         file.rsplit_once(['.', '@']).map_or(file, |(stem, _)| stem).ends_with("-key")
+    }
+
+    /// Whether Java 1.11, Java 1.12 and both registries all refuse it as a new schema, even without
+    /// looking at its defaults. An illegal name is such a fault.
+    pub fn is_refused_by_all(&self) -> bool {
+        self.faults().iter().any(|fault| fault.refused_by.has(Parsers::NEW))
     }
 
     pub(crate) fn is_usable(&self) -> bool {

@@ -19,6 +19,18 @@ impl Part {
         }
     }
 
+    /// The full name of the type in whose definition it is.
+    pub(crate) fn owner(self, schema: &Schema) -> &str {
+        match self {
+            Self::Root => "",
+            Self::Field(field) => schema.field(field).record().full_name(),
+            Self::Type(ty) => match schema.get(ty).parent() {
+                Some(field) if !schema.get(ty).is_named() => field.record().full_name(),
+                _ => schema.get(ty).full_name(),
+            },
+        }
+    }
+
     /// Names the place in a way that survives moving a definition.
     pub(crate) fn identity(self, schema: &Schema) -> String {
         match self {

@@ -20,6 +20,8 @@ struct Files {
     sources: Vec<Source>,
     index: OnceLock<HashMap<CompactString, Vec<Definition>>>,
     unreadable: OnceLock<Vec<Source>>,
+    /// Asked in order for a name that the sources lack.
+    layers: Vec<SharedTypes>,
 }
 
 #[derive(Clone)]
@@ -36,17 +38,28 @@ impl SharedTypes {
         Self(Arc::new(Files { sources: sources.into_iter().collect(), ..Files::default() }))
     }
 
+    /// These types, and those of `fallback` whose names they lack.
+    #[must_use]
+    pub fn or(&self, fallback: &Self) -> Self {
+        Self(Arc::new(Files { layers: vec![self.clone(), fallback.clone()], ..Files::default() }))
+    }
+
     /// Those that have a file to themselves come first.
     pub(super) fn definitions(&self, full_name: &str) -> &[Definition] {
-        self.index().get(full_name).map_or(&[], Vec::as_slice)
+        if let Some(own) = self.index().get(full_name) {
+            return own;
+        }
+        let mut layered = self.0.layers.iter().map(|layer| layer.definitions(full_name));
+        layered.find(|found| !found.is_empty()).unwrap_or_default()
     }
 
     pub(crate) fn defines(&self, full_name: &str) -> bool {
         !self.definitions(full_name).is_empty()
     }
 
-    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.index().keys().map(CompactString::as_str)
+    pub(super) fn names(&self) -> Box<dyn Iterator<Item = &str> + '_> {
+        let own = self.index().keys().map(CompactString::as_str);
+        Box::new(own.chain(self.0.layers.iter().flat_map(Self::names)))
     }
 
     /// A file that is no JSON, but seems to define this name, and what is wrong with it.
@@ -54,12 +67,13 @@ impl SharedTypes {
         let unreadable = self.0.unreadable.get_or_init(|| {
             self.0.sources.iter().filter(|source| source.json().is_err()).cloned().collect()
         });
-        unreadable.iter().find_map(|source| match source.json() {
+        let own = unreadable.iter().find_map(|source| match source.json() {
             Err(JsonError::Syntax(error)) if seems_to_define(source, short_name) => {
                 Some((source, &**error))
             }
             _ => None,
-        })
+        });
+        own.or_else(|| self.0.layers.iter().find_map(|layer| layer.unreadable_defining(short_name)))
     }
 
     fn index(&self) -> &HashMap<CompactString, Vec<Definition>> {

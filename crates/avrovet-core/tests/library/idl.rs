@@ -232,12 +232,11 @@ fn idl_gets_the_findings_and_the_fixes_of_its_json() {
             of_idl.source().text().matches("// kept").count(),
             new_idl.file().text().matches("// kept").count()
         );
-        // Only JSON can restore a branch together with its definition.
-        if of_json
-            .steps()
-            .iter()
-            .all(|step| !step.starts_with("Restore the branch") || of_idl.steps().contains(step))
-        {
+        // Only JSON can restore a branch together with its definition, and only IDL without moving one.
+        let restored = |fix: &avrovet_core::Fix| {
+            fix.steps().iter().filter(|step| step.starts_with("Restore the branch")).count()
+        };
+        if restored(&of_json) == restored(&of_idl) {
             let schema = |fix: avrovet_core::Fix| fix.into_review().subject().schema().unwrap();
             compared += usize::from(!of_json.steps().is_empty());
             assert!(schema(of_idl).is_identical(&schema(of_json)), "{seed}");

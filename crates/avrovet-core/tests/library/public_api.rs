@@ -67,6 +67,13 @@ fn subject(review: &Review) -> Value {
     let answer = review.registry().unwrap();
     let server = answer.server.as_ref().unwrap();
     let request = review.request();
+    let diff = review.diff().map(|diff| diff.limit(3));
+    let changes: Vec<_> = diff.iter().flat_map(|diff| diff.changes()).take(3).collect();
+    let is_unchanged = review.status() == Some(avrovet_core::SubjectStatus::Unchanged);
+    let deployment = diff
+        .as_ref()
+        .map(|diff| diff.deployment())
+        .or(is_unchanged.then_some(avrovet_core::Deployment::Either));
     let areas: Value = review.areas().iter().map(|area| json!({"area": area.area, "status": area.status, "evidence": area.evidence, "action": area.action})).collect();
     let history: Value = review.history().iter().map(|own| json!({"version": own.version, "file": own.file, "backward": own.backward, "forward": own.forward})).collect();
     json!({
@@ -79,6 +86,8 @@ fn subject(review: &Review) -> Value {
             "request": request.command, "request_body": request.body, "request_note": request.note,
         },
         "passing_modes": answer.passing_modes, "areas": areas, "history": history, "notes": review.notes(),
+        "changes": changes, "unlisted_changes": diff.as_ref().map_or(0, |diff| diff.unlisted()),
+        "deployment": deployment, "blockers": review.blocker_count(),
     })
 }
 

@@ -9,10 +9,11 @@ use avrovet_core::Schema;
 
 use super::reviewer::{Reviewed, Reviewer};
 use super::shared_subject;
-use super::trees::{Case, Namesakes, cases, conclude, pair};
+use super::trees::{Case, Namesakes, cases, conclude, pair, wanted};
+use super::versioned::{Scope, Versions};
 use crate::error::{Hint, advised};
 use crate::files::{self, File, FileSchema, Files, Pair, SchemaFile, Tree, Unsaved};
-use crate::git::{Baseline, Revisions, Timeline};
+use crate::git::{Baseline, Reach, Revisions, Timeline};
 
 /// Also returns the files of the working tree, where the settings have patterns to hold against them.
 pub(super) fn against_git(
@@ -81,20 +82,36 @@ fn against_baseline(
     paths: &[PathBuf],
     revisions: &Revisions,
 ) -> Result<(Vec<Reviewed>, Vec<PathBuf>)> {
-    let baseline = Baseline::new(reviewer.project, disk, paths, revisions)?;
-    let (old, new) = baseline.trees()?;
-    let pairs = pair(reviewer, &old, &new, &baseline.renames()?)?;
-    if pairs.is_empty() {
+    let scope = Scope::new(reviewer.project, paths);
+    let baseline = Baseline::new(reviewer.project, disk, &scope.paths, revisions)?;
+    let (whole_old, whole_new) = baseline.trees()?;
+    let mut versions = Versions::new(Some(&whole_old), &whole_new)?;
+    let (old, new) = (versions.others(&whole_old), versions.others(&whole_new));
+    let mut pairs = pair(reviewer, &old, &new, &baseline.renames()?)?;
+    versions.take_former(reviewer.project, &mut pairs);
+    pairs.retain(|pair| {
+        pair.old.iter().chain(&pair.new).any(|(file, _)| scope.is_asked(&file.path))
+    });
+    if reviewer.audit.is_some() && !versions.is_empty() {
+        versions.dates = baseline.first_dates()?;
+    }
+    let versioned = versions.review(reviewer, &scope)?;
+    if pairs.is_empty() && versioned.is_empty() {
         bail!(files::no_schema(paths));
     }
+    let pairs = wanted(reviewer, pairs);
     let cases = cases(reviewer, &pairs)?;
     let timeline = |(pair, (_, case)): (&Pair<'_>, &(PathBuf, Case))| {
         let Case::Open(subject, policy) = case else { return None };
         let name = subject.name().to_owned();
-        let wants_all = policy.mode.is_transitive();
+        let reach = match reviewer.subject {
+            _ if !policy.mode.is_transitive() && reviewer.audit.is_none() => Reach::Newest,
+            Some(_) => Reach::Changes,
+            None => Reach::Subject,
+        };
         let (file, _) = pair.old.as_ref().or(pair.new.as_ref())?;
         let released = pair.old.as_ref().map(|(_, released)| released);
-        Some(Timeline::new(name, file, &pair.new.as_ref()?.1, released, wants_all))
+        Some(Timeline::new(name, file, &pair.new.as_ref()?.1, released, reach))
     };
     let mut timelines: Vec<Option<Timeline>> = pairs.iter().zip(&cases).map(timeline).collect();
     baseline.follow(timelines.iter_mut().flatten().collect())?;
@@ -106,15 +123,18 @@ fn against_baseline(
     if let Some(whole) = &whole {
         refuse_released_subjects(reviewer, &pairs, &baseline, whole)?;
     }
-    let history =
-        |index: usize| Ok(timelines[index].as_ref().map(Timeline::history).unwrap_or_default());
-    let reviewed = conclude(
-        reviewer,
-        &pairs,
-        cases,
-        history,
-        &Namesakes::new(reviewer, whole.as_ref().unwrap_or(&old)),
-    )?;
+    let history = |index: usize| {
+        let mut history =
+            timelines[index].as_ref().map(Timeline::history).transpose()?.unwrap_or_default();
+        if reviewer.audit.is_none() {
+            history.drop_repeats();
+        }
+        Ok(history)
+    };
+    let released = whole.as_ref().unwrap_or(&old);
+    let mut reviewed =
+        conclude(reviewer, &pairs, cases, history, &Namesakes::new(reviewer, released))?;
+    reviewed.extend(versioned);
     Ok((
         reviewed,
         if reviewer.project.config.root.is_some() { baseline.working_paths() } else { Vec::new() },

@@ -149,7 +149,18 @@ pub(super) fn against_history(
 
 fn check(reviewer: &Reviewer<'_>, file_schema: &FileSchema, history: &History) -> Result<Reviewed> {
     let (subject, policy) = reviewer.subject(file_schema);
-    let mut review = reviewer.within_limit(|| subject.check(history, &policy))?;
+    let mut review = reviewer.judge(&file_schema.path, &subject, history, &policy)?;
+    if let Some(saved) = history.mode() {
+        let used = review.policy().mode;
+        let outcome = if used == saved {
+            "and so is this check".into()
+        } else {
+            format!("but this check is under {used}")
+        };
+        review.note(format!(
+            "When this history was saved, its subject was under {saved}, {outcome}."
+        ));
+    }
     reviewer.note_shared_refs(&mut review, || history.versions().last()?.1.ok());
     Ok((file_schema.path.clone(), review))
 }

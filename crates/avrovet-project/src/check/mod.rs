@@ -1,22 +1,28 @@
 //! Validating and checking: from files to one review for each subject, and from those to a report.
 
+mod audit;
 mod git;
 mod given;
 mod live;
+mod log;
 mod request;
 mod reviewer;
 mod trees;
+mod versioned;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 
 use anyhow::{Result, bail};
-use avrovet_core::{Report, Review, Settings, SubjectStatus};
+use avrovet_core::{Report, Review, Settings, SkippedSubject, SubjectStatus};
 
+pub use audit::AuditRequest;
+pub use log::LogRequest;
 pub use request::{CheckRequest, Released};
 pub(crate) use reviewer::Reviewed;
 
+use crate::config::Config;
 use crate::error::Error;
 use crate::{Project, files};
 use reviewer::Reviewer;
@@ -26,6 +32,9 @@ pub(crate) struct Run {
     pub(crate) reviewed: Vec<Reviewed>,
     /// Absolute: files of the project that a search of the disk may not meet.
     other_files: Vec<PathBuf>,
+    skipped: Vec<SkippedSubject>,
+    /// Whether it has looked at every subject of the project.
+    is_whole: bool,
 }
 
 impl Project {
@@ -40,8 +49,16 @@ impl Project {
     }
 
     pub(crate) fn review(&self, request: &CheckRequest) -> Result<Run> {
-        let CheckRequest { paths, released_refs, .. } = request;
-        let reviewer = &Reviewer {
+        let mut reviewer = self.reviewer(request)?;
+        if !matches!(request.released, Released::Nothing) {
+            reviewer.baseline = self.baseline_of(request)?;
+        }
+        self.review_with(&reviewer, request)
+    }
+
+    fn reviewer<'a>(&'a self, request: &'a CheckRequest) -> Result<Reviewer<'a>> {
+        let released_refs = &request.released_refs;
+        Ok(Reviewer {
             project: self,
             overrides: &request.policy,
             subject: request.subject.as_deref(),
@@ -49,15 +66,28 @@ impl Project {
                 .then(|| self.released_ref_files(released_refs))
                 .transpose()?,
             findings: AtomicUsize::new(0),
-        };
+            baseline: None,
+            audit: None,
+        })
+    }
+
+    fn review_with(&self, reviewer: &Reviewer<'_>, request: &CheckRequest) -> Result<Run> {
+        let paths = &request.paths;
+        let is_whole = self.type_name().is_none() && self.is_covered_by(paths);
         if paths.is_empty() {
             bail!("there is nothing to check; name a file or a folder");
         }
         let mut other_files = Vec::new();
         let reviewed = match &request.released {
             Released::Nothing => {
-                return Ok(Run { reviewed: reviewer.validate(paths)?, other_files });
+                return Ok(Run {
+                    reviewed: reviewer.validate(paths)?,
+                    other_files,
+                    skipped: Vec::new(),
+                    is_whole,
+                });
             }
+            Released::VersionedFiles => versioned::against_lower_versions(reviewer, paths)?,
             Released::Files(against) if against.is_empty() => {
                 bail!("no released file or folder is named")
             }
@@ -77,22 +107,23 @@ impl Project {
                 live::against_registry(reviewer, paths, access, options)?
             }
         };
-        refuse_shared_subjects(&reviewed)?;
-        Ok(Run { reviewed, other_files })
+        refuse_shared_subjects(&reviewed, &self.config)?;
+        Ok(Run { reviewed, other_files, skipped: Vec::new(), is_whole })
     }
 
     pub(crate) fn report(&self, request: &CheckRequest, run: Run) -> Report {
         let (paths, reviews): (Vec<PathBuf>, Vec<Review>) = run.reviewed.into_iter().unzip();
         let mut settings = Settings::default();
+        settings.skipped = run.skipped;
         settings.unmatched = self.config.unmatched(paths.into_iter().chain(run.other_files));
         if !matches!(request.released, Released::Nothing) {
             // An accepted break on a subject outside this run may well be in use.
-            let is_whole = self.type_name().is_none() && self.is_covered_by(&request.paths);
+
             let is_checked =
                 |subject: &str| reviews.iter().any(|review| review.subject().name() == subject);
             let accepted = self.config.accepted.iter();
             settings.accepted = accepted
-                .filter(|accepted| is_whole || is_checked(accepted.subject()))
+                .filter(|accepted| run.is_whole || is_checked(accepted.subject()))
                 .cloned()
                 .collect();
         }
@@ -106,7 +137,7 @@ impl Project {
 }
 
 /// The registry would take the two for versions of each other, and neither is checked as that.
-fn refuse_shared_subjects(reviewed: &[Reviewed]) -> Result<()> {
+fn refuse_shared_subjects(reviewed: &[Reviewed], config: &Config) -> Result<()> {
     let mut files: HashMap<&str, &PathBuf> = HashMap::new();
     for (path, review) in reviewed.iter().filter(|(_, review)| {
         review.status() != Some(SubjectStatus::Removed)
@@ -118,7 +149,10 @@ fn refuse_shared_subjects(reviewed: &[Reviewed]) -> Result<()> {
             && first
                 .canonicalize()
                 .is_ok_and(|first| path.canonicalize().is_ok_and(|second| first == second));
-        if !is_one_file {
+        let [ours, theirs] =
+            [first, path].map(|path| config.version_of(path).map(|version| version.subject));
+        let are_versions = first != path && ours.is_some() && ours == theirs;
+        if !is_one_file && !are_versions {
             return Err(shared_subject(subject, first, path));
         }
     }

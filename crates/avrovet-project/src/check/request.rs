@@ -22,6 +22,8 @@ pub struct CheckRequest {
     pub subject: Option<String>,
     /// Choices that win over the settings.
     pub policy: PolicyOverrides,
+    /// A file of known breaks, which do not block, in place of the one that the settings name.
+    pub baseline: Option<PathBuf>,
     /// What the report lists.
     pub listing: Listing,
 }
@@ -38,6 +40,8 @@ pub enum Released {
     History(PathBuf, ArrayReading),
     /// In the git repository that holds the proposal.
     Git(Revisions),
+    /// In the files that the settings make the lower versions of the same subject.
+    VersionedFiles,
     /// In a schema registry.
     Registry(Box<Access>, CheckOptions),
 }
@@ -50,6 +54,7 @@ impl CheckRequest {
             released,
             released_refs: Vec::new(),
             subject: None,
+            baseline: None,
             policy: PolicyOverrides::default(),
             listing: Listing::default(),
         }

@@ -1,13 +1,15 @@
 //! Names each subject, gives it its policy, and keeps the run within its limit.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Result, bail};
-use avrovet_core::{Policy, Review, Schema, Subject, limits};
+use avrovet_core::{Baseline, History, Policy, Review, Schema, Subject, limits};
 use rayon::prelude::*;
 
+use super::audit::Selection;
+use super::versioned;
 use crate::config::PolicyOverrides;
 use crate::error::{Hint, advised};
 use crate::files::{self, FileSchema, SchemaFile, Tree};
@@ -25,6 +27,9 @@ pub(super) struct Reviewer<'a> {
     /// The released copies of shared types, if they were given.
     pub(super) released_ref_files: Option<Vec<SchemaFile>>,
     pub(super) findings: AtomicUsize,
+    pub(super) baseline: Option<Baseline>,
+    /// Set for an audit.
+    pub(super) audit: Option<&'a Selection>,
 }
 
 impl Reviewer<'_> {
@@ -51,8 +56,46 @@ impl Reviewer<'_> {
             .subject
             .filter(|_| !file_schema.declared.is_messages())
             .map_or_else(|| self.project.config.subject_name(file_schema), String::from);
-        let policy = self.project.config.policy(&file_schema.path, &name, self.overrides);
+        let policy = self.policy(&file_schema.path, &name);
         (file_schema.subject(name), policy)
+    }
+
+    pub(super) fn policy(&self, path: &Path, subject: &str) -> Policy {
+        let mut policy = self.project.config.policy(path, subject, self.overrides);
+        policy.baseline.clone_from(&self.baseline);
+        if self.audit.is_some() && self.overrides.mode.is_none() {
+            policy.mode = policy.mode.transitive();
+        }
+        policy
+    }
+
+    pub(super) fn selects(&self, subject: &str) -> bool {
+        self.audit.is_none_or(|selection| selection.has(subject))
+    }
+
+    /// Checks or audits the subject of the file at `path`.
+    pub(super) fn judge(
+        &self,
+        path: &Path,
+        subject: &Subject,
+        history: &History,
+        policy: &Policy,
+    ) -> Result<Review> {
+        let mut policy = policy.clone();
+        if self.audit.is_none() {
+            policy.mode = self.overrides.mode.or(history.mode()).unwrap_or(policy.mode);
+            return self.within_limit(|| subject.check(history, &policy));
+        }
+        let by_settings =
+            || self.project.config.policy(path, subject.name(), &PolicyOverrides::default()).mode;
+        let configured = history.mode().unwrap_or_else(by_settings);
+        policy.mode = self.overrides.mode.unwrap_or(configured.transitive());
+        self.within_limit(|| {
+            let unread = |error: avrovet_core::Error| {
+                Review::unread(subject.name(), subject.source().name(), &error.to_string(), &policy)
+            };
+            Ok(subject.audit(history, &policy, Some(configured)).unwrap_or_else(unread))
+        })
     }
 
     /// Without the messages of protocols.
@@ -65,7 +108,7 @@ impl Reviewer<'_> {
     /// For released versions that hold no protocol.
     pub(super) fn registered_schemas(&self, paths: &[PathBuf]) -> Result<Vec<FileSchema>> {
         let tree = self.project.nonempty_tree(paths)?;
-        let file_schemas = self.file_schemas(&tree)?;
+        let file_schemas = self.file_schemas(&versioned::without_lower_versions(&tree))?;
         if file_schemas.is_empty() {
             bail!(files::no_schema(paths));
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, bail};
+use avrovet_core::NameStyle;
 use avrovet_core::{
     AliasPolicy, Direction, LogicalPolicy, Mode, Severity, Source, Target, nearest,
 };
@@ -23,17 +24,28 @@ pub(super) struct Table {
     pub(super) aliases: Option<AliasPolicy>,
     pub(super) logical_types: Option<LogicalPolicy>,
     pub(super) fail_on: Option<Severity>,
-    pub(super) severity: BTreeMap<Spanned<String>, Severity>,
+    pub(super) severity: BTreeMap<Spanned<String>, Spanned<String>>,
+    pub(super) style: Style,
     pub(super) subject: Option<Spanned<String>>,
     pub(super) strategy: Option<Strategy>,
     pub(super) topic: Option<Spanned<String>>,
     pub(super) include: Vec<Spanned<String>>,
     pub(super) exclude: Vec<Spanned<String>>,
     pub(super) refs: Vec<String>,
+    pub(super) versions: Vec<Spanned<String>>,
+    pub(super) baseline: Option<String>,
     pub(super) paths: Vec<Spanned<String>>,
     #[serde(rename = "override")]
     pub(super) overrides: Vec<Spanned<Table>>,
     pub(super) accept: Vec<Spanned<Accept>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Style {
+    pub(super) types: Option<NameStyle>,
+    pub(super) fields: Option<NameStyle>,
+    pub(super) symbols: Option<NameStyle>,
 }
 
 #[derive(Deserialize)]
@@ -80,9 +92,11 @@ pub(super) fn parse(source: &Source) -> Result<Table> {
     for spanned in &table.overrides {
         let inner = spanned.get_ref();
         let is_whole_file = inner.version.is_some()
+            || inner.baseline.is_some()
             || inner.include.len()
                 + inner.exclude.len()
                 + inner.refs.len()
+                + inner.versions.len()
                 + inner.overrides.len()
                 + inner.accept.len()
                 > 0;
@@ -90,7 +104,7 @@ pub(super) fn parse(source: &Source) -> Result<Table> {
             bail!(error_at(
                 source,
                 spanned.span().start,
-                "`version`, `include`, `exclude`, `refs`, `override` and `accept` belong at the top level, above the first table"
+                "`version`, `include`, `exclude`, `refs`, `versions`, `baseline`, `override` and `accept` belong at the top level, above the first table"
             ));
         }
         if inner.paths.is_empty() {

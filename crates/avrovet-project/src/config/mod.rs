@@ -3,6 +3,7 @@
 mod file;
 mod patterns;
 mod subjects;
+mod versions;
 
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,8 @@ use avrovet_core::{
 
 use toml::Spanned;
 
+use self::versions::VersionPattern;
+use crate::files::FileVersion;
 use crate::files::{self, FileSchema, Files};
 use crate::{ConfigFile, Options};
 use file::{Table, error_at};
@@ -43,6 +46,8 @@ pub(crate) struct Config {
     pub(crate) root: Option<PathBuf>,
     pub(crate) refs: Vec<PathBuf>,
     pub(crate) accepted: Vec<Accepted>,
+    pub(crate) baseline: Option<PathBuf>,
+    versions: Vec<VersionPattern>,
     /// Absolute: files and folders that are left out, whatever the file says.
     left_out: Vec<PathBuf>,
     source: Option<Source>,
@@ -55,7 +60,8 @@ pub(crate) struct Config {
 struct Layer {
     /// Empty for the top level.
     paths: Vec<Pattern>,
-    severities: Vec<(&'static Rule, Severity)>,
+    /// `None` turns a rule off.
+    severities: Vec<(&'static Rule, Option<Severity>)>,
     table: Table,
 }
 
@@ -94,6 +100,15 @@ impl Config {
                 .iter()
                 .map(|accept| accepted(accept, source))
                 .collect::<Result<_>>()?,
+            baseline: top
+                .baseline
+                .as_ref()
+                .map(|path| files::relative(&files::absolute(&root.join(path)))),
+            versions: top
+                .versions
+                .iter()
+                .map(|pattern| VersionPattern::new(pattern, source))
+                .collect::<Result<_>>()?,
             left_out: Vec::new(),
             source: Some(source.clone()),
             include: Pattern::all(&top.include, source)?,
@@ -129,9 +144,21 @@ impl Config {
 
     fn is_schema(&self, path: &Path) -> bool {
         files::is_schema_path(path)
+            || self.version_of(path).is_some()
             || self
                 .inside(path)
                 .is_some_and(|path| self.include.iter().any(|pattern| pattern.names(path)))
+    }
+
+    /// `path` is absolute.
+    pub(crate) fn version_of(&self, path: &Path) -> Option<FileVersion> {
+        self.versions.iter().find_map(|pattern| pattern.version_of(self.inside(path)?))
+    }
+
+    /// Absolute: the folders in which files can be versions.
+    pub(crate) fn version_folders(&self) -> Vec<PathBuf> {
+        let root = self.root.as_deref().unwrap_or(Path::new(""));
+        self.versions.iter().map(|pattern| files::absolute(&root.join(&pattern.folder))).collect()
     }
 
     fn excludes(&self, path: &Path) -> bool {
@@ -149,18 +176,23 @@ impl Config {
         // What is excluded is often ignored too, and then no search meets it.
         let mut exclude: Vec<&Pattern> =
             self.exclude.iter().filter(|pattern| !root.join(&pattern.written).exists()).collect();
+        let mut versions: Vec<&VersionPattern> = self.versions.iter().collect();
         let mut paths = known.chain(files::walk(root).flatten().map(ignore::DirEntry::into_path));
-        while include.len() + overrides.len() + exclude.len() > 0
+        while include.len() + overrides.len() + exclude.len() + versions.len() > 0
             && let Some(path) = paths.next()
         {
             let Some(inside) = self.inside(&path) else { continue };
             exclude.retain(|pattern| !pattern.matches(inside));
             if self.is_schema(&path) && !path.is_dir() {
                 include.retain(|pattern| !pattern.matches(inside));
+                versions.retain(|pattern| pattern.version_of(inside).is_none());
                 overrides.retain(|pattern| !pattern.matches(inside));
             }
         }
         let mut unmatched = Vec::new();
+        unmatched.extend(versions.iter().map(|own| {
+            UnmatchedPattern::versions(own.written.get_ref(), source, own.written.span())
+        }));
         unmatched.extend(
             include
                 .iter()
@@ -208,8 +240,16 @@ impl Config {
             .fail_on
             .or_else(|| tables().find_map(|table| table.fail_on))
             .unwrap_or(policy.fail_on);
-        policy.severities =
-            self.layers(path).flat_map(|layer| layer.severities.iter().copied()).collect();
+        for &(rule, severity) in self.layers(path).flat_map(|layer| &layer.severities) {
+            policy.off.retain(|off| *off != rule);
+            match severity {
+                Some(severity) => policy.severities.push((rule, severity)),
+                None => policy.off.push(rule),
+            }
+        }
+        policy.type_style = tables().find_map(|table| table.style.types);
+        policy.field_style = tables().find_map(|table| table.style.fields);
+        policy.symbol_style = tables().find_map(|table| table.style.symbols);
         policy.accepted = self
             .accepted
             .iter()
@@ -217,6 +257,20 @@ impl Config {
             .cloned()
             .collect();
         policy
+    }
+
+    /// Whether the settings name this file's subject, so that its name is no mere guess.
+    pub(crate) fn names_subject_of(&self, path: &Path) -> bool {
+        self.layers(path)
+            .any(|layer| layer.table.subject.is_some() || layer.table.strategy.is_some())
+    }
+
+    /// Whether a schema's move to another file makes it another subject. The several subjects of one
+    /// IDL file are named by a convention of ours, which says nothing of the registry.
+    pub(crate) fn is_another_subject(&self, before: &FileSchema, after: &FileSchema) -> bool {
+        before.path != after.path
+            && [before, after].iter().all(|side| side.declared.part_name().is_none())
+            && self.subject_name(before) != self.subject_name(after)
     }
 
     pub(crate) fn subject_name(&self, file_schema: &FileSchema) -> String {
@@ -251,6 +305,28 @@ fn any_matches(patterns: &[Pattern], path: &Path) -> bool {
 
 fn rule(id: &Spanned<String>, source: &Source) -> Result<&'static Rule> {
     Rule::find(id.get_ref()).map_err(|error| error_at(source, id.span().start, error))
+}
+
+fn severity_of(
+    rule: &'static Rule,
+    word: &Spanned<String>,
+    source: &Source,
+) -> Result<(&'static Rule, Option<Severity>)> {
+    let refusal = |message: String| error_at(source, word.span().start, message);
+    if !word.get_ref().eq_ignore_ascii_case("off") {
+        let severity = word
+            .get_ref()
+            .parse()
+            .map_err(|error| refusal(format!("{error}; `off` turns a rule off")))?;
+        return Ok((rule, Some(severity)));
+    }
+    if !rule.can_be_off() {
+        bail!(refusal(format!(
+            "`{}` cannot be off, since it predicts a refusal or a failed read; lower its severity, or accept one break with `[[accept]]`",
+            rule.id()
+        )));
+    }
+    Ok((rule, None))
 }
 
 fn accepted(entry: &Spanned<file::Accept>, source: &Source) -> Result<Accepted> {
@@ -324,7 +400,7 @@ fn layer(table: Table, source: &Source) -> Result<Layer> {
     let severities = table
         .severity
         .iter()
-        .map(|(id, severity)| Ok((rule(id, source)?, *severity)))
+        .map(|(id, severity)| severity_of(rule(id, source)?, severity, source))
         .collect::<Result<_>>()?;
     Ok(Layer { paths: Pattern::all(&table.paths, source)?, severities, table })
 }

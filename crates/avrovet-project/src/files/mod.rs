@@ -8,6 +8,7 @@ mod search;
 mod source;
 mod text;
 mod tree;
+mod version;
 mod write;
 
 pub(crate) use pairing::{Pair, find_moves, join_by_name, pair};
@@ -21,5 +22,6 @@ pub(crate) use search::{find, no_schema, walk};
 pub(crate) use source::{Disk, File, Files, Unsaved, no_such_file};
 pub(crate) use text::{Raw, STDIN, read, read_from};
 pub(crate) use tree::{Tree, is_called};
+pub(crate) use version::{FileVersion, VersionNumber};
 pub use write::NewFile;
 pub(crate) use write::{Rewrite, rewrite_all, write_text};

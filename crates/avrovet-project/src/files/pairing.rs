@@ -11,6 +11,8 @@ use super::{FileSchema, SchemaFile, Tree};
 pub(crate) struct Pair<'a> {
     pub(crate) old: Option<(&'a SchemaFile, FileSchema)>,
     pub(crate) new: Option<(&'a SchemaFile, FileSchema)>,
+    /// For a new subject, the released one whose file it was.
+    pub(crate) former: Option<(&'a SchemaFile, FileSchema)>,
 }
 
 impl Pair<'_> {
@@ -18,7 +20,8 @@ impl Pair<'_> {
         self.old.iter().chain(&self.new).any(|(_, file_schema)| file_schema.declared.is_messages())
     }
     pub(crate) fn moved_from(&self) -> Option<&Path> {
-        let ((old, _), (new, _)) = self.old.as_ref().zip(self.new.as_ref())?;
+        let ((old, _), (new, _)) =
+            self.old.as_ref().or(self.former.as_ref()).zip(self.new.as_ref())?;
         (old.key != new.key).then_some(&old.key)
     }
 }
@@ -50,7 +53,7 @@ pub(crate) fn pair<'a>(
             let before = earlier.get(file.key.as_path());
             let counterpart = before
                 .and_then(|before| Some((*before, before.counterpart(&file_schema, &old.shared)?)));
-            pairs.push(Pair { old: counterpart, new: Some((file, file_schema)) });
+            pairs.push(Pair { old: counterpart, new: Some((file, file_schema)), former: None });
         }
         return Ok(pairs);
     }
@@ -68,13 +71,14 @@ pub(crate) fn pair<'a>(
         .map(|file| (Some(file), None));
     for (before, after) in versions.iter().copied().chain(deleted) {
         let declared = Declarations::pairs(
-            before.map(|file| (&file.declarations, &old.shared)),
-            after.map(|file| (&file.declarations, &new.shared)),
+            before.map(|file| (&file.declarations, file.types(&old.shared))),
+            after.map(|file| (&file.declarations, file.types(&new.shared))),
         );
         let in_file = |(file, declared): (&'a SchemaFile, _)| (file, file.file_schema(declared));
         pairs.extend(declared.into_iter().map(|(old, new)| Pair {
             old: before.zip(old).map(in_file),
             new: after.zip(new).map(in_file),
+            former: None,
         }));
     }
     // A type can leave one file for another while both files stay.
@@ -90,10 +94,10 @@ pub(crate) fn join_by_name<'a>(
     let mut by_name: HashMap<String, [Vec<usize>; 2]> = HashMap::new();
     let has_removals = pairs.iter().any(|pair| pair.new.is_none());
     for (index, pair) in pairs.iter().enumerate().filter(|_| has_removals) {
-        if let (Some(only), None) | (None, Some(only)) = (&pair.old, &pair.new) {
-            if let Some(name) = name(only) {
-                by_name.entry(name).or_default()[usize::from(pair.old.is_none())].push(index);
-            }
+        if let (Some(only), None) | (None, Some(only)) = (&pair.old, &pair.new)
+            && let Some(name) = name(only)
+        {
+            by_name.entry(name).or_default()[usize::from(pair.old.is_none())].push(index);
         }
     }
     for [gone, come] in by_name.into_values() {

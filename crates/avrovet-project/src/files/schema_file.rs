@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use avrovet_core::{Declarations, Declared, Schema, SharedTypes, Source, Subject};
 
+use super::FileVersion;
 use super::imports::read_with_imports;
 use super::{File, Files, STDIN, absolute, display_name, relative};
 use crate::error::{Hint, advised};
@@ -17,6 +18,9 @@ pub(crate) struct SchemaFile {
     /// What pairs it with its other self: its path from the folder or repository that it is in.
     pub(crate) key: PathBuf,
     pub(crate) declarations: Declarations,
+    pub(crate) version: Option<FileVersion>,
+    /// For a version, the types that it sees in place of those of its tree.
+    pub(super) own_types: Option<SharedTypes>,
 }
 
 /// One schema of a file.
@@ -24,6 +28,7 @@ pub(crate) struct SchemaFile {
 pub(crate) struct FileSchema {
     pub(crate) path: PathBuf,
     pub(crate) declared: Declared,
+    pub(crate) version: Option<FileVersion>,
 }
 
 impl SchemaFile {
@@ -33,11 +38,12 @@ impl SchemaFile {
         given: &Path,
         key: PathBuf,
         import_folders: &[PathBuf],
+        version: Option<FileVersion>,
     ) -> Result<Option<Self>> {
         let Some(File { name, raw }) = files.read(given)? else { return Ok(None) };
         let declarations =
             read_with_imports(&raw.into_source(&name), given, files, import_folders)?;
-        Ok(Some(Self { path: absolute(given), key, declarations }))
+        Ok(Some(Self { path: absolute(given), key, declarations, version, own_types: None }))
     }
 
     pub(crate) fn sharing_text_with(self, other: Option<&Self>) -> Self {
@@ -54,7 +60,12 @@ impl SchemaFile {
     }
 
     pub(crate) fn file_schema(&self, declared: Declared) -> FileSchema {
-        FileSchema { path: self.path.clone(), declared }
+        FileSchema { path: self.path.clone(), declared, version: self.version.clone() }
+    }
+
+    /// The types that it sees, in a tree that shares these.
+    pub(crate) fn types<'a>(&'a self, shared: &'a SharedTypes) -> &'a SharedTypes {
+        self.own_types.as_ref().unwrap_or(shared)
     }
 
     /// Its subjects, without its messages. With `wanted`, an IDL file gives that type or nothing.
@@ -63,6 +74,7 @@ impl SchemaFile {
         wanted: Option<&str>,
         shared: &SharedTypes,
     ) -> Vec<FileSchema> {
+        let shared = self.types(shared);
         let found = match wanted {
             Some(name) => self.declarations.called(name, shared),
             None => self.declarations.subjects(shared),
@@ -81,7 +93,7 @@ impl SchemaFile {
         shared: &SharedTypes,
     ) -> Option<FileSchema> {
         self.declarations
-            .counterpart(&other.declared, shared)
+            .counterpart(&other.declared, self.types(shared))
             .map(|declared| self.file_schema(declared))
     }
 
@@ -115,6 +127,9 @@ impl SchemaFile {
 
 impl FileSchema {
     pub(crate) fn stem(&self) -> String {
+        if let Some(version) = &self.version {
+            return version.subject.clone();
+        }
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
         if stem == STDIN { "stdin".into() } else { stem.into() }
     }

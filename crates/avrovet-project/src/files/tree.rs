@@ -1,11 +1,14 @@
 //! The schema files under some paths, and the types that they share.
 
+use std::collections::BTreeMap;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use avrovet_core::Source;
 use avrovet_core::{Schema, SharedTypes};
 
+use super::VersionNumber;
 use super::{FileSchema, SchemaFile, no_schema};
 
 pub(crate) struct Tree {
@@ -15,18 +18,47 @@ pub(crate) struct Tree {
 
 impl Tree {
     /// `ref_files` offer their types, but are no subjects.
+    ///
+    /// Versions of one file define the same names. A version takes a type from the highest version
+    /// that is not above its own, and any other file from the highest of all.
     pub(crate) fn new<'a>(
-        files: Vec<SchemaFile>,
+        mut files: Vec<SchemaFile>,
         ref_files: impl IntoIterator<Item = &'a SchemaFile>,
     ) -> Self {
         let mut known: HashSet<PathBuf> = files.iter().map(|file| file.path.clone()).collect();
-        let offered = ref_files
-            .into_iter()
-            .filter(|ref_file| known.insert(ref_file.path.clone()))
-            .flat_map(SchemaFile::exports);
+        let offered: Vec<&SchemaFile> =
+            ref_files.into_iter().filter(|ref_file| known.insert(ref_file.path.clone())).collect();
+        let mut unversioned = Vec::new();
+        let mut by_number: BTreeMap<VersionNumber, Vec<Source>> = BTreeMap::new();
+        for file in files.iter().chain(offered) {
+            match &file.version {
+                Some(version) => {
+                    by_number.entry(version.number.clone()).or_default().extend(file.exports())
+                }
+                None => unversioned.extend(file.exports()),
+            }
+        }
+        let mut shared = SharedTypes::new(unversioned);
+        let mut up_to: BTreeMap<VersionNumber, SharedTypes> = BTreeMap::new();
+        for (number, sources) in by_number {
+            let lower = up_to.last_key_value().map(|(_, lower)| lower.clone()).unwrap_or_default();
+            up_to.insert(number, SharedTypes::new(sources).or(&lower));
+        }
+        if let Some((_, all)) = up_to.last_key_value() {
+            shared = shared.or(all);
+        }
+        for file in &mut files {
+            file.own_types =
+                file.version.as_ref().map(|version| up_to[&version.number].or(&shared));
+        }
+        Self { files, shared }
+    }
+
+    /// Some of its files, which see the same types.
+    pub(crate) fn only(&self, is_kept: impl Fn(&SchemaFile) -> bool) -> Self {
         Self {
-            shared: SharedTypes::new(files.iter().flat_map(SchemaFile::exports).chain(offered)),
-            files,
+            files: self.files.iter().filter(|file| is_kept(file)).cloned().collect(),
+            shared: self.shared.clone(),
         }
     }
 

@@ -18,6 +18,8 @@ pub(super) struct Archive<'a> {
     pub(super) project: &'a Project,
     /// Absolute: the files and folders that hold the subjects.
     pub(super) scope: Vec<PathBuf>,
+    /// Absolute: the project's refs.
+    refs: Vec<PathBuf>,
     known: Mutex<HashMap<PathBuf, Known>>,
 }
 
@@ -53,7 +55,8 @@ impl<'a> Archive<'a> {
         project: &'a Project,
         scope: Vec<PathBuf>,
     ) -> Self {
-        Self { repository, project, scope, known: Mutex::default() }
+        let refs = project.refs.iter().map(|path| files::absolute(path)).collect();
+        Self { repository, project, scope, refs, known: Mutex::default() }
     }
 
     pub(super) fn path(&self, key: &Path) -> PathBuf {
@@ -79,7 +82,7 @@ impl<'a> Archive<'a> {
         let path = self.path(folder);
         let overlaps = |other: &Path| other.starts_with(&path) || path.starts_with(other);
         (self.scope.iter().any(|scope| overlaps(scope)) && self.project.config.may_select_in(&path))
-            || self.project.refs.iter().any(|ref_file| overlaps(&files::absolute(ref_file)))
+            || self.refs.iter().any(|path| overlaps(path))
     }
 
     pub(super) fn file(&self, revision: &Revision, key: &Path) -> Result<Option<SchemaFile>> {
@@ -95,6 +98,7 @@ impl<'a> Archive<'a> {
             &self.path(key),
             key.into(),
             &self.project.import_folders,
+            self.project.config.version_of(&self.path(key)),
         )?
         else {
             return Ok(None);
@@ -107,6 +111,19 @@ impl<'a> Archive<'a> {
         Ok(Some(file))
     }
 
+    /// The files whose edits can change this one as it was last read: itself, and all that it
+    /// imports or links to, or would if that were there.
+    pub(super) fn parts(&self, key: &Path) -> Vec<PathBuf> {
+        let known = lock(&self.known);
+        let parts = known.get(key).into_iter().flat_map(|known| &known.parts);
+        parts
+            .map(|(part, _)| &**part)
+            .filter(|part| *part != key)
+            .chain([key])
+            .map(Path::to_path_buf)
+            .collect()
+    }
+
     pub(super) fn files(
         &self,
         revision: &Revision,
@@ -114,6 +131,12 @@ impl<'a> Archive<'a> {
     ) -> Result<Vec<SchemaFile>> {
         let keys: Vec<&PathBuf> =
             revision.listing.blobs.keys().filter(|key| is_wanted(key)).collect();
+        let unread = keys
+            .iter()
+            .filter(|key| !lock(&self.known).contains_key(**key))
+            .map(|key| &revision.listing.blobs[*key]);
+        let own = unread.filter(|blob| Arc::ptr_eq(&blob.repository, &self.repository));
+        self.repository.read_ahead(&own.map(|blob| &*blob.id).collect::<Vec<_>>())?;
         let loaded: Vec<_> = keys.par_iter().map(|key| self.file(revision, key)).collect();
         loaded.into_iter().filter_map(Result::transpose).collect()
     }
@@ -121,27 +144,30 @@ impl<'a> Archive<'a> {
     /// The files in scope. They see each other's types and those of the refs, all at this revision;
     /// with `is_wide`, those of the whole repository too.
     pub(super) fn tree(&self, revision: &Revision, is_wide: bool) -> Result<Tree> {
-        let refs: Vec<PathBuf> =
-            self.project.refs.iter().map(|path| files::absolute(path)).collect();
-        let is_ref = |key: &Path| {
-            refs.iter().any(|path| {
-                self.path(key) == *path
-                    || (self.path(key).starts_with(path) && files::is_schema_path(key))
-            })
+        let ref_files = self.files(revision, |key| self.offers_types(key, is_wide))?;
+        let files = self.files(revision, |key| self.is_in_scope(key))?;
+        Ok(Tree::new(files, ref_files.iter().chain(self.refs_outside_git(&ref_files))))
+    }
+
+    /// Whether it offers its types, in scope or not.
+    pub(super) fn offers_types(&self, key: &Path, is_wide: bool) -> bool {
+        let is_in = |path: &PathBuf| {
+            self.path(key) == *path
+                || (self.path(key).starts_with(path) && files::is_schema_path(key))
         };
-        let ref_files =
-            self.files(revision, |key| is_ref(key) || (is_wide && self.is_selected(key)))?;
-        // Types that git does not hold, such as vendored or generated ones, are taken as they are now.
-        let outside = self.project.ref_files().iter().filter(|ref_file| {
-            !ref_files.iter().any(|held| {
-                refs.iter()
-                    .any(|path| held.path.starts_with(path) && ref_file.path.starts_with(path))
-            })
-        });
-        Ok(Tree::new(
-            self.files(revision, |key| self.is_in_scope(key))?,
-            ref_files.iter().chain(outside),
-        ))
+        self.refs.iter().any(is_in) || (is_wide && self.is_selected(key))
+    }
+
+    /// Types that git does not hold, such as vendored or generated ones, are taken as they are now.
+    pub(super) fn refs_outside_git(&self, held: &[SchemaFile]) -> Vec<&SchemaFile> {
+        let in_git: Vec<&PathBuf> = self
+            .refs
+            .iter()
+            .filter(|path| held.iter().any(|held| held.path.starts_with(path)))
+            .collect();
+        let is_outside =
+            |file: &&SchemaFile| !in_git.iter().any(|path| file.path.starts_with(path));
+        self.project.ref_files().iter().filter(is_outside).collect()
     }
 
     /// Like [`Self::tree`], and as wide as its files need.

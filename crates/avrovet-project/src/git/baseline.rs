@@ -9,9 +9,10 @@ use rayon::prelude::*;
 
 use super::archive::{Archive, lacks_types};
 use super::listing::{Listing, unseen_submodule};
+use super::past::Past;
 use super::repository::Repository;
 use super::revision::Revision;
-use super::timeline::{self, Timeline};
+use super::timeline::{Reach, Stamp, Timeline};
 use super::working_tree::WorkingTree;
 use crate::Project;
 use crate::error::{Hint, advised};
@@ -259,9 +260,23 @@ impl<'a> Baseline<'a> {
         pathspecs
     }
 
+    /// By key, the day on which each file was first committed.
+    pub(crate) fn first_dates(&self) -> Result<HashMap<PathBuf, String>> {
+        let git = &self.archive.repository.git;
+        let Some(commit) = self.commit.as_ref().filter(|_| !git.is_shallow()) else {
+            return Ok(HashMap::new());
+        };
+        let log = git.log(commit, None, &self.schema_pathspecs())?;
+        let edits = log.iter().flat_map(|commit| {
+            commit.edits.iter().filter_map(|edit| edit.after.clone().zip(commit.date.clone()))
+        });
+        Ok(edits.collect())
+    }
+
     /// Fills each timeline, starting with what its subject is at the baseline.
     pub(crate) fn follow(&self, mut open: Vec<&mut Timeline>) -> Result<()> {
-        open.par_iter_mut().try_for_each(|timeline| timeline.start(&self.revision.label))?;
+        let stamp = Stamp { label: self.revision.label.clone(), date: None };
+        open.par_iter_mut().for_each(|timeline| timeline.start(&stamp));
         open.retain(|timeline| timeline.is_open());
         let Some(commit) = self.commit.as_ref().filter(|_| !open.is_empty()) else { return Ok(()) };
         let git = &self.archive.repository.git;
@@ -273,17 +288,12 @@ impl<'a> Baseline<'a> {
                 Hint::CutHistory,
             )
         };
-        if is_truncated && open.iter().any(|timeline| timeline.wants_all) {
-            bail!(refusal("a transitive mode needs the whole history"));
+        if is_truncated && open.iter().any(|timeline| timeline.reach != Reach::Newest) {
+            bail!(refusal("a transitive mode, an audit or a log needs the whole history"));
         }
         let log = git.log(commit, cut, &self.history_pathspecs())?;
-        timeline::follow(
-            &self.archive,
-            self.revision.clone(),
-            &log,
-            cut.unwrap_or_default(),
-            &mut open,
-        )?;
+        let cut = cut.map(|cut| Stamp { label: Revision::label_of(cut), date: git.date(cut) });
+        Past::new(&self.archive, self.revision.clone()).follow(&log, cut.as_ref(), &mut open)?;
         if let Some(timeline) = open.iter().find(|timeline| is_truncated && timeline.is_open()) {
             bail!(refusal(&format!(
                 "only the whole history can tell whether `{}` has a released version",

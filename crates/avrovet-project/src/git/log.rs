@@ -17,6 +17,8 @@ const RAW_OPTIONS: [&str; 6] =
 
 pub(super) struct Commit {
     pub(super) id: String,
+    /// The day on which it was committed, such as `2024-03-01`.
+    pub(super) date: Option<String>,
     pub(super) edits: Vec<Edit>,
     /// Whether it adds, moves or removes a submodule.
     pub(super) changes_submodules: bool,
@@ -46,6 +48,10 @@ impl Git {
         Ok(edits.filter_map(|edit| Some((edit.after?, edit.before?.path))).collect())
     }
 
+    pub(super) fn date(&self, commit: &str) -> Option<String> {
+        self.line(["log", "-1", "--no-show-signature", "--format=%cs", commit, "--"]).ok()
+    }
+
     /// The first-parent commits that touch these paths, newest first.
     pub(super) fn log(
         &self,
@@ -55,7 +61,7 @@ impl Git {
     ) -> Result<Vec<Commit>> {
         let range = cut.map_or(newest.into(), |cut| format!("{cut}..{newest}"));
         let walk = ["log", "--first-parent", "--diff-merges=first-parent", "--root"];
-        let format = ["--no-show-signature", "--encoding=UTF-8", "--format=%H"];
+        let format = ["--no-show-signature", "--encoding=UTF-8", "--format=%H %cs"];
         let options = [&walk[..], &format, &RAW_OPTIONS, &[&range, "--"]].concat();
         Ok(commits(
             &self.bytes(options.iter().map(OsString::from).chain(pathspecs.iter().cloned()))?,
@@ -63,7 +69,7 @@ impl Git {
     }
 }
 
-/// Reads commit ids, each followed by entries like `:100644 100644 OLD NEW R90` and their paths.
+/// Reads commit ids with their dates, each followed by entries like `:100644 100644 OLD NEW R90` and their paths.
 fn commits(raw: &[u8]) -> Vec<Commit> {
     let mut commits: Vec<Commit> = Vec::new();
     let mut fields = raw.split(|byte| *byte == 0);
@@ -90,7 +96,8 @@ fn commits(raw: &[u8]) -> Vec<Commit> {
                 commit.edits.push(Edit { before, after });
             }
             _ => commits.push(Commit {
-                id: field.trim().into(),
+                id: columns[0].into(),
+                date: columns.get(1).map(|date| (*date).into()),
                 edits: Vec::new(),
                 changes_submodules: false,
             }),

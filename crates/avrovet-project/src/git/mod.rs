@@ -6,10 +6,12 @@ mod commits;
 mod filters;
 mod listing;
 mod log;
+mod past;
 mod process;
 mod repository;
 mod revision;
 mod timeline;
+mod type_index;
 mod working_tree;
 
 use std::path::{Path, PathBuf};
@@ -18,7 +20,7 @@ use anyhow::{Result, bail};
 
 pub(crate) use baseline::Baseline;
 pub use baseline::Revisions;
-pub(crate) use timeline::Timeline;
+pub(crate) use timeline::{Reach, Timeline};
 
 use crate::Project;
 use crate::files::{self, Tree};

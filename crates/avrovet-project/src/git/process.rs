@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 
@@ -135,7 +135,7 @@ pub(super) fn path_from(bytes: &[u8]) -> PathBuf {
 /// A `git` that stays up and answers one request after another.
 pub(super) struct Batch {
     process: Child,
-    requests: ChildStdin,
+
     answers: BufReader<ChildStdout>,
 }
 
@@ -143,14 +143,28 @@ impl Batch {
     pub(super) fn start(command: &mut Command) -> Result<Self> {
         let mut process =
             command.env("GIT_FLUSH", "1").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let (requests, answers) =
-            process.stdin.take().zip(process.stdout.take()).context("git has no pipes")?;
-        Ok(Self { process, requests, answers: BufReader::new(answers) })
+        let answers = process.stdout.take().context("git has no pipes")?;
+        Ok(Self { process, answers: BufReader::with_capacity(1 << 16, answers) })
+    }
+
+    /// Like [`Self::ask`], for its last requests, which may be more than a pipe holds.
+    pub(super) fn ask_last(
+        mut self,
+        all: &[u8],
+        read: impl FnOnce(&mut BufReader<ChildStdout>) -> Result<()>,
+    ) -> Result<()> {
+        let mut requests = self.process.stdin.take().context("git stopped")?;
+        std::thread::scope(|scope| {
+            scope.spawn(move || requests.write_all(all));
+            // Without a reader, git would leave the writer waiting.
+            read(&mut self.answers).inspect_err(|_| _ = self.process.kill())
+        })
     }
 
     /// The caller must read the whole answer, and no more.
     pub(super) fn ask(&mut self, request: &[u8]) -> Result<&mut BufReader<ChildStdout>> {
-        self.requests.write_all(request).context("git stopped")?;
+        let requests = self.process.stdin.as_mut().context("git has no pipes")?;
+        requests.write_all(request).context("git stopped")?;
         Ok(&mut self.answers)
     }
 }

@@ -5,7 +5,7 @@ use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 
 use super::filters::Filters;
 use super::process::{Batch, Git};
@@ -17,6 +17,8 @@ pub(super) struct Repository {
     pub(super) prefix: PathBuf,
     pub(super) filters: Filters,
     objects: Mutex<Batch>,
+    /// By id, the objects that were read ahead and not yet asked for.
+    ahead: Mutex<HashMap<String, Raw>>,
     submodules: Mutex<HashMap<PathBuf, Option<Arc<Self>>>>,
 }
 
@@ -38,6 +40,7 @@ impl Repository {
             git,
             prefix,
             objects,
+            ahead: Mutex::default(),
             submodules: Mutex::default(),
         }))
     }
@@ -67,18 +70,44 @@ impl Repository {
 
     /// An object as git stores it. `name` is for messages.
     pub(super) fn object(&self, id: &str, name: &str) -> Result<Raw> {
-        let mut objects = lock(&self.objects);
-        let answer = objects.ask(format!("{id}\n").as_bytes())?;
-        let mut header = String::new();
-        answer.read_line(&mut header)?;
-        let size = header.trim().rsplit(' ').next().and_then(|size| size.parse().ok());
-        let size = size.with_context(|| {
-            format!("git lacks the content of {name}; run `git fetch --refetch`")
-        })?;
-        let mut content = answer.by_ref().take(size);
-        let raw = files::read_from(&mut content, size, name);
-        std::io::copy(&mut content, &mut std::io::sink())?;
-        answer.read_exact(&mut [0])?;
-        raw
+        if let Some(raw) = lock(&self.ahead).remove(id) {
+            return Ok(raw);
+        }
+        read_object(lock(&self.objects).ask(format!("{id}\n").as_bytes())?, name)?
     }
+
+    /// Reads these objects in one go, which costs far less than waiting for each. One that cannot be
+    /// read is left for [`Self::object`] to report.
+    pub(super) fn read_ahead(&self, ids: &[&str]) -> Result<()> {
+        const FEWEST: usize = 20;
+        if ids.len() < FEWEST {
+            return Ok(());
+        }
+        let batch = Batch::start(self.git.command().args(["cat-file", "--batch", "--buffer"]))?;
+        let mut ahead = lock(&self.ahead);
+        batch.ask_last((ids.join("\n") + "\n").as_bytes(), |answers| {
+            for id in ids {
+                if let Ok(raw) = read_object(answers, id)? {
+                    ahead.insert((*id).into(), raw);
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// After the inner error, the next answer can still be read.
+fn read_object(answer: &mut impl BufRead, name: &str) -> Result<Result<Raw>> {
+    let mut header = String::new();
+    answer.read_line(&mut header)?;
+    let Some(size) = header.trim().rsplit(' ').next().and_then(|size| size.parse().ok()) else {
+        return Ok(Err(anyhow!("git lacks the content of {name}; run `git fetch --refetch`")));
+    };
+    let mut content = answer.by_ref().take(size);
+    let raw = files::read_from(&mut content, size, name);
+    if content.limit() > 0 {
+        std::io::copy(&mut content, &mut std::io::sink())?;
+    }
+    answer.read_exact(&mut [0])?;
+    Ok(raw)
 }

@@ -13,7 +13,7 @@ use avrovet_project::{
 use avrovet_registry::Registry;
 use clap::CommandFactory;
 
-use crate::arguments::{Arguments, Command, Pull};
+use crate::arguments::{Arguments, Command, Log, Pull};
 use crate::failure::{Result, verdict_on};
 use crate::output::{self, Status};
 
@@ -30,6 +30,11 @@ pub(crate) fn run(arguments: Arguments) -> Result<Status> {
         Command::Check(arguments) => {
             check(arguments.options(), &arguments.request(), arguments.presentation.format)
         }
+        Command::Audit(arguments) => {
+            let report = Project::open(arguments.options())?.audit(&arguments.request())?;
+            Ok(output::report(report, arguments.presentation.format)?)
+        }
+        Command::Log(arguments) => log(&arguments),
         Command::Fix(arguments) => fix::fix(&arguments),
         Command::Diff(arguments) => verdict_on(ErrorKind::Schema, diff::diff(&arguments)),
         Command::Decode(arguments) => verdict_on(ErrorKind::Data, data::decode(&arguments)),
@@ -52,6 +57,13 @@ pub(crate) fn run(arguments: Arguments) -> Result<Status> {
 fn check(options: Options, request: &CheckRequest, format: Format) -> Result<Status> {
     let report = Project::open(options)?.check(request)?;
     Ok(output::report(report, format)?)
+}
+
+fn log(arguments: &Log) -> Result<Status> {
+    let project = Project::open(arguments.project.options(arguments.file.as_ref()))?;
+    let log = project.log(&arguments.request())?.worded(crate::wording::of_core);
+    let is_colored = arguments.format == Format::Text && output::is_colored();
+    print(&if is_colored { log.render_colored() } else { log.render(arguments.format)? })
 }
 
 fn pull(arguments: &Pull) -> Result<Status> {

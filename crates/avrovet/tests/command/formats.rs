@@ -71,6 +71,8 @@ fn markdown_is_fit_for_a_comment() {
 
 `orders` under BACKWARD; 1 critical, 1 info.
 
+- **Changes:** `Order.note`: the field `note` of type `null or string` is added, without a default
+- **Deploy:** producers first: new consumers throw on old data, misread it or lose values of it, so drain that before they upgrade
 - **Registry:** Confluent 8.3 refuses it: READER_FIELD_MISSING_DEFAULT_VALUE against version 1.
 - **Passing modes:** FORWARD, FORWARD_TRANSITIVE, NONE
 
@@ -91,7 +93,15 @@ fn markdown_is_fit_for_a_comment() {
     reason = "Say why no consumer is harmed"
     ```
 
-#### Review areas
+<details><summary>What changed</summary>
+
+| Impact | Breaks | Path | Change |
+|---|---|---|---|
+| breaking | backward | `Order.note` | the field `note` of type `null or string` is added, without a default<br>the new field `note` has no default, so consumers on the new schema cannot read old data |
+
+</details>
+
+<details><summary>Review areas</summary>
 
 | Area | Status | Evidence | Action |
 |---|---|---|---|
@@ -102,6 +112,8 @@ fn markdown_is_fit_for_a_comment() {
 | names and aliases | pass | Names match under the alias policy `reader`. | None. |
 | logical types | pass | No value changes its meaning. | None. |
 | registry | blocked | Confluent 8.3 refuses it: READER_FIELD_MISSING_DEFAULT_VALUE against version 1. | Clear the cause, or release under a new subject. |
+
+</details>
 
 A local result is evidence: keep the registry's own check, and tests with your real serializers, in the release path.
 

@@ -64,28 +64,28 @@ fn new_deleted_moved_and_unchanged_files_are_told_apart() {
     project
         .write("kept.avsc", &faulty)
         .write("gone.avsc", record("Gone", &[ID]))
-        .write("before.avsc", order(&[ID]))
+        .write("order.avsc", order(&[ID]))
         .write("never.avsc", "{")
         .commit();
-    project.git("rm gone.avsc before.avsc");
+    project.git("rm gone.avsc order.avsc");
     project
         .write("kept.avsc", format!("// A comment\n{faulty}"))
         .write("fresh.avsc", record("Fresh", &[ID]))
-        .write("moved/after.avsc", order(&[NARROW_ID]));
+        .write("moved/order.avsc", order(&[NARROW_ID]));
     let report = project.json("check --git main");
     let expected = [
         "fresh new null",
         "kept unchanged null",
-        "after changed before.avsc",
+        "order changed order.avsc",
         "never unchanged null",
         "gone removed null",
     ];
     assert_eq!(rows(&report["subjects"], "subject status moved_from"), expected);
     assert_eq!(
         rows(&report["findings"], "rule subjects"),
-        ["type-mismatch [after]", "schema-removed [gone]"]
+        ["type-mismatch [order]", "schema-removed [gone]"]
     );
-    project.run("check moved --git main").prints(1, "moved from: before.avsc");
+    project.run("check moved --git main").prints(1, "moved from: order.avsc");
 }
 
 #[test]
@@ -261,4 +261,17 @@ fn an_unchanged_file_claims_no_mode_that_needs_its_history() {
         rows(&project.json("check --git main")["subjects"], "passing_modes"),
         ["[BACKWARD,FORWARD,FULL,NONE]"]
     );
+}
+
+#[test]
+fn a_revision_with_an_illegal_name_counts_only_for_a_team_that_still_has_one() {
+    let project = Project::new();
+    let illegal = r#"{"name": "an-id", "type": "long"}"#;
+    project.write("order.avsc", order(&[illegal])).commit();
+    project.write("order.avsc", order(&[illegal, ID])).commit();
+    project.run("audit --git main").prints(1, "missing-default");
+    project.write("order.avsc", order(&[ID])).commit();
+    project
+        .run("audit --git main")
+        .prints(0, "Skipped a revision that Java and the registry refuse");
 }

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod action;
+mod audit;
 mod config;
 mod data;
 mod faults;
@@ -13,5 +14,7 @@ mod git;
 mod git_setups;
 mod idl;
 mod manual;
+mod noise;
 mod project;
 mod registry;
+mod versioned;

@@ -48,6 +48,22 @@ export type Witnessed = { proposal: string,
  */
 versions: { [key in string]: string }, };
 
+export type LogRequest = { 
+/**
+ * The name of the subject that is shown, which chooses among those of IDL.
+ */
+subject: string, history: string, references: string, arrays: string, 
+/**
+ * Empty for all changes.
+ */
+path: string, export?: Format, };
+
+export type LogAnswer = { 
+/**
+ * The log, as JSON or in the format of the export.
+ */
+text: string, };
+
 export type Context = { references: string, 
 /**
  * Which of the types of IDL or a protocol. Empty for its first subject.

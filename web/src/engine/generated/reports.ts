@@ -30,7 +30,7 @@ export type Severity = "info" | "low" | "medium" | "high" | "critical";
 
 export type Status = "unchecked" | "pass" | "review" | "blocked";
 
-export type SubjectStatus = "new" | "changed" | "unchanged" | "removed";
+export type SubjectStatus = "new" | "changed" | "unchanged" | "removed" | "unread";
 
 export type Target = "portable" | "avro-1.11" | "avro-1.12" | "confluent-7" | "confluent-8";
 
@@ -74,6 +74,21 @@ reason: string,
  */
 severity: Severity, };
 
+export type Origin = { 
+/**
+ * The version that brought it. `None` if that is not yet released.
+ */
+version: string | null, 
+/**
+ * The day of that version, such as `2024-03-01`, if it is known.
+ */
+date: string | null, 
+/**
+ * For a backward break, the oldest version from which on no data meets it. `None` if no
+ * released version is free of it.
+ */
+replays_from: string | null, };
+
 export type Finding = { rule: string, key: string, severity: Severity, direction: Direction | null, versions: Array<string>, subjects: Array<string>, path: string, location: Location, message: string, action: string, witness?: Witness, 
 /**
  * Why there is no witness, where one would be expected.
@@ -82,7 +97,40 @@ no_witness?: string, fix?: Patch, accepted?: Acceptance,
 /**
  * For a blocker, the entry of `avrovet.toml` that would accept it.
  */
-accept?: string, };
+accept?: string, origin?: Origin, };
+
+export type Audit = { 
+/**
+ * The mode that the subject has. `None` if that could not be read.
+ */
+configured_mode: Mode | null, 
+/**
+ * How many distinct versions it has, with the one that is judged.
+ */
+versions: number, 
+/**
+ * The version that is judged. `None` if it is not yet released.
+ */
+version: string | null, 
+/**
+ * The day of that version, if it is known.
+ */
+date: string | null, 
+/**
+ * The oldest version from which on a consumer with this schema reads all data correctly.
+ * `None` if it does so for no released version.
+ */
+replays_from: string | null, };
+
+export type SkippedSubject = { 
+/**
+ * Its name.
+ */
+subject: string, 
+/**
+ * As the registry calls it: `PROTOBUF` or `JSON`.
+ */
+schema_type: string, };
 
 export type Fingerprints = { crc64: string, md5: string, sha256: string, };
 
@@ -168,13 +216,13 @@ reason: string,
  */
 server?: ServerAnswer, };
 
-export type SubjectCheck = { mode: Mode, status: SubjectStatus, moved_from?: string, registry: RegistryAnswer, passing_modes: Array<Mode>, areas: Array<Area>, history: Array<VersionStatus>, };
+export type SubjectCheck = { mode: Mode, status: SubjectStatus, moved_from?: string, registry: RegistryAnswer, passing_modes: Array<Mode>, areas: Array<Area>, history: Array<VersionStatus>, changes: Array<Change>, unlisted_changes: number, deployment: Deployment | null, blockers: number, audit?: Audit, };
 
 export type Subject = { subject: string, file: string, verdict: Verdict, target: Target, fingerprints: Fingerprints | null, notes: Array<string>, };
 
 export type Counts = { critical: number, high: number, medium: number, low: number, info: number, };
 
-export type Report = { format_version: number, verdict: Verdict, headline: string, counts: Counts, subjects: Array<Subject>, findings: Array<Finding>, unlisted: number, unchecked_fixes: number, note?: string, };
+export type Report = { format_version: number, verdict: Verdict, headline: string, counts: Counts, subjects: Array<Subject>, findings: Array<Finding>, unlisted: number, unchecked_fixes: number, note?: string, skipped?: Array<SkippedSubject>, };
 
 export type Side = { 
 /**
@@ -197,3 +245,31 @@ effects: Array<string>, old_location: Location | null, new_location: Location | 
 file?: string, };
 
 export type DiffReport = { format_version: number, old: Side, new: Side, backward: boolean, forward: boolean, invalid: Array<Finding>, registry_note: string, deployment: Deployment, deployment_note: string, fingerprint_note: string | null, summary: string, changes: Array<Change>, unlisted: number, };
+
+export type LogEntry = { 
+/**
+ * Its label in the history.
+ */
+version: string, 
+/**
+ * The day of its release, if that is known.
+ */
+date: string | null, 
+/**
+ * Whether it reads the version before it, by the registry's rules. `None` for the oldest.
+ */
+backward: boolean | null, 
+/**
+ * Whether that version reads it.
+ */
+forward: boolean | null, 
+/**
+ * Who had to upgrade first.
+ */
+deployment: Deployment | null, 
+/**
+ * The worst first.
+ */
+changes: Array<Change>, };
+
+export type LogReport = { format_version: number, subject: string, path: string | null, summary: string, versions: Array<LogEntry>, notes: Array<string>, };

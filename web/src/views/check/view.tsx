@@ -16,6 +16,7 @@ import { isMessages, parseStatus, Subjects, useShownSubject } from "../../parts/
 import type { ViewProps } from "../../state/inputs";
 import { VersionOrder } from "./order";
 import { Answers, Areas, Notes, Overview, Request } from "./summary";
+import { Timeline } from "./timeline";
 
 const LIMITS = [10, 50, 100, 500];
 
@@ -172,6 +173,15 @@ export function CheckView(props: ViewProps<"check">): JSX.Element {
                 {findings}
               </Card>
               <Overview report={report} subject={shown} />
+              {shown.history.length > 1 && (
+                <Timeline
+                  subject={shown.subject}
+                  history={inputs.history}
+                  references={inputs.references}
+                  arrays={inputs.arrays}
+                  editors={editors}
+                />
+              )}
               <Areas areas={shown.areas} />
               {!isMessages(shown) && <Request registry={shown.registry} />}
               <Exports

@@ -13,6 +13,21 @@ rules! { HISTORY_RULES:
     RELEASED_NAME_REUSED = "released-name-reused", Medium, "A new file has the type of a released one.",
         "`order-v2.avsc` beside `order-v1.avsc` is a new subject, which the registry compares with nothing. If both are written to one topic, consumers meet both. The finding says what a check against the released file gives, and is low if that passes.", None;
 
+    RELEASED_VERSION_EDITED = "released-version-edited", High,
+    "The file of a released version is edited or deleted.",
+    "With `versions` in `avrovet.toml`, each file is one version. Data was written with the released text, and a later check would no longer see that. Undo the edit, and put the change into a new version's file. The finding is medium if the file is deleted, or only its docs change.",
+    None;
+
+    MENDED = "mended", Low,
+    "A break in the baseline file is gone.",
+    "Write the baseline again, so that the break cannot come back unnoticed.",
+    None;
+
+    UNREAD_SUBJECT = "unread-subject", Critical,
+    "An audit could not read a subject.",
+    "Nothing is known of its history. The other subjects are still reported, and the exit status is 2.",
+    None;
+
     UNMATCHED_PATTERN = "unmatched-pattern", Medium, "A pattern in `avrovet.toml` matches no schema.",
         "The files that an `include` was meant for are not checked, and those that an `[[override]]` was meant for are checked under other settings. For an `exclude` the finding is low.", None;
 

@@ -1,11 +1,13 @@
 //! Every rule: one id and one text, for `explain`, the page, SARIF and the manual.
 
 mod history;
+mod house;
 mod reading;
 mod resolution;
 mod schema;
 
 pub(crate) use history::*;
+pub(crate) use house::*;
 pub(crate) use reading::*;
 pub(crate) use resolution::*;
 pub(crate) use schema::*;
@@ -53,7 +55,7 @@ use rules;
 impl Rule {
     /// All rules, in the manual's order.
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        [SCHEMA_RULES, RESOLUTION_RULES, READING_RULES, HISTORY_RULES]
+        [SCHEMA_RULES, RESOLUTION_RULES, READING_RULES, HISTORY_RULES, HOUSE_RULES]
             .into_iter()
             .flatten()
             .copied()
@@ -82,9 +84,32 @@ impl Rule {
         self.severity
     }
 
+    /// Whether a team may turn it off. One that predicts a refusal, or a read that throws or gives
+    /// a wrong value, always reports.
+    pub fn can_be_off(&self) -> bool {
+        let predicts_harm = [
+            &READ_FAILS,
+            &UNMATCHED_BRANCH,
+            &WRONG_BRANCH,
+            &MISAPPLIED_ALIAS,
+            &ALIAS_CLASH,
+            &UNFIT_DEFAULT,
+            &DECIMAL_CHANGED,
+            &LOGICAL_TYPE_CHANGED,
+            &FAST_READER_DEFECT,
+            &REGISTRY_DISAGREES,
+        ];
+        self.severity < Severity::Critical && !predicts_harm.contains(&self)
+    }
+
     /// The rule in one sentence.
     pub fn summary(&self) -> &'static str {
         self.summary
+    }
+
+    /// Why it matters, and what to do.
+    pub(crate) fn text(&self) -> &'static str {
+        self.text
     }
 
     /// Why it matters, what to do, and an example, as Markdown.

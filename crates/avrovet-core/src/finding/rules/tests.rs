@@ -12,14 +12,16 @@ fn source(example: &str) -> Source {
     }
 }
 
-fn report(old: Option<&str>, new: &str) -> Report {
+fn report(rule: &'static Rule, old: Option<&str>, new: &str) -> Report {
+    let mut policy = Policy::default();
+    policy.severities.extend(super::HOUSE_RULES.contains(&rule).then_some((rule, rule.severity())));
     let subject = Subject::new("orders", source(new));
     let mut history = History::new();
     if let Some(old) = old {
         history.push("1", Schema::parse(&source(old)).unwrap());
     }
     let listing = Listing { advisory: true, ..Listing::default() };
-    Report::new(vec![subject.check(&history, &Policy::default()).unwrap()], &listing)
+    Report::new(vec![subject.check(&history, &policy).unwrap()], &listing)
 }
 
 #[test]
@@ -37,8 +39,8 @@ fn each_example_breaks_its_rule_and_its_fixed_form_does_not() {
                 .find(|finding| finding.rule() == rule)
                 .map(|finding| finding.severity())
         };
-        assert_eq!(severity(&report(old, bad)), Some(rule.severity()), "{}", rule.id());
-        let fixed = report(old, good);
+        assert_eq!(severity(&report(rule, old, bad)), Some(rule.severity()), "{}", rule.id());
+        let fixed = report(rule, old, good);
         assert_eq!((severity(&fixed), fixed.is_blocked()), (None, false), "{}", rule.id());
     }
 }

@@ -129,6 +129,7 @@ impl Fake {
                         .ok_or(error(40403))?,
                     "guid schemaType references schema",
                 )),
+            ("GET", ["_health"]) if is_karapace => Ok(json!({"karapace_version": "6.2.0"})),
             ("GET", ["config"]) => Ok(self.configs[""].clone()),
             ("GET", ["config", subject])
                 if is_karapace

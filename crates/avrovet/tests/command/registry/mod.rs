@@ -3,6 +3,7 @@
 
 mod fake;
 mod server;
+mod servers;
 mod transcript;
 mod transport;
 
@@ -96,17 +97,20 @@ fn the_mode_in_force_is_the_registrys_unless_one_is_given() {
         .check("$-value", &order(&[ID, REQUIRED_NOTE]), "--mode BACKWARD")
         .prints(0, "under BACKWARD_TRANSITIVE; this prediction is for BACKWARD");
     registry
-        .check(
-            "$-value",
-            &order(&[ID, REQUIRED_NOTE]),
-            "--mode BACKWARD --confirm --fail-on critical",
-        )
-        .prints(1, "registry-disagrees");
+        .check("$-value", &order(&[ID, REQUIRED_NOTE]), "--mode BACKWARD --confirm")
+        .prints(0, "compatible, but the registry will still refuse");
     registry.run("pull $-value").prints(0, ".json");
     registry
         .project
         .run(&format!("check proposal.avsc --history {}-value.json", registry.prefix))
-        .prints(0, "was under BACKWARD_TRANSITIVE");
+        .prints(1, "was under BACKWARD_TRANSITIVE, and so is this check");
+    registry
+        .project
+        .run(&format!(
+            "check proposal.avsc --history {}-value.json --mode BACKWARD",
+            registry.prefix
+        ))
+        .exits(0);
     registry.run("diff registry:$-value@-2 proposal.avsc").tells(2, "versions count from 1");
 }
 

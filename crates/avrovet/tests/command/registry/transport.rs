@@ -297,17 +297,66 @@ fn a_redirect_is_followed_only_within_the_server() {
 fn a_proxy_from_the_environment_is_used() {
     let proxy = stocked(Make::Confluent8).serve().1;
     let behind = Server::start(|_| Response::new(401, ""));
-    let run = |no_proxy| {
-        finish(
-            proposing()
-                .avrovet(&format!("check order.avsc --registry {}", behind.url))
-                .env("HTTP_PROXY", &proxy.url)
-                .env("NO_PROXY", no_proxy),
-            b"",
-        )
+    let run = |variables: &[(&str, &str)]| {
+        let check = format!("check order.avsc --registry {}", behind.url);
+        finish(proposing().avrovet(&check).envs(variables.iter().copied()), b"")
     };
-    run("").prints(0, "compatible");
-    run("127.0.0.1").tells(2, "HTTP 401");
+    for variable in ["http_proxy", "all_proxy", "ALL_PROXY"] {
+        run(&[(variable, &proxy.url), ("NO_PROXY", "")]).prints(0, "compatible");
+    }
+    for variable in ["HTTP_PROXY", "HTTPS_PROXY", "https_proxy"] {
+        run(&[(variable, &proxy.url)]).tells(2, "HTTP 401");
+    }
+    run(&[("http_proxy", &proxy.url), ("NO_PROXY", "example.com, 127.0.0.0/8")])
+        .tells(2, "HTTP 401");
+    behind.take_log();
+    let socks = proxy.url.replace("http://", &format!("socks5h://user:{SECRET}@"));
+    assert!(
+        !run(&[("ALL_PROXY", &socks)])
+            .tells(2, "ALL_PROXY names a SOCKS proxy")
+            .err
+            .contains(SECRET)
+    );
+    assert!(behind.take_log().is_empty());
+}
+
+#[test]
+fn a_self_signed_certificate_gets_advice_that_works() {
+    for (is_ca, hosts, advice) in [
+        (
+            IsCa::Ca(BasicConstraints::Unconstrained),
+            vec!["127.0.0.1".to_owned()],
+            Some("`basicConstraints=CA:FALSE`"),
+        ),
+        (IsCa::NoCa, Vec::new(), Some("common name (CN) does not count")),
+        (IsCa::ExplicitNoCa, vec!["127.0.0.1".to_owned()], None),
+    ] {
+        let key = KeyPair::generate().unwrap();
+        let mut parameters = CertificateParams::new(hosts).unwrap();
+        parameters.is_ca = is_ca;
+        parameters.distinguished_name.push(rcgen::DnType::CommonName, "127.0.0.1");
+        let certificate = parameters.self_signed(&key).unwrap();
+        #[allow(deprecated, reason = "the client uses ring too")]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = rustls::ServerConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()
+            .unwrap()
+            .with_no_client_auth()
+            .with_single_cert(
+                vec![certificate.der().clone()],
+                key.serialize_der().try_into().unwrap(),
+            );
+        let mut fake = stocked(Make::Confluent8);
+        let server = Server::start_with(Some(tls.unwrap()), move |request| fake.handle(request));
+        let project = proposing();
+        let run = project
+            .write("own.pem", certificate.pem())
+            .run(&format!("check order.avsc --ca-cert own.pem --registry {}", server.url));
+        match advice {
+            Some(advice) => run.tells(2, advice),
+            None => run.prints(0, "compatible"),
+        };
+    }
 }
 
 #[test]

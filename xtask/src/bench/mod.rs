@@ -1,5 +1,8 @@
 //! Whole-process CPU time and peak memory on the workloads of `tools/bench`, beside the peers.
 
+mod git;
+mod measure;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -8,6 +11,7 @@ use serde_json::Value;
 use xshell::{Shell, cmd};
 
 use crate::judge::{items, text};
+use measure::{Usage, measure};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -24,33 +28,19 @@ pub(crate) struct Options {
     only: Vec<String>,
 }
 
-/// A workload, and the floors and milliseconds on top that it may take.
-const SCHEMA_WORKLOADS: [(&str, f64, f64); 11] = [
-    ("history", 1.5, 0.0),
-    ("monorepo", 1.0, 0.0),
-    ("wide", 3.0, 10.0),
-    ("union", 3.0, 10.0),
-    ("enum", 3.0, 10.0),
-    ("cycle", 3.0, 10.0),
-    ("cycle-breaking", 3.0, 10.0),
-    ("small", 3.0, 5.0),
-    ("dag", 3.0, 5.0),
-    ("dag-breaking", 3.0, 5.0),
-    ("deep", 3.0, 5.0),
+const SCHEMA_WORKLOADS: [&str; 11] = [
+    "history",
+    "monorepo",
+    "wide",
+    "union",
+    "enum",
+    "cycle",
+    "cycle-breaking",
+    "small",
+    "dag",
+    "dag-breaking",
+    "deep",
 ];
-const PEER_SECONDS: &str = "30";
-
-#[derive(Clone, Copy)]
-struct Usage {
-    milliseconds: f64,
-    mebibytes: f64,
-}
-
-impl std::fmt::Display for Usage {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{:.0} ms, {:.0} MiB", self.milliseconds, self.mebibytes)
-    }
-}
 
 pub(crate) fn run(shell: &Shell, options: &Options) -> Result<()> {
     cmd!(shell, "cargo build --locked --release --package avrovet").run()?;
@@ -65,13 +55,17 @@ pub(crate) fn run(shell: &Shell, options: &Options) -> Result<()> {
     let is_wanted =
         |name: &str| options.only.is_empty() || options.only.iter().any(|wanted| wanted == name);
     println!(
-        "\n| Workload | avrovet | Floor | Floors | Time target | {} |\n|---|---|---|---|---|{}",
+        "\n| Workload | avrovet | Floor | Floors | {} |\n|---|---|---|---|{}",
         options.peers.join(" | "),
         "---|".repeat(options.peers.len())
     );
-    for (name, floors, extra) in SCHEMA_WORKLOADS.into_iter().filter(|(name, ..)| is_wanted(name)) {
-        bench.schemas(name, floors, extra)?;
+    for name in SCHEMA_WORKLOADS.into_iter().filter(|name| is_wanted(name)) {
+        bench.schemas(name)?;
     }
+    if is_wanted("idl") {
+        bench.idl()?;
+    }
+    bench.git(&git::WORKLOADS.into_iter().filter(|name| is_wanted(name)).collect::<Vec<_>>())?;
     if is_wanted("events") {
         bench.events()?;
     }
@@ -102,7 +96,7 @@ impl Bench<'_> {
         Ok(folder.join(name))
     }
 
-    fn schemas(&self, name: &str, floors: f64, extra: f64) -> Result<()> {
+    fn schemas(&self, name: &str) -> Result<()> {
         let folder = self.workload(name)?;
         let mut inputs: Vec<String> = match name {
             "history" => self
@@ -131,12 +125,7 @@ impl Bench<'_> {
             &folder,
             [(&self.ours, &check), (&self.launchers.join("json-floor"), &with("value"))],
         )?;
-        let allowed = floors * floor.milliseconds + extra;
-        let outcome = if ours.milliseconds <= allowed { "met" } else { "missed" };
-        print!(
-            "| `{name}` | {ours} | {floor} | {:.2} | {allowed:.0} ms: {outcome} |",
-            ours.milliseconds / floor.milliseconds
-        );
+        print!("| `{name}` | {ours} | {floor} | {:.2} | ", ours.milliseconds / floor.milliseconds);
         for peer in self.options.peers.iter().map(|peer| self.launchers.join(peer)) {
             let (usage, output) = measure(
                 &folder,
@@ -190,11 +179,24 @@ impl Bench<'_> {
         Ok(())
     }
 
+    fn idl(&self) -> Result<()> {
+        let folder = self.workload("idl")?;
+        let check = ["check", "new.avdl", "--mode", "FULL", "--no-config", "--against", "old.avdl"]
+            .map(String::from);
+        ensure!(
+            Command::new(&self.ours).current_dir(&folder).args(&check).output()?.status.success(),
+            "idl: wrong verdict"
+        );
+        let [ours] = self.medians(&folder, [(&self.ours, &check)])?;
+        println!("\n| Workload | avrovet |\n|---|---|\n| `idl` | {ours} |");
+        Ok(())
+    }
+
     fn events(&self) -> Result<()> {
         let folder = self.workload("events")?;
         let peer = self.launchers.join("serde-avro-fast");
-        println!("\n| File | avrovet | serde_avro_fast | Ratio | Target |\n|---|---|---|---|---|");
-        for (file, target) in [("events.avro", 0.6), ("events-deflate.avro", 0.8)] {
+        println!("\n| File | avrovet | serde_avro_fast | Ratio |\n|---|---|---|---|");
+        for file in ["events.avro", "events-deflate.avro"] {
             let ours = &self.ours;
             let peer = &peer;
             let path = folder.join(file);
@@ -214,17 +216,18 @@ impl Bench<'_> {
                 [(ours, &["decode".into(), file.into()]), (peer, &["cat".into(), file.into()])],
             )?;
             let ratio = ours.milliseconds / theirs.milliseconds;
-            println!(
-                "| `{file}` | {ours} | {theirs} | {ratio:.2} | {target}: {} |",
-                if ratio <= target { "met" } else { "missed" }
-            );
+            println!("| `{file}` | {ours} | {theirs} | {ratio:.2} |");
         }
         Ok(())
     }
 
-    /// The two take turns, so that a busy moment costs both alike.
-    fn medians(&self, folder: &Path, commands: [(&Path, &[String]); 2]) -> Result<[Usage; 2]> {
-        let mut runs = [Vec::new(), Vec::new()];
+    /// They take turns, so that a busy moment costs all alike.
+    fn medians<const COUNT: usize>(
+        &self,
+        folder: &Path,
+        commands: [(&Path, &[String]); COUNT],
+    ) -> Result<[Usage; COUNT]> {
+        let mut runs = [const { Vec::new() }; COUNT];
         for _ in 0..self.options.runs.max(1) {
             for (runs, (program, arguments)) in runs.iter_mut().zip(commands) {
                 runs.push(measure(folder, program, arguments, Stdio::null())?.0);
@@ -235,34 +238,4 @@ impl Bench<'_> {
             runs[runs.len() / 2]
         }))
     }
-}
-
-/// Bash gives the time in milliseconds, and GNU time the peak memory, so each gets a run of its own.
-fn measure(
-    folder: &Path,
-    program: &Path,
-    arguments: &[String],
-    stdout: Stdio,
-) -> Result<(Usage, String)> {
-    const SCRIPT: &str = r#"ulimit -t "$0"; TIMEFORMAT='%3U %3S'; /usr/bin/time -q -f %M bash -c 'exec "$@" >/dev/null 2>&1' memory "$@"; time "$@" 2>/dev/null"#;
-    let output = Command::new("bash")
-        .current_dir(folder)
-        .args(["-c", SCRIPT, PEER_SECONDS])
-        .arg(program)
-        .args(arguments)
-        .stdout(stdout)
-        .output()?;
-    let report = String::from_utf8_lossy(&output.stderr);
-    let numbers = |line: Option<&str>| {
-        line.unwrap_or_default()
-            .split(' ')
-            .map(str::parse::<f64>)
-            .sum::<Result<f64, _>>()
-            .with_context(|| format!("the benchmark needs bash and GNU time: {report}"))
-    };
-    let usage = Usage {
-        milliseconds: numbers(report.lines().last())? * 1000.0,
-        mebibytes: numbers(report.lines().next())? / 1024.0,
-    };
-    Ok((usage, String::from_utf8_lossy(&output.stdout).into()))
 }

@@ -1,16 +1,20 @@
 //! The command line. Names here are a promise to scripts.
 
-use std::ffi::OsString;
-use std::fmt::Display;
+mod history;
+mod registry;
+mod word;
+
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use avrovet_core::{
     AliasPolicy, ArrayReading, Compression, Format, Framing, Impact, JsonStyle, LogicalPolicy,
     Mode, SchemaId, Severity, Target, Witnesses,
 };
-use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand};
+
+pub(crate) use history::{Audit, Log};
+pub(crate) use registry::RegistryFlags;
+use word::word;
 
 /// Check Avro schema changes: what the registry will say, and what consumers will do.
 #[derive(Parser)]
@@ -39,13 +43,27 @@ pub(crate) enum Command {
     )]
     Validate(Validate),
     /// Check a proposal against its released versions
-    #[command(group(ArgGroup::new("released").args(["against", "history", "git", "registry"]).required(true)), after_help = "\
+    #[command(group(ArgGroup::new("released").args(["against", "history", "git", "registry"])), after_help = "\
 Examples:
   avrovet check order.avsc --against v1.avsc v2.avsc --mode FULL_TRANSITIVE
   avrovet check order.avsc --history versions.json
   avrovet check --git main --format markdown
   avrovet check order.avsc --subject orders-value --registry https://registry.example.com")]
     Check(Box<Check>),
+    /// Judge every subject against all of its past
+    #[command(after_help = "\
+Examples:
+  avrovet audit --git main
+  avrovet audit --git main --write-baseline avrovet-baseline.json
+  avrovet audit --registry https://registry.example.com --subject 'orders-*' --mode FULL_TRANSITIVE")]
+    Audit(Box<Audit>),
+    /// List what each version of a schema changed, newest first
+    #[command(group(ArgGroup::new("released").args(["history", "git", "registry"])), after_help = "\
+Examples:
+  avrovet log order.avsc --git main
+  avrovet log order.avsc --git main --path Order.total
+  avrovet log --subject orders-value --registry https://registry.example.com")]
+    Log(Box<Log>),
     /// Print a checked patch that clears what can be cleared
     #[command(group(ArgGroup::new("released").args(["against", "history", "git", "registry"])), after_help = "\
 Examples:
@@ -102,6 +120,22 @@ Examples:
     Man,
 }
 
+impl Command {
+    pub(crate) fn format(&self) -> Option<Format> {
+        match self {
+            Self::Validate(arguments) => Some(arguments.presentation.format),
+            Self::Check(arguments) => Some(arguments.presentation.format),
+            Self::Audit(arguments) => Some(arguments.presentation.format),
+            Self::Fix(arguments) => Some(arguments.check.presentation.format),
+            Self::Diff(arguments) => Some(arguments.presentation.format),
+            Self::Log(arguments) => Some(arguments.format),
+            Self::Fingerprint(arguments) => Some(arguments.format),
+            Self::Explain(arguments) => Some(arguments.format),
+            _ => None,
+        }
+    }
+}
+
 /// Where named types and settings come from.
 #[derive(Args)]
 pub(crate) struct ProjectFlags {
@@ -146,6 +180,9 @@ pub(crate) struct Validate {
     /// The subject's name [default: the file's stem]
     #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub(crate) subject: Option<String>,
+    /// Print only the blockers and the verdict
+    #[arg(long, short)]
+    pub(crate) quiet: bool,
     /// Accepted for symmetry with check: validate always lists information rows
     #[arg(long, hide = true)]
     advisory: bool,
@@ -157,14 +194,14 @@ pub(crate) struct Validate {
 
 #[derive(Args)]
 pub(crate) struct Check {
-    /// The proposal: files or folders; - is standard input [default with --git: .]
-    #[arg(value_name = "PATH", required_unless_present = "git")]
+    /// The proposal: files or folders; - is standard input [default with --git or `versions`: .]
+    #[arg(value_name = "PATH")]
     pub(crate) paths: Vec<PathBuf>,
     /// Released versions, oldest first, each one schema; or folders, paired by relative path
-    #[arg(long, value_name = "OLD", num_args = 1.., help_heading = "Released versions")]
+    #[arg(long, value_name = "OLD", num_args = 1.., requires = "paths", help_heading = "Released versions")]
     pub(crate) against: Vec<PathBuf>,
     /// All released versions in one file
-    #[arg(long, value_name = "FILE", help_heading = "Released versions")]
+    #[arg(long, value_name = "FILE", requires = "paths", help_heading = "Released versions")]
     pub(crate) history: Option<PathBuf>,
     /// How to read a history that is an array and could also be a union
     #[arg(long, default_value = "auto", value_parser = word(ArrayReading::ALL), help_heading = "Released versions")]
@@ -199,6 +236,12 @@ pub(crate) struct Check {
     /// Also list information rows
     #[arg(long)]
     pub(crate) advisory: bool,
+    /// Print only the blockers and the verdict
+    #[arg(long, short)]
+    pub(crate) quiet: bool,
+    /// Let the known breaks in this file pass; `audit --write-baseline` writes it
+    #[arg(long, value_name = "FILE")]
+    pub(crate) baseline: Option<PathBuf>,
     /// Add a curl call for the registry's own check
     #[arg(long)]
     pub(crate) request: bool,
@@ -379,81 +422,4 @@ pub(crate) struct Explain {
     pub(crate) format: Format,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Registry")]
-pub(crate) struct RegistryFlags {
-    /// A schema registry, which is only ever read; several are tried in turn, separated by commas
-    #[arg(long, value_name = "URL")]
-    pub(crate) registry: Option<String>,
-    /// Basic authentication; also from SCHEMA_REGISTRY_API_KEY and SCHEMA_REGISTRY_API_SECRET
-    #[arg(
-        long,
-        value_name = "KEY:SECRET",
-        env = "SCHEMA_REGISTRY_BASIC_AUTH_USER_INFO",
-        hide_env_values = true
-    )]
-    pub(crate) basic_auth: Option<String>,
-    /// Bearer authentication
-    #[arg(
-        long,
-        value_name = "TOKEN",
-        env = "SCHEMA_REGISTRY_BEARER_AUTH_TOKEN",
-        hide_env_values = true
-    )]
-    pub(crate) bearer_token: Option<String>,
-    /// Confluent Cloud's logical cluster, to go with a bearer token
-    #[arg(long, value_name = "ID", env = "SCHEMA_REGISTRY_LOGICAL_CLUSTER")]
-    pub(crate) logical_cluster: Option<String>,
-    /// Confluent Cloud's identity pool, to go with a bearer token
-    #[arg(long, value_name = "ID", env = "SCHEMA_REGISTRY_IDENTITY_POOL_ID")]
-    pub(crate) identity_pool: Option<String>,
-    /// Certificate authorities to trust in place of the system's, as PEM
-    #[arg(long, value_name = "FILE", env = "SCHEMA_REGISTRY_CA_CERT")]
-    pub(crate) ca_cert: Option<OsString>,
-    /// A client certificate and its chain, as PEM
-    #[arg(long, value_name = "FILE", env = "SCHEMA_REGISTRY_CLIENT_CERT")]
-    pub(crate) client_cert: Option<OsString>,
-    /// Its private key, as unencrypted PEM [default: in the certificate's file]
-    #[arg(long, value_name = "FILE", env = "SCHEMA_REGISTRY_CLIENT_KEY")]
-    pub(crate) client_key: Option<OsString>,
-    /// The most that one request may take
-    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
-    pub(crate) timeout: u32,
-    /// How often to repeat a request that a busy or failing server did not answer
-    #[arg(long, value_name = "N", default_value_t = 3)]
-    pub(crate) retries: u8,
-}
-
 const FORMATS_OUTSIDE_CI: &[Format] = &[Format::Text, Format::Json, Format::Markdown, Format::Csv];
-
-/// One of a vocabulary's words, in any letter case and with `-` for `_`.
-#[derive(Clone)]
-struct Word<T: 'static>(&'static [T]);
-
-fn word<T>(words: &'static [T]) -> Word<T> {
-    Word(words)
-}
-
-impl<T: Copy + Display + FromStr + PartialEq + Send + Sync> TypedValueParser for Word<T> {
-    type Value = T;
-
-    fn parse_ref(
-        &self,
-        command: &clap::Command,
-        argument: Option<&clap::Arg>,
-        value: &std::ffi::OsStr,
-    ) -> Result<T, clap::Error> {
-        if let Some(word) =
-            value.to_str().and_then(|word| word.parse().ok()).filter(|word| self.0.contains(word))
-        {
-            return Ok(word);
-        }
-        // Clap's own parser words the error, with the possible values and a suggestion.
-        let known = clap::builder::PossibleValuesParser::new(self.0.iter().map(T::to_string));
-        known.parse_ref(command, argument, value).map(|_| self.0[0])
-    }
-
-    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(self.0.iter().map(|word| PossibleValue::new(word.to_string()))))
-    }
-}

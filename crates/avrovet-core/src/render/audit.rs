@@ -1,0 +1,64 @@
+//! The table that an audit opens with.
+
+use super::phrases;
+use crate::history::Mode;
+use crate::review::{Report, Review, SubjectStatus};
+use crate::source::words::grouped;
+
+pub(super) const TITLES: [&str; 6] =
+    ["Subject", "Versions", "Mode", "Modes that hold", "Blockers", "Replays from"];
+
+/// The subjects with blockers come first.
+pub(super) fn table(report: &Report) -> Vec<(&Review, [String; 6])> {
+    let mut rows: Vec<_> =
+        report.reviews.iter().filter_map(|review| Some((review, cells(review)?))).collect();
+    rows.sort_by_key(|(review, _)| (!review.is_blocked(), review.subject.name()));
+    rows
+}
+
+fn cells(review: &Review) -> Option<[String; 6]> {
+    let audit = review.audit()?;
+    let name = review.subject.name().to_owned();
+    if review.status == SubjectStatus::Unread {
+        return Some([name.as_str(), "?", "?", "could not be read", "?", "?"].map(String::from));
+    }
+    let oldest = review.checked.as_ref()?.history.versions.first().map(|version| &version.label);
+    let replay = match &audit.replays_from {
+        Some(version) if oldest.is_none_or(|oldest| oldest == version) => "the start".into(),
+        Some(version) => version.clone(),
+        None => "-".into(),
+    };
+    Some([
+        name,
+        grouped(audit.versions as u64),
+        audit.configured_mode.map_or("?", Mode::as_str).into(),
+        strongest_modes(&review.registry()?.passing_modes),
+        grouped(review.blocker_count() as u64),
+        replay,
+    ])
+}
+
+/// Without those that follow from another in the list.
+fn strongest_modes(modes: &[Mode]) -> String {
+    let implies = |stronger: Mode, weaker: Mode| {
+        stronger != weaker
+            && (stronger.is_transitive() || !weaker.is_transitive())
+            && weaker.directions().iter().all(|direction| stronger.directions().contains(direction))
+    };
+    let strongest = modes.iter().filter(|&&mode| !modes.iter().any(|&other| implies(other, mode)));
+    let words: Vec<&str> = strongest.map(|mode| mode.as_str()).collect();
+    if words.is_empty() { "none: it cannot be parsed".into() } else { words.join(", ") }
+}
+
+/// For each transitive mode, how many subjects could turn it on.
+pub(super) fn readiness(report: &Report) -> String {
+    let holding = |mode: &Mode| {
+        let holds = |review: &&Review| {
+            review.registry().is_some_and(|answer| answer.passing_modes.contains(mode))
+        };
+        format!("{mode} for {}", grouped(report.reviews.iter().filter(holds).count() as u64))
+    };
+    let modes: Vec<String> =
+        Mode::ALL.iter().filter(|mode| mode.is_transitive()).map(holding).collect();
+    format!("{}, of {}", modes.join(", "), phrases::subjects(report))
+}

@@ -1,0 +1,199 @@
+//! A subject as it stands, against all of its past.
+
+use std::collections::hash_map::Entry;
+
+use foldhash::{HashMap, HashSet};
+use serde::Serialize;
+
+use super::{Answer, Checked, Mode, Policy, Purpose, Review, Subject, SubjectStatus};
+use crate::comparison::Comparison;
+use crate::error::Result;
+use crate::finding::{Direction, Finding, Origin, Rule, Severity, advice, rules};
+use crate::history::{History, Version};
+use crate::schema::Schema;
+use crate::source::Source;
+
+/// What an audit adds to the check of a subject.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Audit {
+    /// The mode that the subject has. `None` if that could not be read.
+    pub configured_mode: Option<Mode>,
+    /// How many distinct versions it has, with the one that is judged.
+    pub versions: usize,
+    /// The version that is judged. `None` if it is not yet released.
+    pub version: Option<String>,
+    /// The day of that version, if it is known.
+    pub date: Option<String>,
+    /// The oldest version from which on a consumer with this schema reads all data correctly.
+    /// `None` if it does so for no released version.
+    pub replays_from: Option<String>,
+}
+
+impl Subject {
+    /// Judges the schema as it stands against each other version in `history`, which may end with
+    /// the schema itself. The policy's mode is usually the [transitive](Mode::transitive) form of
+    /// `configured_mode`.
+    ///
+    /// # Errors
+    /// As for [`Self::check`].
+    pub fn audit(
+        &self,
+        history: &History,
+        policy: &Policy,
+        configured_mode: Option<Mode>,
+    ) -> Result<Review> {
+        let schema = self.schema().ok();
+        let is_own = |version: &Version| {
+            schema
+                .as_ref()
+                .zip(version.schema().ok())
+                .is_some_and(|(own, other)| own.is_identical(&other))
+        };
+        let mut past = history.clone();
+        past.drop_repeats();
+        let released = past.versions.pop_if(|newest| is_own(newest));
+        if released.is_none() {
+            past.versions.retain(|version| !is_own(version));
+        }
+        // The question is what the rules say of the history, not whether a lookup finds the schema.
+        past.registry.recognised = None;
+        let mut review = self.check_for(Purpose::Audit, &past, policy)?;
+
+        let versions: Vec<&Version> = past.versions.iter().chain(&released).collect();
+        let positions: HashMap<&str, usize> =
+            past.versions.iter().map(|version| &*version.label).zip(0..).collect();
+        let newest_met =
+            |finding: &Finding| positions.get(finding.versions.last()?.as_str()).copied();
+        let first_readable = |review: &Review| {
+            let breaks = review.findings().filter(|finding| {
+                finding.direction == Some(Direction::Backward)
+                    && finding.own_severity() >= Severity::High
+            });
+            breaks.filter_map(newest_met).max().map_or(0, |newest| newest + 1)
+        };
+        let first_readable =
+            if matches!(policy.mode, Mode::BackwardTransitive | Mode::FullTransitive) {
+                first_readable(&review)
+            } else {
+                let backward = Policy { mode: Mode::BackwardTransitive, ..policy.clone() };
+                first_readable(&self.check_for(Purpose::Audit, &past, &backward)?)
+            };
+
+        let label = |position: usize| versions.get(position).map(|version| version.label.clone());
+        let mut search = OriginSearch { past: &past, policy, causes: HashMap::default() };
+        for draft in
+            review.drafts.iter_mut().filter(|draft| draft.finding.own_severity() > Severity::Info)
+        {
+            let finding = &mut draft.finding;
+            let Some((met, direction)) = newest_met(finding).zip(finding.direction) else {
+                continue;
+            };
+            let brought = if self.declared.is_messages() {
+                met + 1
+            } else {
+                search.first_with(finding, met, direction)?
+            };
+            finding.origin = Some(Box::new(Origin {
+                version: label(brought),
+                date: versions.get(brought).and_then(|version| version.date.clone()),
+                replays_from: label(met + 1).filter(|_| direction == Direction::Backward),
+            }));
+        }
+        review.audit = Some(Audit {
+            configured_mode,
+            versions: past.len() + 1,
+            version: label(past.len()),
+            date: released.as_ref().and_then(|released| released.date.clone()),
+            replays_from: label(first_readable).filter(|_| schema.is_some()),
+        });
+        Ok(review)
+    }
+}
+
+/// Finds the version that brought a break. That need not be the one after the newest that it
+/// concerns: a field can be added with a default, and lose it years later.
+struct OriginSearch<'a> {
+    past: &'a History,
+    policy: &'a Policy,
+    /// By the positions of an older and a newer version.
+    causes: HashMap<(usize, usize, Direction), Causes>,
+}
+
+/// Each rule, with its path below the top-level type.
+type Causes = HashSet<(&'static Rule, String)>;
+
+impl OriginSearch<'_> {
+    /// A position after `met`. The length of the past stands for the schema that is judged.
+    fn first_with(&mut self, finding: &Finding, met: usize, direction: Direction) -> Result<usize> {
+        let cause = (finding.rule, below_top(&finding.path).to_owned());
+        let (mut without, mut with) = (met, self.past.len());
+        // The next version is by far the likeliest. After it, a break is taken to stay once it has come.
+        let mut tried = met + 1;
+        while tried < with {
+            if self.causes_between(met, tried, direction)?.contains(&cause) {
+                with = tried;
+            } else {
+                without = tried;
+            }
+            tried = without.midpoint(with).max(without + 1);
+        }
+        Ok(with)
+    }
+
+    fn causes_between(&mut self, old: usize, new: usize, direction: Direction) -> Result<&Causes> {
+        let slot = match self.causes.entry((old, new, direction)) {
+            Entry::Occupied(known) => return Ok(known.into_mut()),
+            Entry::Vacant(slot) => slot,
+        };
+        let matching = self.policy.matching();
+        let schema = |position: usize| -> Result<Schema> {
+            self.past.versions[position].schema()?.in_dialect(matching.dialect)
+        };
+        let comparison = Comparison::new(&schema(old)?, &schema(new)?, direction, matching)?;
+        let causes = comparison.causes.iter().map(|cause| {
+            (comparison.describe(cause).0, below_top(&comparison.view(cause).locate().0).to_owned())
+        });
+        Ok(slot.insert(causes.collect()))
+    }
+}
+
+fn below_top(path: &str) -> &str {
+    path.split_once('.').map_or("", |(_, rest)| rest)
+}
+
+impl Review {
+    /// The audit of a subject that could not be read, from `file`, for this reason. It blocks.
+    pub fn unread(subject: &str, file: &str, reason: &str, policy: &Policy) -> Self {
+        let answer = Answer {
+            reason: "it could not be read".into(),
+            ..Answer::unchanged(policy.target.registry(), false)
+        };
+        let checked = Checked { history: History::new(), answer };
+        let subject = Subject::new(subject, Source::generated(file, ""));
+        let mut review = subject.review(policy, SubjectStatus::Unread, Some(checked), None);
+        let advice = advice(
+            format!("`{}` could not be read, so nothing is known of it: {reason}", subject.name),
+            "Clear the cause and audit again.",
+        );
+        review.add(
+            review.about_whole_schema(&rules::UNREAD_SUBJECT, advice),
+            Severity::Critical,
+            None,
+        );
+        review.audit = Some(Audit {
+            configured_mode: None,
+            versions: 0,
+            version: None,
+            date: None,
+            replays_from: None,
+        });
+        review
+    }
+
+    /// `None` unless this is the result of an audit.
+    pub fn audit(&self) -> Option<&Audit> {
+        self.audit.as_ref()
+    }
+}

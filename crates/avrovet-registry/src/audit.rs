@@ -1,0 +1,113 @@
+//! Every subject of a registry, against all of its past.
+
+use avrovet_core::{History, Mode, Policy, Review, SkippedSubject, Source, Subject};
+
+use crate::client::Registry;
+use crate::error::{Error, Hint, Result};
+
+/// What an audit made of some subjects.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Audited {
+    /// In order. One that could not be read is [said to be so](Review::unread).
+    pub reviews: Vec<Review>,
+    /// Those whose newest version is not Avro.
+    pub skipped: Vec<SkippedSubject>,
+}
+
+impl Registry {
+    /// Judges the newest version of each subject against the others. The mode of its policy is not
+    /// used: `mode` counts, or else the transitive form of the registry's own. `progress` is told
+    /// how many are done.
+    ///
+    /// # Errors
+    /// None that concerns only one subject.
+    pub fn audit(
+        &self,
+        subjects: &[(String, Policy)],
+        mode: Option<Mode>,
+        progress: &(dyn Fn(usize) + Sync),
+    ) -> Result<Audited> {
+        let outcomes = self.each(subjects, progress, |(subject, policy)| {
+            let unread = |error: Error| {
+                Ok(Review::unread(
+                    subject,
+                    &format!("registry:{subject}"),
+                    &error.to_string(),
+                    policy,
+                ))
+            };
+            Ok(self.audit_one(subject, policy, mode).unwrap_or_else(unread))
+        })?;
+        let mut audited = Audited::default();
+        for outcome in outcomes {
+            match outcome {
+                Ok(review) => audited.reviews.push(review),
+                Err(skipped) => audited.skipped.push(skipped),
+            }
+        }
+        Ok(audited)
+    }
+
+    fn audit_one(
+        &self,
+        name: &str,
+        policy: &Policy,
+        mode: Option<Mode>,
+    ) -> Result<std::result::Result<Review, SkippedSubject>> {
+        let numbers = self.numbers(name)?.unwrap_or_default();
+        let Some(&number) = numbers.last() else {
+            return Err(Error::new("the registry lists it, but gives none of its versions"));
+        };
+        let newest = self.version(name, number)?;
+        if let Some(schema_type) = newest.foreign_type() {
+            return Ok(Err(SkippedSubject::new(name, schema_type)));
+        }
+        let released = self.released_as(name, numbers)?;
+        let mut policy = policy.clone();
+        policy.mode = mode.map_or_else(|| released.mode().map(Mode::transitive), Ok)?;
+        let source = Source::generated(format!("registry:{name}@{number}"), &newest.schema);
+        let subject =
+            Subject::new(name, source).with_shared(&self.referenced_types(&newest, name)?);
+        Ok(Ok(subject.audit(&released.whole_history()?, &policy, released.mode().ok())?))
+    }
+
+    /// All the live Avro versions of a subject, oldest first.
+    ///
+    /// # Errors
+    /// If the registry cannot be read, or has no Avro version of the subject.
+    pub fn history(&self, subject: &str) -> Result<History> {
+        let numbers = self.numbers(subject).map_err(|error| self.explained(error))?;
+        let numbers =
+            numbers.ok_or_else(|| self.unknown_subjects(&[subject], Hint::NameOtherSubject))?;
+        let history = self.history_of(subject, &self.versions(subject, &numbers)?)?;
+        if history.is_empty() {
+            return Err(Error::new(format!(
+                "`{subject}` has no Avro version; avrovet reads only Avro"
+            )));
+        }
+        Ok(history)
+    }
+
+    pub(crate) fn history_of(
+        &self,
+        subject: &str,
+        versions: &[std::sync::Arc<crate::stored::Stored>],
+    ) -> Result<History> {
+        let mut history = History::new();
+        for stored in versions {
+            if let Some(other) = stored.foreign_type() {
+                history.note(format!(
+                    "Version {} of `{subject}` has the schema type {other}, and is not compared.",
+                    stored.version
+                ));
+                continue;
+            }
+            history.push(stored.version.to_string(), self.schema(stored, subject)?);
+            if let Some(timestamp) = stored.ts {
+                history.set_timestamp(timestamp);
+            }
+        }
+        Ok(history)
+    }
+}
