@@ -17,8 +17,7 @@ const VARIABLE: &str = "AVROVET_TEST_REGISTRY";
 const LONGEST_START: Duration = Duration::from_secs(180);
 
 pub(crate) fn run(shell: &Shell) -> Result<()> {
-    let test =
-        "test --locked --workspace --exclude xtask --test live".split(' ').collect::<Vec<_>>();
+    let test = ["test", "--locked", "--workspace", "--exclude", "xtask", "--test", "live"];
     cmd!(shell, "cargo {test...} --no-run").run()?;
     if std::env::var_os(VARIABLE).is_some() {
         return Ok(cmd!(shell, "cargo {test...}").run()?);

@@ -1,9 +1,12 @@
 //! Every subject of a registry, against all of its past.
 
+use std::sync::Arc;
+
 use avrovet_core::{History, Mode, Policy, Review, SkippedSubject, Source, Subject};
 
 use crate::client::Registry;
 use crate::error::{Error, Hint, Result};
+use crate::stored::Stored;
 
 /// What an audit made of some subjects.
 #[derive(Debug, Default)]
@@ -30,10 +33,15 @@ impl Registry {
     ) -> Result<Audited> {
         let outcomes = self.each(subjects, progress, |(subject, policy)| {
             let unread = |error: Error| {
+                let remedy = if error.hint() == Some(&Hint::ChooseMode) {
+                    "; choose a mode for the audit"
+                } else {
+                    ""
+                };
                 Ok(Review::unread(
                     subject,
                     &format!("registry:{subject}"),
-                    &error.to_string(),
+                    &format!("{error}{remedy}"),
                     policy,
                 ))
             };
@@ -69,7 +77,11 @@ impl Registry {
         let source = Source::generated(format!("registry:{name}@{number}"), &newest.schema);
         let subject =
             Subject::new(name, source).with_shared(&self.referenced_types(&newest, name)?);
-        Ok(Ok(subject.audit(&released.whole_history()?, &policy, released.mode().ok())?))
+        Ok(Ok(subject.audit(
+            &released.whole_history(policy.mode)?,
+            &policy,
+            released.mode().ok(),
+        )?))
     }
 
     /// All the live Avro versions of a subject, oldest first.
@@ -89,11 +101,7 @@ impl Registry {
         Ok(history)
     }
 
-    pub(crate) fn history_of(
-        &self,
-        subject: &str,
-        versions: &[std::sync::Arc<crate::stored::Stored>],
-    ) -> Result<History> {
+    pub(crate) fn history_of(&self, subject: &str, versions: &[Arc<Stored>]) -> Result<History> {
         let mut history = History::new();
         for stored in versions {
             if let Some(other) = stored.foreign_type() {

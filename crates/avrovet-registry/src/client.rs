@@ -215,7 +215,8 @@ impl Registry {
             let bare = name.trim_end_matches("-value").trim_end_matches("-key");
             name.contains(&wanted) || nearest(&wanted, [&*name, bare]).is_some()
         };
-        let mut near: Vec<&String> = known.iter().filter(is_near).collect();
+        let mut near: Vec<&String> =
+            known.iter().filter(|name| *name != subject).filter(is_near).collect();
         near.sort_by_key(|name| (!name.ends_with("-value"), name.len()));
         let near: Vec<String> = near.iter().take(5).map(|name| format!("`{name}`")).collect();
         (!near.is_empty()).then(|| near.join(" or "))

@@ -145,17 +145,16 @@ impl Released<'_> {
             if reply.is_not_found(&[NO_VERSION]) {
                 return Ok(ACCEPTS);
             }
-            if reply.status == 403
-                || (reply.is_not_found(&[NO_SUBJECT]) && self.registry.is_karapace())
-            {
+            let may_hide = || self.registry.http.has_credentials() || self.registry.is_karapace();
+            if reply.status == 403 || (reply.is_not_found(&[NO_SUBJECT]) && may_hide()) {
                 return Err(Error::new(format!(
-                    "these credentials may not read `{}`, so it is not known whether it is new; use some that may",
+                    "the server answers as if these credentials may not read `{}`, so it is not known whether that subject is new; use some that may",
                     self.subject
                 )));
             }
             if reply.is_not_found(&[NO_SUBJECT]) {
                 return Ok(Confirmation::None(
-                    "it finds no such subject, which may be new or hidden from these credentials",
+                    "it checks nothing for a subject that it cannot find",
                 ));
             }
         }

@@ -3,16 +3,14 @@
 use std::io::Read;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ureq::http::{Request, Response, Uri};
 
-use crate::access::Address;
-use crate::access::{Access, Endpoint};
+use crate::access::{Access, Address, Endpoint};
 use crate::error::{Error, Hint, Result};
 use crate::oauth::OAuth;
 

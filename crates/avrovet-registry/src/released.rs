@@ -176,10 +176,15 @@ impl Released<'_> {
     }
 
     /// All that a transitive mode compares with.
-    pub(crate) fn whole_history(&self) -> Result<History> {
+    pub(crate) fn whole_history(&self, mode: Mode) -> Result<History> {
         let compared = self.compared(Mode::FullTransitive)?;
         let mut history = self.registry.history_of(&self.subject, &compared)?;
         history.registry_mut().checks_new_schemas = self.checks_new_schemas();
+        if history.len() < compared.len() {
+            history.mark_partial();
+            let reached = if mode.is_transitive() { 0 } else { compared.len().saturating_sub(2) };
+            history.registry_mut().refusal = foreign_version(&compared[reached..], mode);
+        }
         if compared.len() < self.numbers.len() {
             history.note(format!(
                 "`{}` is compared only within the compatibility group of its newest version.",

@@ -66,7 +66,7 @@ pub(crate) fn of_project(message: &str, hint: Option<&avrovet_project::Hint>) ->
             "; check it with `--against`, or `exclude` it in avrovet.toml"
         }
         Some(Hint::NameReleased) => {
-            "; say where they are with a flag such as `--git REV` or `--registry URL`, or set `versions` in avrovet.toml. `--help` lists the flags"
+            "; name the released versions with `--git REV`, `--registry URL` or another flag that `--help` lists, or set `versions` in avrovet.toml"
         }
         Some(Hint::CutHistory) => ", or cut the history with `--since REV`",
         _ => "",

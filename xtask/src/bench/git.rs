@@ -40,7 +40,7 @@ impl Bench<'_> {
                 [
                     (&self.ours, &audit),
                     (Path::new("sh"), &["-c".into(), PRINT_BLOBS.into()]),
-                    (&self.launchers.join("json-floor"), &["value".into(), "../blobs.json".into()]),
+                    (&self.launchers.join("json-floor"), &["value".into(), "../blobs.avsc".into()]),
                 ],
             )?;
             let floors = ours.milliseconds / (git.milliseconds + json.milliseconds);

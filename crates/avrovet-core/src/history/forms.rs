@@ -2,10 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::ArrayReading;
-use super::Mode;
 use super::entry::Entry;
 use super::references::Referenced;
+use super::{ArrayReading, Mode};
 use crate::error::{Error, Result};
 use crate::hint::{Hint, HintedText, hinted};
 use crate::schema::{Schema, SharedTypes};

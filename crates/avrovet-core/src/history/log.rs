@@ -91,7 +91,7 @@ impl Log {
         if let Some(path) = trails.and_then(|trails| trails[0].path_in(&schemas[0])) {
             notes.push(
                 format!(
-                    "The oldest version, {}, already has it, as `{path}`.",
+                    "It leads back to `{path}` in the oldest version, {}.",
                     history.versions[0].label
                 )
                 .into(),

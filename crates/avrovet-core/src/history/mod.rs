@@ -18,8 +18,7 @@ use crate::declarations::{Declarations, Declared};
 use crate::error::Result;
 use crate::finding::words::vocabulary;
 use crate::hint::{Hint, HintedText, hinted};
-use crate::schema::equality;
-use crate::schema::{Schema, SharedTypes};
+use crate::schema::{Schema, SharedTypes, equality};
 use crate::source::{JsonKind, Source};
 
 /// The released versions of one subject, oldest first.
@@ -27,6 +26,7 @@ use crate::source::{JsonKind, Source};
 pub struct History {
     pub(crate) versions: Vec<Version>,
     pub(crate) is_partial: bool,
+    pub(crate) is_proposal_released: bool,
     pub(crate) registry: RegistrySettings,
     pub(crate) notes: Vec<HintedText>,
     /// The types of the whole project, as they were released.
@@ -218,6 +218,12 @@ impl History {
     /// Whether a text that was read could have been read either way of [`ArrayReading`].
     pub fn is_ambiguous(&self) -> bool {
         self.could_be_union
+    }
+
+    /// Says that the proposal may itself be released. A baseline then also excuses a break against
+    /// the newest version, which would otherwise be one that the change brings.
+    pub fn mark_proposal_released(&mut self) {
+        self.is_proposal_released = true;
     }
 
     /// Says that older versions may exist, so that a report makes no claim about transitive modes.

@@ -1,6 +1,10 @@
 //! The table that an audit opens with.
 
+use foldhash::HashMap;
+
 use super::phrases;
+use super::rows::Row;
+use crate::finding::Severity;
 use crate::history::Mode;
 use crate::review::{Report, Review, SubjectStatus};
 use crate::source::words::grouped;
@@ -9,14 +13,33 @@ pub(super) const TITLES: [&str; 6] =
     ["Subject", "Versions", "Mode", "Modes that hold", "Blockers", "Replays from"];
 
 /// The subjects with blockers come first.
-pub(super) fn table(report: &Report) -> Vec<(&Review, [String; 6])> {
-    let mut rows: Vec<_> =
-        report.reviews.iter().filter_map(|review| Some((review, cells(review)?))).collect();
+/// Blockers of one cause count once, as in `findings`.
+pub(super) fn table<'a>(
+    report: &'a Report,
+    findings: &[Row<'_>],
+) -> Vec<(&'a Review, [String; 6])> {
+    let mut joined: HashMap<&str, Vec<Severity>> = HashMap::default();
+    for finding in findings.iter().flat_map(|row| &row.same_cause) {
+        for subject in &finding.subjects {
+            joined.entry(subject).or_default().push(finding.severity);
+        }
+    }
+    let blockers = |review: &Review| {
+        let joined = joined.get(review.subject.name()).into_iter().flatten();
+        review
+            .blocker_count()
+            .saturating_sub(joined.filter(|severity| **severity >= review.policy.fail_on).count())
+    };
+    let mut rows: Vec<_> = report
+        .reviews
+        .iter()
+        .filter_map(|review| Some((review, cells(review, blockers(review))?)))
+        .collect();
     rows.sort_by_key(|(review, _)| (!review.is_blocked(), review.subject.name()));
     rows
 }
 
-fn cells(review: &Review) -> Option<[String; 6]> {
+fn cells(review: &Review, blockers: usize) -> Option<[String; 6]> {
     let audit = review.audit()?;
     let name = review.subject.name().to_owned();
     if review.status == SubjectStatus::Unread {
@@ -24,7 +47,7 @@ fn cells(review: &Review) -> Option<[String; 6]> {
     }
     let oldest = review.checked.as_ref()?.history.versions.first().map(|version| &version.label);
     let replay = match &audit.replays_from {
-        Some(version) if oldest.is_none_or(|oldest| oldest == version) => "the start".into(),
+        Some(version) if oldest.is_none_or(|oldest| oldest == version) => "the oldest".into(),
         Some(version) => version.clone(),
         None => "-".into(),
     };
@@ -33,7 +56,7 @@ fn cells(review: &Review) -> Option<[String; 6]> {
         grouped(audit.versions as u64),
         audit.configured_mode.map_or("?", Mode::as_str).into(),
         strongest_modes(&review.registry()?.passing_modes),
-        grouped(review.blocker_count() as u64),
+        grouped(blockers as u64),
         replay,
     ])
 }

@@ -16,8 +16,7 @@ mod typescript;
 
 use std::borrow::Cow;
 
-use crate::diff::Diff;
-use crate::diff::with_symbols_joined;
+use crate::diff::{Diff, with_symbols_joined};
 use crate::error::{Error, Result};
 use crate::finding::words::vocabulary;
 use crate::hint::OWN_WORDING;

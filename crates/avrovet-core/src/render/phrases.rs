@@ -3,8 +3,7 @@
 use crate::diff::{Change, Deployment, Diff, Impact};
 use crate::finding::{Direction, Finding, Patch, Severity};
 use crate::hint::{Hint, OWN_WORDING, Wording};
-use crate::history::Mode;
-use crate::history::{Log, LogEntry};
+use crate::history::{Log, LogEntry, Mode};
 use crate::review::{Report, Review, SubjectStatus};
 use crate::source::words::{count, grouped, list, names};
 
@@ -200,14 +199,23 @@ pub(super) fn passing_modes(review: &Review) -> String {
     }
 }
 
-pub(super) fn status(review: &Review) -> String {
-    let own = match review.status {
+/// A change can bring several versions of one subject, each in its own file.
+pub(super) fn repeated_names(reviews: &[Review]) -> foldhash::HashSet<&str> {
+    let mut seen = foldhash::HashSet::default();
+    reviews.iter().map(|review| review.subject.name()).filter(|name| !seen.insert(*name)).collect()
+}
+
+pub(super) fn status(review: &Review, repeated_names: &foldhash::HashSet<&str>) -> String {
+    let mut own: String = match review.status {
         SubjectStatus::New => "new".into(),
         SubjectStatus::Changed => review.policy.mode.to_string(),
         SubjectStatus::Unchanged => "unchanged".into(),
         SubjectStatus::Removed => "deleted".into(),
         SubjectStatus::Unread => "unread".into(),
     };
+    if repeated_names.contains(review.subject.name()) {
+        own += &format!(", in `{}`", review.subject.source().name());
+    }
     review.moved_from.as_ref().map_or(own.clone(), |file| format!("{own}, moved from `{file}`"))
 }
 

@@ -94,7 +94,12 @@ fn have_one_cause(first: &Finding, second: &Finding) -> bool {
 /// `1 critical, 2 info`, with each row counted once.
 pub(super) fn counts(report: &Report, rows: &[Row<'_>]) -> String {
     let joined = || rows.iter().flat_map(|row| &row.same_cause);
-    phrases::counted(|severity| {
-        report.count(severity) - joined().filter(|finding| finding.severity == severity).count()
+    // An audit meets every default that was ever used, and that number tells nobody anything.
+    let hides_info = report.is_audit() && !report.listing.advisory;
+    phrases::counted(|severity| match severity {
+        Severity::Info if hides_info => 0,
+        _ => {
+            report.count(severity) - joined().filter(|finding| finding.severity == severity).count()
+        }
     })
 }

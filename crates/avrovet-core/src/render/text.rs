@@ -45,7 +45,7 @@ pub(super) fn report(report: &Report, palette: Palette) -> String {
     let is_quiet = report.listing.quiet;
     let mut lines = Lines { out: String::new(), palette };
     if report.is_audit() && !is_quiet {
-        audit_table(report, &mut lines);
+        audit_table(report, &rows, &mut lines);
     }
     let names_subjects = has_many && report.is_check();
     lines
@@ -77,9 +77,9 @@ pub(super) fn report(report: &Report, palette: Palette) -> String {
     lines.out
 }
 
-fn audit_table(report: &Report, lines: &mut Lines) {
-    const WIDEST_COLUMN: usize = 48;
-    let table = audit::table(report);
+fn audit_table(report: &Report, findings: &[rows::Row<'_>], lines: &mut Lines) {
+    const WIDEST_COLUMN: usize = 90;
+    let table = audit::table(report, findings);
     let titles = audit::TITLES.map(str::to_lowercase);
     let all = || std::iter::once(&titles).chain(table.iter().map(|(_, cells)| cells));
     let width = |column: usize| {
@@ -142,6 +142,7 @@ fn areas(review: &Review, lines: &mut Lines) {
 
 fn subjects(reviews: &[Review], lines: &mut Lines) {
     let news = || reviews.iter().filter(|review| phrases::is_news(review));
+    let repeated = phrases::repeated_names(reviews);
     let width =
         news().map(|review| review.subject.name().chars().count()).max().unwrap_or(0).min(40);
     for review in news() {
@@ -151,8 +152,11 @@ fn subjects(reviews: &[Review], lines: &mut Lines) {
             }
             _ => format!("; {}", phrases::registry(review)),
         };
-        let text =
-            format!("{:<width$}  {}{registry}", review.subject.name(), phrases::status(review));
+        let text = format!(
+            "{:<width$}  {}{registry}",
+            review.subject.name(),
+            phrases::status(review, &repeated)
+        );
         lines.labelled(verdict_color(review.is_blocked()), review.verdict().as_str(), 12, &text);
     }
 }

@@ -20,7 +20,7 @@ use crate::source::Source;
 pub struct Audit {
     /// The mode that the subject has. `None` if that could not be read.
     pub configured_mode: Option<Mode>,
-    /// How many distinct versions it has, with the one that is judged.
+    /// How many versions it has, with the one that is judged.
     pub versions: usize,
     /// The version that is judged. `None` if it is not yet released.
     pub version: Option<String>,
@@ -52,16 +52,15 @@ impl Subject {
                 .is_some_and(|(own, other)| own.is_identical(&other))
         };
         let mut past = history.clone();
-        past.drop_repeats();
-        let released = past.versions.pop_if(|newest| is_own(newest));
-        if released.is_none() {
-            past.versions.retain(|version| !is_own(version));
-        }
+        let first_own =
+            past.versions.iter().rposition(|version| !is_own(version)).map_or(0, |other| other + 1);
+        // Several versions in a row can be this very schema.
+        let own = past.versions.split_off(first_own);
         // The question is what the rules say of the history, not whether a lookup finds the schema.
-        past.registry.recognised = None;
+        past.registry.recognised = Some(Vec::new());
         let mut review = self.check_for(Purpose::Audit, &past, policy)?;
 
-        let versions: Vec<&Version> = past.versions.iter().chain(&released).collect();
+        let versions = &history.versions;
         let positions: HashMap<&str, usize> =
             past.versions.iter().map(|version| &*version.label).zip(0..).collect();
         let newest_met =
@@ -103,9 +102,9 @@ impl Subject {
         }
         review.audit = Some(Audit {
             configured_mode,
-            versions: past.len() + 1,
-            version: label(past.len()),
-            date: released.as_ref().and_then(|released| released.date.clone()),
+            versions: past.len() + own.len().max(1),
+            version: own.last().map(|newest| newest.label.clone()),
+            date: own.last().and_then(|newest| newest.date.clone()),
             replays_from: label(first_readable).filter(|_| schema.is_some()),
         });
         Ok(review)

@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::{Purpose, Review, SubjectStatus};
 use crate::error::{Error, Result};
-use crate::finding::{Direction, Finding, Key, advice, rules};
+use crate::finding::{Direction, Finding, Key, Severity, advice, rules};
+use crate::history::Mode;
 use crate::source::{JsonKind, Node, Source, Span};
 
 const FORMAT_VERSION: i64 = 1;
@@ -51,7 +52,7 @@ impl Baseline {
         let root = file
             .json()
             .map_err(|_| {
-                refusal("this is no baseline: it is not JSON, perhaps after a merge conflict")
+                refusal("this is no baseline: it is not valid JSON; mend any merge conflict in it, or write it again")
             })?
             .root();
         match root.get("format_version").and_then(Node::as_i64) {
@@ -75,7 +76,7 @@ impl Baseline {
         Ok(Self { file: file.clone(), breaks: Arc::new(breaks) })
     }
 
-    /// Takes the blockers of these audits in place of what it had for their subjects, and lets them
+    /// Takes the blockers of these audits in place of the breaks that they looked for, and lets them
     /// pass. The reviews must have been made without a baseline.
     pub fn record<'a>(&mut self, reviews: impl IntoIterator<Item = &'a mut Review>) {
         let mut reviews: Vec<&mut Review> =
@@ -95,6 +96,11 @@ impl Baseline {
                     span: self.file.span(0..0),
                 })
                 .collect();
+            let earlier = breaks.remove(&review.subject.name).unwrap_or_default();
+            let keys: HashSet<String> = known.iter().map(|known| known.key.clone()).collect();
+            known.extend(earlier.into_iter().filter(|known| {
+                !known.is_sought_under(review.policy.mode) && !keys.contains(&known.key)
+            }));
             known.sort_by(|left, right| (&left.path, &left.key).cmp(&(&right.path, &right.key)));
             breaks.insert(review.subject.name.clone(), known);
         }
@@ -148,6 +154,11 @@ impl KnownBreak {
         })
     }
 
+    fn is_sought_under(&self, mode: Mode) -> bool {
+        self.direction
+            .is_none_or(|direction| mode.is_transitive() && mode.directions().contains(&direction))
+    }
+
     fn mended(&self) -> Finding {
         let Self { subject, rule, path, .. } = self;
         let place = if path.is_empty() { String::new() } else { format!(" at `{path}`") };
@@ -182,16 +193,22 @@ fn against(
 }
 
 impl Review {
-    /// A schema that cannot be parsed can be known to an audit. A change to it is never excused.
+    /// A change is never excused for a schema that cannot be parsed, nor for a break against the
+    /// version that it changes.
     pub(super) fn apply_baseline(&mut self, purpose: Purpose) {
         let Some(baseline) = self.policy.baseline.clone() else { return };
         let known: HashSet<(&str, Option<&str>)> =
             baseline.of(self).iter().map(|known| (&*known.key, known.against.as_deref())).collect();
+        let history = self.checked.as_ref().map(|checked| &checked.history);
+        let changed =
+            history.filter(|history| purpose == Purpose::Check && !history.is_proposal_released);
+        let changed = changed.and_then(|history| Some(history.versions.last()?.label.clone()));
         let mut fingerprints = HashMap::default();
         for position in (0..self.drafts.len()).filter(|_| !known.is_empty()) {
             let draft = &self.drafts[position];
             let finding = &draft.finding;
             let is_known = self.is_blocker(finding)
+                && (changed.is_none() || finding.versions.last() != changed.as_ref())
                 && (draft.is_acceptable || purpose == Purpose::Audit)
                 && known.contains(&(
                     &*finding.key(),
@@ -211,18 +228,14 @@ impl Review {
         let Some(baseline) = self.policy.baseline.as_ref().filter(|_| is_judged) else {
             return Vec::new();
         };
-        let found = || {
-            self.findings()
-                .filter(|finding| finding.own_severity() > crate::finding::Severity::Info)
-        };
+        let found = || self.findings().filter(|finding| finding.own_severity() > Severity::Info);
         let keys: HashSet<String> = found().map(Finding::key).collect();
         let places: HashSet<_> =
             found().map(|finding| (finding.rule.id(), &*finding.path, finding.direction)).collect();
         let mode = self.policy.mode;
         let is_mended = |known: &&KnownBreak| {
-            known.direction.is_none_or(|direction| {
-                mode.is_transitive() && mode.directions().contains(&direction)
-            }) && !keys.contains(&known.key)
+            known.is_sought_under(mode)
+                && !keys.contains(&known.key)
                 && !places.contains(&(&*known.rule, &*known.path, known.direction))
         };
         baseline.of(self).iter().filter(is_mended).map(KnownBreak::mended).collect()

@@ -39,10 +39,13 @@ impl Causes {
         comparison: Comparison,
         (position, version): (usize, &Version),
         logical_types: LogicalPolicy,
+        is_wanted: &dyn Fn(&Cause) -> bool,
     ) {
         let direction = comparison.asked_direction();
         let comparison = Arc::new(comparison);
-        for (index, cause) in comparison.causes.iter().enumerate() {
+        for (index, cause) in
+            comparison.causes.iter().enumerate().filter(|(_, cause)| is_wanted(cause))
+        {
             let view = comparison.view(cause);
             let (rule, advice) = comparison.describe(cause);
             let Some(severity) = severity(&view, rule, logical_types) else { continue };

@@ -6,14 +6,11 @@ use foldhash::HashSet;
 
 use super::causes::Causes;
 use super::registry::Prediction;
-use super::{Draft, Review, SubjectStatus};
-use super::{Policy, Purpose};
+use super::{Draft, Policy, Purpose, Review, SubjectStatus};
 use crate::error::Result;
-use crate::finding::Key;
-use crate::finding::{Doubt, Finding, Severity, rules};
+use crate::finding::{Doubt, Finding, Key, Severity, rules};
 use crate::history::History;
-use crate::schema::Dialect;
-use crate::schema::{Fault, Field, Parsers, Part, Schema};
+use crate::schema::{Dialect, Fault, Field, Parsers, Part, Schema};
 use crate::source::{Source, quote};
 
 /// With those of the house rules that are on.

@@ -6,12 +6,10 @@ use indexmap::IndexMap;
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
-use super::{Draft, Purpose};
-use super::{Review, Subject, SubjectStatus};
+use super::{Draft, Purpose, Review, Subject, SubjectStatus};
 use crate::declarations::Declarations;
 use crate::error::Result;
-use crate::finding::rules;
-use crate::finding::{Direction, Finding, Patch, Rule, Safety, Severity};
+use crate::finding::{Direction, Finding, Patch, Rule, Safety, Severity, rules};
 use crate::source::Source;
 use crate::source::edit::Edit;
 

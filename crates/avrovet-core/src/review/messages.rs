@@ -48,7 +48,8 @@ impl Subject {
                         (!comparison.kinds.is_compatible()).then_some((position, direction)),
                     );
                     if is_asked {
-                        causes.add(comparison, (position, version), policy.logical_types);
+                        causes
+                            .add(comparison, (position, version), policy.logical_types, &|_| true);
                         causes
                             .check_count()
                             .map_err(|limit| limit_between(limit, &released, schema))?;

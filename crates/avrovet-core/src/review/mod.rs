@@ -36,8 +36,7 @@ use crate::error::Result;
 use crate::finding::words::vocabulary;
 use crate::finding::{Doubt, Finding, Key, Severity, advice, rules};
 use crate::hint::{Hint, HintedText, hinted};
-use crate::history::History;
-use crate::history::Mode;
+use crate::history::{History, Mode};
 use crate::schema::{Dialect, Fault, Schema, SharedTypes};
 use crate::source::Source;
 use evidence::Evidence;
@@ -216,7 +215,8 @@ impl Subject {
         };
         let is_change = schema.is_usable() && status == SubjectStatus::Changed;
         let compared =
-            VersionComparer { history, policy, prediction: &prediction, is_change }.run()?;
+            VersionComparer { history, policy, prediction: &prediction, is_change, purpose }
+                .run()?;
         prediction.learn(&compared.answers);
         let mut review = self.review(policy, status, None, Some(schema));
         if !self.declared.is_in_unreadable_file() {

@@ -1,10 +1,8 @@
 //! What a team asks of a change, and what it wants to see of the answer.
 
-use super::Accepted;
-use super::Baseline;
-use crate::finding::rules;
+use super::{Accepted, Baseline};
 use crate::finding::words::vocabulary;
-use crate::finding::{Rule, Severity};
+use crate::finding::{Rule, Severity, rules};
 use crate::history::Mode;
 use crate::lint::{HouseRules, NameStyle};
 use crate::schema::Target;

@@ -3,8 +3,7 @@
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::Purpose;
-use super::{Mode, SubjectStatus};
+use super::{Mode, Purpose, SubjectStatus};
 use crate::comparison;
 use crate::compat::Kinds;
 use crate::error::Result;

@@ -9,8 +9,10 @@ use indexmap::IndexSet;
 
 use super::evidence::WitnessBuilders;
 use super::fixes::{RECHECK_BYTES, fixed_by};
-use super::{Accepted, Evidence, Listing, Review, Settings, Verdict, Witnesses, acceptance};
-use super::{SkippedSubject, SubjectStatus};
+use super::{
+    Accepted, Evidence, Listing, Review, Settings, SkippedSubject, SubjectStatus, Verdict,
+    Witnesses, acceptance,
+};
 use crate::finding::{Finding, Severity, rules};
 use crate::hint::{OWN_WORDING, Wording};
 

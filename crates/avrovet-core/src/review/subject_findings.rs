@@ -102,11 +102,12 @@ impl Review {
         Ok(())
     }
 
-    /// For a subject whose versions are files. Adds a finding if the file of the released version
+    /// For a subject whose versions are files. Adds a finding if the `file` of the released version
     /// `label` is deleted, or has become another schema.
     pub fn compare_released_file(
         &mut self,
         label: &str,
+        file: &str,
         released: &Schema,
         now: Option<&Declared>,
     ) {
@@ -147,7 +148,7 @@ impl Review {
                 let message = format!(
                     "version {label} of `{subject}` is released, and its file is deleted, so later checks will not see it"
                 );
-                let place = Source::generated(self.subject.source().name(), "").span(0..0);
+                let place = Source::generated(file, "").span(0..0);
                 (
                     Severity::Medium,
                     place,

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::Policy;
 use super::causes::Causes;
 use super::registry::{CheckerAnswers, Prediction};
-use crate::comparison::{Comparison, limit_between};
+use super::{Policy, Purpose};
+use crate::comparison::{Cause, CauseKind, Comparison, limit_between};
 use crate::error::{Error, Result};
-use crate::finding::Direction;
+use crate::finding::{Direction, rules};
 use crate::history::History;
+use crate::readers::Effect;
 
 #[derive(Default)]
 pub(super) struct ComparedVersions {
@@ -22,6 +23,7 @@ pub(super) struct VersionComparer<'a> {
     pub(super) prediction: &'a Prediction<'a>,
     /// Whether the proposal can be parsed, and differs from the newest version.
     pub(super) is_change: bool,
+    pub(super) purpose: Purpose,
 }
 
 impl VersionComparer<'_> {
@@ -61,6 +63,17 @@ impl VersionComparer<'_> {
         Ok(compared)
     }
 
+    /// What every healthy history is full of, unless a team has asked to hear of it.
+    fn is_routine(&self, cause: &Cause) -> bool {
+        let rule = match cause.kind {
+            CauseKind::Happens(Effect::Promotion) => &rules::PROMOTION,
+            CauseKind::Happens(Effect::DefaultUsed(_)) => &rules::DEFAULT_USED,
+            CauseKind::Happens(Effect::FieldSkipped(_)) => &rules::FIELD_SKIPPED,
+            _ => return false,
+        };
+        self.policy.severity_of(rule).is_none()
+    }
+
     fn newest_first(&self, positions: Range<usize>) -> Result<ComparedVersions> {
         let mode = self.policy.mode;
         let matching = self.policy.matching();
@@ -77,7 +90,8 @@ impl VersionComparer<'_> {
                 continue;
             }
             let twin = &mut compared.answers.identical_apart_from_java_string;
-            if twin.is_none()
+            if self.purpose == Purpose::Check
+                && twin.is_none()
                 && compared.answers.identical != Some(position)
                 && new.is_identical_apart_from_java_string(&released)
             {
@@ -89,7 +103,14 @@ impl VersionComparer<'_> {
                 let old = released.in_dialect(matching.dialect)?;
                 let comparison = Comparison::new(&old, new, direction, matching)?;
                 compared.answers.verdicts.push(((position, direction), comparison.kinds));
-                compared.causes.add(comparison, (position, version), self.policy.logical_types);
+                let is_wanted =
+                    |cause: &Cause| self.purpose == Purpose::Check || !self.is_routine(cause);
+                compared.causes.add(
+                    comparison,
+                    (position, version),
+                    self.policy.logical_types,
+                    &is_wanted,
+                );
                 compared.causes.check_count().map_err(|limit| limit_between(limit, &old, new))?;
             }
             // Telling which modes pass would otherwise load the version again.

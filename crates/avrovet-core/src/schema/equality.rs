@@ -6,9 +6,7 @@ use compact_str::CompactString;
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
-use super::Properties;
-use super::Schema;
-use super::{Field, FieldId, Kind, Type, TypeId};
+use super::{Field, FieldId, Kind, Properties, Schema, Type, TypeId};
 use crate::source::Node;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -95,10 +95,12 @@ impl Project {
         selection
             .refuse_unmatched(audited.chain(run.skipped.iter().map(|skipped| &*skipped.subject)))?;
         if run.reviewed.is_empty() {
-            bail!(
-                "there is no Avro subject to audit; subjects of other schema types: {}",
-                run.skipped.len()
-            );
+            match run.skipped.len() {
+                0 => bail!("there is no subject to audit"),
+                skipped => {
+                    bail!("there is no Avro subject to audit, only {skipped} of other schema types")
+                }
+            }
         }
         if let Some((mut baseline, path)) = to_write.zip(request.write_baseline.as_ref()) {
             if run.is_whole {

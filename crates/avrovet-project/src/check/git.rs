@@ -93,7 +93,7 @@ fn against_baseline(
         pair.old.iter().chain(&pair.new).any(|(file, _)| scope.is_asked(&file.path))
     });
     if reviewer.audit.is_some() && !versions.is_empty() {
-        versions.dates = baseline.first_dates()?;
+        versions.pasts = baseline.file_pasts()?;
     }
     let versioned = versions.review(reviewer, &scope)?;
     if pairs.is_empty() && versioned.is_empty() {

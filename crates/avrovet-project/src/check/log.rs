@@ -1,5 +1,6 @@
 //! The changelog of one subject.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -10,8 +11,7 @@ use super::Released;
 use super::versioned::{self, Scope};
 use crate::Project;
 use crate::error::{Error, Hint, advised};
-use crate::files::File;
-use crate::files::{self, Pair};
+use crate::files::{self, File, Pair};
 use crate::git::{Baseline, Reach, Revisions, Timeline};
 
 /// Whose changes to list. Start from [`LogRequest::new`].
@@ -80,7 +80,7 @@ impl Project {
             Released::VersionedFiles => {
                 let path = self.versioned_file(file()?)?;
                 let tree = self.nonempty_tree(&Scope::new(self, &[path.into()]).paths)?;
-                versioned::whole_history(self, path, None, &tree, &Default::default())?
+                versioned::whole_history(self, path, None, &tree, BTreeMap::new())?
             }
             Released::Nothing | Released::Files(_) => {
                 return Err(advised("a log needs a history", Hint::NameReleased));
@@ -95,7 +95,7 @@ impl Project {
     fn versioned_file<'a>(&self, path: &'a Path) -> Result<&'a Path> {
         if self.config.version_of(&files::absolute(path)).is_none() {
             return Err(advised(
-                format!("{} matches no pattern of `versions` in avrovet.toml", path.display()),
+                format!("it is not known where the versions of {} are", path.display()),
                 Hint::NameReleased,
             ));
         }
@@ -114,13 +114,7 @@ impl Project {
                 revisions,
             )?;
             let (old, new) = baseline.trees()?;
-            return versioned::whole_history(
-                self,
-                path,
-                Some(&old),
-                &new,
-                &baseline.first_dates()?,
-            );
+            return versioned::whole_history(self, path, Some(&old), &new, baseline.file_pasts()?);
         }
         let baseline = Baseline::new(self, &*self.files, &[path.into()], revisions)?;
         let (old, new) = baseline.trees()?;

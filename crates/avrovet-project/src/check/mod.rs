@@ -131,8 +131,10 @@ impl Project {
     }
 
     fn is_covered_by(&self, paths: &[PathBuf]) -> bool {
-        let Some(root) = &self.config.root else { return false };
-        paths.iter().any(|path| root.starts_with(files::absolute(path)))
+        paths.iter().map(|path| files::absolute(path)).any(|path| {
+            let root = self.config.root.as_deref().or_else(|| files::repository_root(&path));
+            root.is_some_and(|root| root.starts_with(&path))
+        })
     }
 }
 

@@ -10,6 +10,7 @@ use super::reviewer::{Reviewed, Reviewer, in_order};
 use crate::Project;
 use crate::error::{Hint, advised};
 use crate::files::{self, FileSchema, FileVersion, Pair, SchemaFile, Tree, VersionNumber};
+use crate::git::FilePast;
 
 /// The paths that were asked about, and the folders that hold the other versions of their files.
 pub(super) struct Scope {
@@ -54,8 +55,8 @@ pub(super) struct Versions<'a> {
     new: &'a Tree,
     /// Each in order. Each has a file in the working tree.
     subjects: BTreeMap<&'a str, Vec<Version<'a>>>,
-    /// By key, the day on which a file was released.
-    pub(super) dates: HashMap<PathBuf, String>,
+    /// By key. Empty unless git was asked.
+    pub(super) pasts: BTreeMap<PathBuf, FilePast>,
     /// By name, the subjects that had one file for all versions, which is now gone.
     former: HashMap<String, FileSchema>,
 }
@@ -87,7 +88,7 @@ impl<'a> Versions<'a> {
             .into_iter()
             .map(|(subject, versions)| (subject, versions.into_values().collect()))
             .collect();
-        Ok(Self { old, new, subjects, dates: HashMap::new(), former: HashMap::new() })
+        Ok(Self { old, new, subjects, pasts: BTreeMap::new(), former: HashMap::new() })
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -131,7 +132,8 @@ impl<'a> Versions<'a> {
             self.subjects.values().filter(|versions| versions.iter().any(is_asked)).collect();
         let reviewed = in_order(&asked, |versions| {
             let highest = versions.iter().rposition(|version| {
-                version.new.is_some() && (self.old.is_some() || is_asked(version))
+                version.new.is_some()
+                    && (self.old.is_some() || reviewer.audit.is_some() || is_asked(version))
             });
             let proposals =
                 self.proposals(versions, highest.unwrap_or_default(), reviewer.audit.is_some());
@@ -142,7 +144,12 @@ impl<'a> Versions<'a> {
                     let mut review =
                         self.review_one(reviewer, &versions[..=position], &file_schema)?;
                     if Some(&position) == proposals.last() {
-                        self.compare_released_files(versions, &file_schema, &mut review);
+                        self.compare_released_files(
+                            reviewer.project,
+                            versions,
+                            &file_schema,
+                            &mut review,
+                        );
                     }
                     reviewed.push((file.path.clone(), review));
                 }
@@ -208,7 +215,10 @@ impl<'a> Versions<'a> {
             }
         }
         let mut history = self.history(compared, proposal, history)?;
-        history.set_released_types(&self.old.map(|old| old.shared.clone()).unwrap_or_default());
+        match self.old {
+            Some(old) => history.set_released_types(&old.shared),
+            None => history.mark_proposal_released(),
+        }
         reviewer.judge(&proposal.path, &subject, &history, &policy)
     }
 
@@ -229,7 +239,9 @@ impl<'a> Versions<'a> {
             match file_schema.schema() {
                 Ok(schema) => {
                     history.push(version.label, schema);
-                    if let Some(date) = version.old.and_then(|file| self.dates.get(&file.key)) {
+                    if let Some(date) =
+                        version.old.and_then(|file| self.pasts.get(&file.key)?.date.as_ref())
+                    {
                         history.set_date(date);
                     }
                 }
@@ -246,12 +258,21 @@ impl<'a> Versions<'a> {
                 Err(error) => bail!(error),
             }
         }
+        let subject = proposal.stem();
+        for FilePast { version, last_edit, .. } in
+            self.pasts.values().filter(|past| past.version.subject == subject)
+        {
+            if let Some(commit) = last_edit {
+                history.note(format!("The file of version {} of `{subject}` was edited or deleted after its release, last in {commit}. What it held before is not compared.", version.label));
+            }
+        }
         Ok(history)
     }
 
     /// A change that only a shared type brings is no edit of the file.
     fn compare_released_files(
         &self,
+        project: &Project,
         versions: &[Version<'_>],
         proposal: &FileSchema,
         review: &mut Review,
@@ -262,8 +283,10 @@ impl<'a> Versions<'a> {
             if now.as_ref().is_none_or(|now| now.source().text() != released.source().text())
                 && let Ok(schema) = released.schema()
             {
+                let file = project.names.of(&files::relative(&released.path));
                 review.compare_released_file(
                     version.label,
+                    &file,
                     &schema,
                     now.as_ref().map(|now| &now.declared),
                 );
@@ -313,10 +336,10 @@ pub(super) fn whole_history(
     path: &Path,
     old: Option<&Tree>,
     new: &Tree,
-    dates: &HashMap<PathBuf, String>,
+    pasts: BTreeMap<PathBuf, FilePast>,
 ) -> Result<(String, History)> {
     let mut all = Versions::new(old, new)?;
-    all.dates.clone_from(dates);
+    all.pasts = pasts;
     let path = files::absolute(path);
     let file = new
         .files

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, bail};
-use avrovet_core::NameStyle;
 use avrovet_core::{
-    AliasPolicy, Direction, LogicalPolicy, Mode, Severity, Source, Target, nearest,
+    AliasPolicy, Direction, LogicalPolicy, Mode, NameStyle, Severity, Source, Target, nearest,
 };
 use serde::Deserialize;
 use toml::Spanned;

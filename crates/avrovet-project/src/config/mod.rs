@@ -15,12 +15,11 @@ use avrovet_core::{
 
 use toml::Spanned;
 
-use self::versions::VersionPattern;
-use crate::files::FileVersion;
-use crate::files::{self, FileSchema, Files};
+use crate::files::{self, FileSchema, FileVersion, Files};
 use crate::{ConfigFile, Options};
 use file::{Table, error_at};
 use patterns::Pattern;
+use versions::VersionPattern;
 
 const FILE_NAME: &str = "avrovet.toml";
 

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use avrovet_core::{Declarations, Declared, Schema, SharedTypes, Source, Subject};
 
-use super::FileVersion;
 use super::imports::read_with_imports;
-use super::{File, Files, STDIN, absolute, display_name, relative};
+use super::{File, FileVersion, Files, STDIN, absolute, display_name, relative};
 use crate::error::{Hint, advised};
 
 /// One file, as it is now or was at a revision. Cloning is cheap.

@@ -1,15 +1,12 @@
 //! The schema files under some paths, and the types that they share.
 
-use std::collections::BTreeMap;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use avrovet_core::Source;
-use avrovet_core::{Schema, SharedTypes};
+use avrovet_core::{Schema, SharedTypes, Source};
 
-use super::VersionNumber;
-use super::{FileSchema, SchemaFile, no_schema};
+use super::{FileSchema, SchemaFile, VersionNumber, no_schema};
 
 pub(crate) struct Tree {
     pub(crate) files: Vec<SchemaFile>,

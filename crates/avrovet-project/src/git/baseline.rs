@@ -1,6 +1,6 @@
 //! The two sides of a check in a repository: the working tree, and the commit that counts as released.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +16,7 @@ use super::timeline::{Reach, Stamp, Timeline};
 use super::working_tree::WorkingTree;
 use crate::Project;
 use crate::error::{Hint, advised};
-use crate::files::{self, Files, SchemaFile, Tree};
+use crate::files::{self, FileVersion, Files, SchemaFile, Tree};
 
 /// Which commits are released.
 #[derive(Clone, Debug)]
@@ -35,6 +35,15 @@ impl Revisions {
     pub fn new(revision: impl Into<String>) -> Self {
         Self { revision: revision.into(), takes_merge_base: true, since: None }
     }
+}
+
+/// What commits did to the file of one version.
+pub(crate) struct FilePast {
+    pub(crate) version: FileVersion,
+    /// The day on which it was first committed.
+    pub(crate) date: Option<String>,
+    /// The last commit that edited, moved or deleted it.
+    pub(crate) last_edit: Option<String>,
 }
 
 pub(crate) struct Baseline<'a> {
@@ -247,7 +256,8 @@ impl<'a> Baseline<'a> {
     fn history_pathspecs(&self) -> Vec<OsString> {
         let listing = &self.revision.listing;
         let mut pathspecs = self.schema_pathspecs();
-        pathspecs.extend(["*.gitattributes".into(), ".gitmodules".into()]);
+        // Git tries the last first, so the quickest way to match most files goes there.
+        pathspecs.extend(["*.gitattributes", ".gitmodules", "*.avsc"].map(OsString::from));
         for submodule in listing.submodules.keys() {
             if listing
                 .under(submodule)
@@ -260,17 +270,41 @@ impl<'a> Baseline<'a> {
         pathspecs
     }
 
-    /// By key, the day on which each file was first committed.
-    pub(crate) fn first_dates(&self) -> Result<HashMap<PathBuf, String>> {
+    /// By key, for each versioned file that any commit had. Empty in a shallow clone.
+    pub(crate) fn file_pasts(&self) -> Result<BTreeMap<PathBuf, FilePast>> {
         let git = &self.archive.repository.git;
+        let mut pasts = BTreeMap::new();
         let Some(commit) = self.commit.as_ref().filter(|_| !git.is_shallow()) else {
-            return Ok(HashMap::new());
+            return Ok(pasts);
         };
-        let log = git.log(commit, None, &self.schema_pathspecs())?;
-        let edits = log.iter().flat_map(|commit| {
-            commit.edits.iter().filter_map(|edit| edit.after.clone().zip(commit.date.clone()))
-        });
-        Ok(edits.collect())
+        for commit in git.log(commit, None, &self.schema_pathspecs())?.iter().rev() {
+            for edit in &commit.edits {
+                for key in edit
+                    .before
+                    .iter()
+                    .map(|entry| &entry.path)
+                    .chain(&edit.after)
+                    .collect::<BTreeSet<_>>()
+                {
+                    let Some(version) =
+                        self.archive.project.config.version_of(&self.archive.path(key))
+                    else {
+                        continue;
+                    };
+                    pasts
+                        .entry(key.clone())
+                        .and_modify(|past: &mut FilePast| {
+                            past.last_edit = Some(Revision::label_of(&commit.id))
+                        })
+                        .or_insert(FilePast {
+                            version,
+                            date: commit.date.clone(),
+                            last_edit: None,
+                        });
+                }
+            }
+        }
+        Ok(pasts)
     }
 
     /// Fills each timeline, starting with what its subject is at the baseline.

@@ -18,8 +18,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-pub(crate) use baseline::Baseline;
 pub use baseline::Revisions;
+pub(crate) use baseline::{Baseline, FilePast};
 pub(crate) use timeline::{Reach, Timeline};
 
 use crate::Project;

@@ -117,7 +117,12 @@ fn a_baseline_blocks_only_what_is_new_and_says_what_is_mended() {
         .prints(0, "`missing-default` at `Order.note` of `order` is mended");
     assert!(!project.run("audit refund.avsc --git main").exits(0).out.contains("mended"));
 
-    // The same break, made a second time.
+    // The same break, made a second time: after a revert, and against a version of a new shape.
+    project.write("order.avsc", order(&[ID])).commit();
+    project
+        .write("order.avsc", order(&[ID, REQUIRED_NOTE]))
+        .run("check --git main")
+        .prints(1, "missing-default");
     project
         .write("order.avsc", order(&[ID, r#"{"name": "other", "type": "int", "default": 0}"#]))
         .commit();
@@ -133,6 +138,7 @@ fn writing_a_baseline_loses_nothing() {
     project.run("audit --git main --write-baseline known.json").exits(0);
     let whole = project.read("known.json");
     project.run("audit refund.avsc --git main --write-baseline known.json").exits(0);
+    project.run("audit --git main --mode FORWARD_TRANSITIVE --write-baseline known.json").exits(0);
     assert_eq!(project.read("known.json"), whole);
     project.run("audit --git main --write-baseline refund.avsc").tells(2, "is not replaced");
     project.write("wide.json", utf16(&String::from_utf8(whole).unwrap().replace('\n', "\r\n")));
@@ -142,6 +148,9 @@ fn writing_a_baseline_loses_nothing() {
         .write("later.json", r#"{"format_version": 2}"#)
         .run("audit --git main --baseline later.json")
         .tells(2, "upgrade avrovet");
+    project.git("rm order.avsc");
+    project.run("audit --git main --write-baseline known.json").exits(0);
+    assert!(!String::from_utf8(project.read("known.json")).unwrap().contains("order"));
 }
 
 #[test]

@@ -80,7 +80,14 @@ fn editing_or_deleting_a_released_version_is_a_finding() {
     project.write("schemas/order-v2.avsc", order(&[NARROW_ID]));
     assert_eq!(findings(), ["high released-version-edited schemas/order-v2.avsc"]);
     project.git("rm --force schemas/order-v2.avsc");
-    assert_eq!(findings(), ["medium released-version-edited schemas/order-v9.avsc"]);
+    assert_eq!(findings(), ["medium released-version-edited schemas/order-v2.avsc"]);
+    let deletion = project.commit();
+    project.run("audit --git main").prints(
+        0,
+        &format!(
+            "version 2 of `order` was edited or deleted after its release, last in {deletion}"
+        ),
+    );
 
     let newest = released();
     newest.write(
@@ -109,6 +116,22 @@ fn a_folder_of_one_version_has_its_own_shared_types() {
         rows(&project.json("check v1.10/order.avsc")["findings"], "rule subjects"),
         ["type-mismatch [order]"]
     );
+}
+
+#[test]
+fn of_several_equal_versions_the_first_brought_the_break() {
+    let project = versioned("v{version}/{subject}.avsc");
+    for (number, field) in [ID, ID, NARROW_ID, NARROW_ID].into_iter().enumerate() {
+        project.write(&format!("v{number}/order.avsc"), order(&[field]));
+    }
+    let report = project.json("audit v0/order.avsc");
+    assert_eq!(rows(&report["findings"], "versions origin/version"), ["[0,1] 2"]);
+    assert_eq!(
+        rows(&report["subjects"], "audit/versions audit/version audit/replays_from"),
+        ["4 3 2"]
+    );
+    project.run("audit --write-baseline known.json").exits(0);
+    project.run("check v2/order.avsc --baseline known.json").prints(0, "1 known break");
 }
 
 #[test]

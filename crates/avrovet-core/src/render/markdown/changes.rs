@@ -54,7 +54,10 @@ pub(super) fn of_many(reviews: &[Review], findings: &str, room: usize, wording: 
         return findings.into();
     }
     news.sort_by_key(|(review, _)| !review.is_blocked());
-    let rows = news.iter().map(|(review, diff)| subject_row(review, diff.as_ref()));
+    let repeated = phrases::repeated_names(reviews);
+    let rows = news.iter().map(|(review, diff)| {
+        subject_row(review, &phrases::status(review, &repeated), diff.as_ref())
+    });
     let titles = ["Subject", "Verdict", "Checked as", "Changes", "Deploy", "Registry"];
     let mut out = format!(
         "#### Subjects\n\n{}{}\n",
@@ -96,12 +99,12 @@ pub(super) fn of_many(reviews: &[Review], findings: &str, room: usize, wording: 
     out
 }
 
-fn subject_row(review: &Review, diff: Option<&Diff>) -> String {
+fn subject_row(review: &Review, status: &str, diff: Option<&Diff>) -> String {
     let is_registered = matches!(review.status, SubjectStatus::New | SubjectStatus::Changed);
     row(&[
         code(review.subject.name()),
         review.verdict().as_str().into(),
-        inline(&phrases::status(review)),
+        inline(status),
         diff.map(summary).unwrap_or_default(),
         diff.map_or("", |diff| phrases::deployment_in_short(diff.deployment())).into(),
         if is_registered { inline(&phrases::registry(review)) } else { String::new() },

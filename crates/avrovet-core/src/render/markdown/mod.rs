@@ -34,7 +34,7 @@ pub(super) fn report(report: &Report) -> String {
         return out + &findings;
     }
     out += &match &report.reviews[..] {
-        _ if report.is_audit() => audit_table(report, room) + &findings,
+        _ if report.is_audit() => audit_table(report, &rows, room) + &findings,
         [only] if only.checked.is_none() => findings + &fingerprint(only),
         [only] => {
             changes::of_one(only, &findings, room, report.wording)
@@ -136,8 +136,8 @@ fn fingerprint(review: &Review) -> String {
     })
 }
 
-fn audit_table(report: &Report, room: usize) -> String {
-    let rows = audit::table(report).into_iter().map(|(_, [subject, others @ ..])| {
+fn audit_table(report: &Report, findings: &[Row<'_>], room: usize) -> String {
+    let rows = audit::table(report, findings).into_iter().map(|(_, [subject, others @ ..])| {
         row(&[code(&subject)]
             .into_iter()
             .chain(others.iter().map(|cell| inline(cell)))

@@ -86,6 +86,16 @@ fn an_audit_goes_on_past_what_it_cannot_read_and_what_is_not_avro() {
 }
 
 #[test]
+fn an_older_version_of_another_schema_type_rules_out_the_transitive_modes() {
+    let registry = Registry::new();
+    let versions =
+        [json!({"schemaType": "JSON", "schema": "{}"}), version(&[ID]), version(&[ID, NOTE])];
+    registry.release("$", &versions, mode("BACKWARD"));
+    let report = registry.run("audit --subject $ --format json").exits(1).json();
+    assert_eq!(rows(&report["subjects"], "passing_modes"), ["[BACKWARD,FORWARD,FULL,NONE]"]);
+}
+
+#[test]
 fn a_subject_that_karapace_hides_is_not_new() {
     let registry =
         altered(Make::Karapace, |request, _| request.path.contains("/hidden").then(not_found));
