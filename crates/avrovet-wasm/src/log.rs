@@ -18,14 +18,12 @@ pub(crate) struct LogRequest {
     arrays: ArrayReading,
     /// Empty for all changes.
     path: String,
-    #[cfg_attr(test, ts(type = "Format", optional))]
-    export: Option<Format>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct LogAnswer {
-    /// The log, as JSON or in the format of the export.
+    /// The log, as JSON.
     text: String,
 }
 
@@ -33,12 +31,7 @@ impl LogRequest {
     pub(crate) fn run(self) -> Result<LogAnswer, Problem> {
         let path = Some(self.path.trim()).filter(|path| !path.is_empty());
         let log = Log::new(&self.subject, &self.history()?, path).within("path")?;
-        Ok(LogAnswer {
-            text: log
-                .worded(with_references)
-                .render(self.export.unwrap_or(Format::Json))
-                .within("history")?,
-        })
+        Ok(LogAnswer { text: log.worded(with_references).render(Format::Json).within("history")? })
     }
 
     fn history(&self) -> Result<History, Problem> {

@@ -89,6 +89,11 @@ impl Compiled {
             replaced.push(union_of(names, file, 0..0, DeclarationKind::Protocol));
         }
         let faults = gathered.faults.listed;
+        let is_fatal = |fault: &FileFault| {
+            fault
+                .finding(Target::Portable)
+                .is_some_and(|finding| finding.severity == Severity::Critical)
+        };
         let subjects =
             match (faults.iter().find(|fault| fault.outcome == Outcome::Unreadable), gathered.main)
             {
@@ -106,6 +111,19 @@ impl Compiled {
                         .and_then(|name| definitions.by_name.get_index_of(&*name));
                     named
                         .map_or(Subjects::Unnamed(main), |position| Subjects::Named(vec![position]))
+                }
+                // Without a subject, nothing would report the faults of a file that declares nothing.
+                (None, None)
+                    if definitions.by_name.is_empty()
+                        && names.is_empty()
+                        && faults.iter().any(is_fatal) =>
+                {
+                    Subjects::Unnamed(union_of(
+                        std::iter::empty(),
+                        file,
+                        0..0,
+                        DeclarationKind::Type,
+                    ))
                 }
                 (None, None) => Subjects::Named(definitions.roots()),
             };

@@ -187,12 +187,12 @@ vocabulary! {
         CheckerQuirk = "checker-quirk",
         /// Java's reader goes wrong on the pair, though no edit explains why.
         ReaderQuirk = "reader-quirk",
-        /// The new schema has a fault for which a registry refuses it, and which the old one lacks.
-SchemaInvalid = "schema-invalid",
 /// Only the new folder has this schema.
         SchemaAdded = "schema-added",
         /// Only the old folder has this schema.
         SchemaRemoved = "schema-removed",
+        /// The new schema has a fault for which a registry refuses it, and which the old one lacks.
+        SchemaInvalid = "schema-invalid",
         /// A protocol gains a message.
         MessageAdded = "message-added",
         /// A protocol loses a message.

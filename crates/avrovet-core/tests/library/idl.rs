@@ -48,6 +48,12 @@ fn every_fault_is_reported_at_its_place() {
 }
 
 #[test]
+fn a_file_that_declares_nothing_still_has_its_faults() {
+    assert_eq!(faults_of("protocol P { # }").len(), 1);
+    assert!(idl("protocol P {}").subjects(&SharedTypes::default()).is_empty());
+}
+
+#[test]
 fn each_compiler_has_its_own_say_on_repeats_and_forward_references() {
     let verdicts = |body: &str| {
         let text = format!("protocol P {{ {body} }}");

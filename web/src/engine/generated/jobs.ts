@@ -56,11 +56,11 @@ subject: string, history: string, references: string, arrays: string,
 /**
  * Empty for all changes.
  */
-path: string, export?: Format, };
+path: string, };
 
 export type LogAnswer = { 
 /**
- * The log, as JSON or in the format of the export.
+ * The log, as JSON.
  */
 text: string, };
 

@@ -4,7 +4,7 @@ export type AliasPolicy = "reader" | "both" | "exact";
 
 export type ArrayReading = "auto" | "versions" | "union";
 
-export type ChangeKind = "field-added" | "field-removed" | "field-renamed" | "fields-reordered" | "type-changed" | "type-promoted" | "type-renamed" | "namespace-moved" | "union-wrapped" | "union-unwrapped" | "branch-added" | "branch-removed" | "branches-reordered" | "symbol-added" | "symbol-removed" | "symbols-reordered" | "size-changed" | "default-added" | "default-removed" | "default-changed" | "logical-type-changed" | "aliases-changed" | "order-changed" | "doc-changed" | "property-changed" | "checker-quirk" | "reader-quirk" | "schema-invalid" | "schema-added" | "schema-removed" | "message-added" | "message-removed" | "one-way-changed";
+export type ChangeKind = "field-added" | "field-removed" | "field-renamed" | "fields-reordered" | "type-changed" | "type-promoted" | "type-renamed" | "namespace-moved" | "union-wrapped" | "union-unwrapped" | "branch-added" | "branch-removed" | "branches-reordered" | "symbol-added" | "symbol-removed" | "symbols-reordered" | "size-changed" | "default-added" | "default-removed" | "default-changed" | "logical-type-changed" | "aliases-changed" | "order-changed" | "doc-changed" | "property-changed" | "checker-quirk" | "reader-quirk" | "schema-added" | "schema-removed" | "schema-invalid" | "message-added" | "message-removed" | "one-way-changed";
 
 export type Deployment = "either" | "consumers-first" | "producers-first" | "neither";
 
@@ -105,7 +105,7 @@ export type Audit = {
  */
 configured_mode: Mode | null, 
 /**
- * How many distinct versions it has, with the one that is judged.
+ * How many versions it has, with the one that is judged.
  */
 versions: number, 
 /**
