@@ -23,7 +23,8 @@ pub(crate) fn run(shell: &Shell) -> Result<()> {
         return Ok(cmd!(shell, "cargo {test...}").run()?);
     }
     let server = Apicurio::start(&install(shell)?)?;
-    Ok(cmd!(shell, "cargo {test...}")
+    // With several tests at once, Apicurio has failed a registration that it takes on its own.
+    Ok(cmd!(shell, "cargo {test...} -- --test-threads=1")
         .env(VARIABLE, format!("http://127.0.0.1:{}{API}", server.port))
         .run()?)
 }

@@ -41,8 +41,8 @@ impl Registry {
         self.send("POST", &format!("/subjects/{subject}/versions"), &json!({"schema": schema}))
     }
 
-    fn set_mode(&self, subject: &str, mode: &str) {
-        assert!(self.send("PUT", &format!("/config/{subject}"), &json!({"compatibility": mode})));
+    fn set_mode(&self, subject: &str, mode: &str) -> bool {
+        self.send("PUT", &format!("/config/{subject}"), &json!({"compatibility": mode}))
     }
 
     /// Some servers take a mode only for a subject that exists.
@@ -50,10 +50,11 @@ impl Registry {
         for (position, schema) in versions.iter().enumerate() {
             assert!(self.register(subject, schema));
             if position == 0 {
+                // Apicurio refuses this for a subject without a rule, which is under NONE anyway.
                 self.set_mode(subject, "NONE");
             }
         }
-        self.set_mode(subject, mode);
+        assert!(self.set_mode(subject, mode));
     }
 
     fn run(&self, line: &str) -> Run {
