@@ -195,13 +195,9 @@ impl Project {
     }
 
     fn load_one(&self, files: &dyn Files, path: &Path, key: PathBuf) -> Result<SchemaFile> {
-        SchemaFile::read(
-            files,
-            path,
-            key,
-            &self.import_folders,
-            self.config.version_of(&absolute(path)),
-        )?
+        SchemaFile::read(files, path, key, &self.import_folders, |path| {
+            self.config.version_of(path)
+        })?
         .with_context(|| files::no_such_file(path))
     }
 }

@@ -107,6 +107,7 @@ impl Report {
             witnesses: listing.witnesses,
             witness_builders: WitnessBuilders::new(),
             recheck_room: RECHECK_BYTES,
+            advice_room: RECHECK_BYTES / 8,
             unchecked_fixes: 0,
         };
         let findings = rows.iter().map(|row| finisher.finish(row)).collect();
@@ -297,6 +298,9 @@ struct Finisher {
     witnesses: Witnesses,
     witness_builders: WitnessBuilders,
     recheck_room: usize,
+    /// The part of that room which findings that do not block may take. They must not make the
+    /// check of a long history several times slower.
+    advice_room: usize,
     unchecked_fixes: usize,
 }
 
@@ -305,11 +309,14 @@ impl Finisher {
         if row.review.own_patch(row.finding).is_none() {
             return false;
         }
-        if self.recheck_room == 0 {
+        let cost = row.review.recheck_cost();
+        let advice_cost = if row.review.is_blocker(row.finding) { 0 } else { cost };
+        if self.recheck_room == 0 || advice_cost > self.advice_room {
             self.unchecked_fixes += 1;
             return false;
         }
-        self.recheck_room = self.recheck_room.saturating_sub(row.review.recheck_cost());
+        self.advice_room -= advice_cost;
+        self.recheck_room = self.recheck_room.saturating_sub(cost);
         fixed_by(std::slice::from_ref(row.review), &[row.finding]).is_some()
     }
     fn finish(&mut self, row: &Row<'_>) -> Finding {

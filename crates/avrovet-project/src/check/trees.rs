@@ -228,10 +228,12 @@ pub(super) fn against_folders(
         .collect::<Result<_>>()?;
     let mut versions = Versions::new(released.last(), &new)?;
     let new = versions.others(&new);
-    let released: Vec<Tree> = released.iter().map(|tree| versions.others(tree)).collect();
+    let others: Vec<_> = released.iter().map(|tree| versions.others(tree)).collect();
+    let released: Vec<&Tree> = others.iter().map(AsRef::as_ref).collect();
     let pair = |old| pair(reviewer, old, &new, &HashMap::new());
-    let namesakes = Namesakes::new(reviewer, &released[released.len() - 1]);
-    let mut by_folder: Vec<Vec<Pair<'_>>> = released.iter().map(pair).collect::<Result<_>>()?;
+    let namesakes = Namesakes::new(reviewer, released[released.len() - 1]);
+    let mut by_folder: Vec<Vec<Pair<'_>>> =
+        released.iter().copied().map(pair).collect::<Result<_>>()?;
     let mut newest = by_folder.pop().unwrap_or_default();
     versions.take_former(reviewer.project, &mut newest);
     let newest = wanted(reviewer, newest);

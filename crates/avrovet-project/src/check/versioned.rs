@@ -1,5 +1,6 @@
 //! Subjects whose versions are files, such as `order-v1.avsc` and `order-v2.avsc`.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -97,11 +98,12 @@ impl<'a> Versions<'a> {
 
     /// The other files of a tree. A subject that has lost all its versioned files is among them,
     /// with its highest version.
-    pub(super) fn others(&self, tree: &Tree) -> Tree {
-        without_lower_versions(tree).only(|file| {
-            file.version
-                .as_ref()
-                .is_none_or(|version| !self.subjects.contains_key(&*version.subject))
+    pub(super) fn others<'t>(&self, tree: &'t Tree) -> Cow<'t, Tree> {
+        let is_highest = is_highest_in(tree);
+        tree.only(|file| {
+            file.version.as_ref().is_none_or(|version| {
+                is_highest(version) && !self.subjects.contains_key(&*version.subject)
+            })
         })
     }
 
@@ -295,16 +297,19 @@ impl<'a> Versions<'a> {
     }
 }
 
-pub(super) fn without_lower_versions(tree: &Tree) -> Tree {
+pub(super) fn without_lower_versions(tree: &Tree) -> Cow<'_, Tree> {
+    let is_highest = is_highest_in(tree);
+    tree.only(|file| file.version.as_ref().is_none_or(&is_highest))
+}
+
+fn is_highest_in(tree: &Tree) -> impl Fn(&FileVersion) -> bool {
     let mut highest: HashMap<&str, &VersionNumber> = HashMap::new();
     for FileVersion { subject, number, .. } in
         tree.files.iter().filter_map(|file| file.version.as_ref())
     {
         highest.entry(subject).and_modify(|known| *known = number.max(known)).or_insert(number);
     }
-    tree.only(|file| {
-        file.version.as_ref().is_none_or(|version| *highest[&*version.subject] == version.number)
-    })
+    move |version| *highest[&*version.subject] == version.number
 }
 
 /// With nothing else to say what is released, the highest version of each subject is the proposal.

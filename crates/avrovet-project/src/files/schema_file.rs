@@ -37,12 +37,13 @@ impl SchemaFile {
         given: &Path,
         key: PathBuf,
         import_folders: &[PathBuf],
-        version: Option<FileVersion>,
+        version_of: impl Fn(&Path) -> Option<FileVersion>,
     ) -> Result<Option<Self>> {
         let Some(File { name, raw }) = files.read(given)? else { return Ok(None) };
         let declarations =
             read_with_imports(&raw.into_source(&name), given, files, import_folders)?;
-        Ok(Some(Self { path: absolute(given), key, declarations, version, own_types: None }))
+        let path = absolute(given);
+        Ok(Some(Self { version: version_of(&path), path, key, declarations, own_types: None }))
     }
 
     pub(crate) fn sharing_text_with(self, other: Option<&Self>) -> Self {

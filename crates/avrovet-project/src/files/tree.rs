@@ -1,5 +1,6 @@
 //! The schema files under some paths, and the types that they share.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
@@ -8,6 +9,7 @@ use avrovet_core::{Schema, SharedTypes, Source};
 
 use super::{FileSchema, SchemaFile, VersionNumber, no_schema};
 
+#[derive(Clone)]
 pub(crate) struct Tree {
     pub(crate) files: Vec<SchemaFile>,
     pub(crate) shared: SharedTypes,
@@ -52,11 +54,12 @@ impl Tree {
     }
 
     /// Some of its files, which see the same types.
-    pub(crate) fn only(&self, is_kept: impl Fn(&SchemaFile) -> bool) -> Self {
-        Self {
-            files: self.files.iter().filter(|file| is_kept(file)).cloned().collect(),
-            shared: self.shared.clone(),
+    pub(crate) fn only(&self, is_kept: impl Fn(&SchemaFile) -> bool) -> Cow<'_, Self> {
+        if self.files.iter().all(&is_kept) {
+            return Cow::Borrowed(self);
         }
+        let files = self.files.iter().filter(|file| is_kept(file)).cloned().collect();
+        Cow::Owned(Self { files, shared: self.shared.clone() })
     }
 
     pub(crate) fn nonempty(self, paths: &[PathBuf]) -> Result<Self> {

@@ -98,7 +98,7 @@ impl<'a> Archive<'a> {
             &self.path(key),
             key.into(),
             &self.project.import_folders,
-            self.project.config.version_of(&self.path(key)),
+            |path| self.project.config.version_of(path),
         )?
         else {
             return Ok(None);
