@@ -24,8 +24,8 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup target add "$TARGET"
-      - run: cargo build --locked --profile dist --package avrovet --features kafka-static --target "$TARGET"
-      - run: tar -czf "avrovet-$TARGET.tar.gz" LICENSE README.md -C "target/$TARGET/dist" "avrovet$SUFFIX"
+      - run: cargo build --locked --release --package avrovet --features kafka-static --target "$TARGET"
+      - run: tar -czf "avrovet-$TARGET.tar.gz" LICENSE README.md -C "target/$TARGET/release" "avrovet$SUFFIX"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
@@ -48,7 +48,7 @@ jobs:
           manylinux: "2_28"
           # OpenSSL is compiled in, and its build is written in Perl.
           before-script-linux: dnf install --assumeyes perl-core
-          args: --locked --profile dist --features kafka-static --out wheels
+          args: --locked --profile wheel --features kafka-static --out wheels
       - uses: actions/upload-artifact@v4
         with:
           name: wheel-${{ matrix.target }}

@@ -37,6 +37,7 @@ class CheckOptions(ValidateOptions, total=False):
     history: AnyPath
     git: str
     registry: str
+    old_refs: Sequence[AnyPath]
     subject: str
     mode: str
     aliases: str
@@ -66,7 +67,7 @@ def request(
         return name
 
     members = {key: value for key, value in options.items() if value is not None}
-    for key in members.keys() & {"refs", "readers", "data"}:
+    for key in members.keys() & {"refs", "old_refs", "readers", "data"}:
         members[key] = _listed(members[key])
     members["schema"] = path_of(schema, name)
     if against is not None:

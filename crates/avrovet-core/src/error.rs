@@ -8,7 +8,7 @@ use crate::hint::{Hint, HintedText, Wording};
 use crate::source::LimitPassed;
 
 /// Why a job could not be done. A schema that is merely invalid or incompatible is a finding.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,
     message: HintedText,

@@ -27,6 +27,18 @@ pub enum Hint {
     GiveReference,
     /// Both sides of a change take a type from one file.
     GiveReleasedTypes,
+    /// A file of shared types may be the same as its released copy.
+    VouchForTypes,
+    /// A subject's released versions may be elsewhere.
+    NameReleased,
+    /// A registry may have the subject under another name.
+    NameSubject,
+    /// Only one type of a protocol may be wanted.
+    ChooseType,
+    /// An array can be read as versions, or as a union.
+    ChooseArrayReading,
+    /// The server's own answer would settle it.
+    Confirm,
     /// A history holds version numbers in place of schemas.
     SaveVersions,
     /// An array that was read as versions could be one union.
@@ -100,6 +112,12 @@ impl fmt::Display for Hint {
             Self::ReadAsProtocol => "Name the file `.avpr`, so that its types are read.",
             Self::GiveReference => "Add the registry's answer for that version to the history",
             Self::GiveReleasedTypes => "Give the released side its own copy.",
+            Self::VouchForTypes => "that is the file itself.",
+            Self::NameReleased => "say where its released versions are.",
+            Self::NameSubject => "Name its subject, or say that it is new.",
+            Self::ChooseType => "choose the one type that is registered.",
+            Self::ChooseArrayReading => "Say whether the array holds versions or a union.",
+            Self::Confirm => "Have the server confirm the prediction.",
             Self::SaveVersions => "give the versions themselves",
             Self::ReadAsUnion => "it could also be one union",
             Self::UseReaderAliases => "check with the alias policy `reader`",

@@ -18,7 +18,7 @@
 //! | count the stored records that a change affects | [`Scan`] |
 //! | word advice for your own front end | [`Wording`] |
 //!
-//! Input at the [limits] of nesting needs a thread with 8 MiB of stack. With the feature `parallel`,
+//! Input at the [limits] of nesting needs a thread with 8 MiB of stack, or 32 in a debug build. With the feature `parallel`,
 //! a check shares a long history among the threads of rayon's current pool.
 
 #![warn(missing_docs)]
@@ -52,17 +52,17 @@ pub use declarations::{Completion, Declarations, Declared, Imports, TypeDefiniti
 pub use diff::{Change, ChangeKind, Deployment, Diff, Impact, Side};
 pub use error::{Error, ErrorKind};
 pub use finding::{
-    Acceptance, Direction, Finding, Location, Observed, Origin, Outcome, Patch, Place, Reader,
-    Replacement, Rule, Safety, Severity, Witness,
+    Acceptance, Coverage, Direction, FaultyVersion, Finding, Gap, LeftOut, Location, Observed,
+    Origin, Outcome, Patch, Place, Reader, Reason, Replacement, Rule, Safety, Severity, Witness,
 };
 pub use hint::{Hint, Wording};
-pub use history::{ArrayReading, History, Log, LogEntry, Mode, RegistrySettings};
+pub use history::{ArrayReading, History, Log, LogEntry, Mode, Namesake, RegistrySettings};
 pub use lint::NameStyle;
 pub use render::Format;
 pub use review::{
     Accepted, Answer, Area, Audit, Baseline, Fix, Listing, LogicalPolicy, Policy, RegistryRequest,
     Report, Review, ServerAnswer, Settings, SkippedSubject, Status, Subject, SubjectStatus,
-    UnmatchedPattern, Verdict, VersionStatus, Witnesses,
+    Surroundings, UnmatchedPattern, Verdict, VersionStatus, Witnesses,
 };
 pub use scan::{Damage, MessageScan, Scan, Tally, Writer};
 pub use schema::matching::AliasPolicy;

@@ -1,15 +1,15 @@
 //! Diffing, with files, folders, git revisions and registry versions on either side.
 
-use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
 use avrovet_core::{Diff, Schema};
 use avrovet_registry::{Access, Registry};
+use avrovet_subjects::{Area, Files, Kind, Snapshot, display_name, is_idl_or_protocol};
 
-use crate::error::Error;
-use crate::files::{self, Tree};
-use crate::{Event, Project, git};
+use crate::disk;
+use crate::error::{Error, Result};
+use crate::git::{Tree, repository_around};
+use crate::project::{Project, View};
 
 /// What to compare. Start from [`DiffRequest::new`].
 #[derive(Clone, Debug)]
@@ -31,9 +31,9 @@ impl DiffRequest {
 }
 
 enum Side {
-    Schema(Schema),
-    File(Tree),
-    Folder(Tree),
+    Registered(Schema),
+    File(Snapshot),
+    Folder(Snapshot),
 }
 
 impl Project {
@@ -41,104 +41,112 @@ impl Project {
     ///
     /// # Errors
     /// If a side cannot be read or parsed.
-    pub fn diff(&self, request: &DiffRequest) -> Result<Diff, Error> {
-        self.diff_sides(request).map_err(Error::from_chain)
-    }
-
-    fn diff_sides(&self, request: &DiffRequest) -> Result<Diff> {
+    pub fn diff(&self, request: &DiffRequest) -> std::result::Result<Diff, Error> {
+        let view = self.view([&request.old, &request.new]);
         let mut registry = None;
-        let old = self.side(&request.old, request, &mut registry)?;
-        let new = self.side(&request.new, request, &mut registry)?;
-        let wanted = self.type_name();
-        let are_idl =
-            files::is_idl_or_protocol(&request.old) && files::is_idl_or_protocol(&request.new);
-        match (old, new) {
-            (Side::Folder(old), Side::Folder(new)) => self.diff_trees(&old, &new, request),
-            (Side::Folder(_), _) | (_, Side::Folder(_)) => {
-                bail!("one side is a folder and the other is not; compare two files or two folders")
+        let (old, new) = (
+            view.side(&request.old, request, &mut registry)?,
+            view.side(&request.new, request, &mut registry)?,
+        );
+        let names = [&request.old, &request.new].map(|path| display_name(path));
+        let side =
+            |snapshot, position: usize| avrovet_subjects::Side { snapshot, name: &names[position] };
+        let are_idl = is_idl_or_protocol(&request.old)
+            && is_idl_or_protocol(&request.new)
+            && self.options.type_name.is_none();
+        let (diff, old_schemas) = match (&old, &new) {
+            (Side::Folder(old), Side::Folder(new)) => side(old, 0).diff_folders(side(new, 1))?,
+            (Side::Folder(_), _) | (_, Side::Folder(_)) => return Err(Error::MixedSides),
+            (Side::File(old), Side::File(new)) if are_idl => {
+                side(old, 0).diff_files(side(new, 1))?
             }
-            (Side::File(old), Side::File(new))
-                if are_idl && wanted.is_none() && old.files.len() == 1 && new.files.len() == 1 =>
-            {
-                let (before, after) = (&old.files[0], &new.files[0]);
-                Ok(Diff::of_files(
-                    (&before.declarations, &old.shared),
-                    (&after.declarations, &new.shared),
-                )?)
+            _ => {
+                let old = old.schema()?;
+                (Diff::new(&old, &new.schema()?)?, vec![old])
             }
-            (old, new) => {
-                let old = old.schema(wanted)?;
-                self.note_shared_refs([&old]);
-                Ok(Diff::new(&old, &new.schema(wanted)?)?)
+        };
+        if let Side::File(new) | Side::Folder(new) = &new {
+            for file in side(new, 1).shared_with(&old_schemas) {
+                self.note(format!(
+                    "Both sides take types from {file}, so a change to that file is not seen."
+                ));
             }
         }
+        Ok(diff)
     }
+}
 
-    fn note_shared_refs<'a>(&self, old: impl IntoIterator<Item = &'a Schema>) {
-        let notes: BTreeSet<String> =
-            old.into_iter().filter_map(|old| self.note_on_shared_refs(old)).collect();
-        for text in notes {
-            self.tell(Event::Note { text, hint: None });
-        }
-    }
-
+impl View<'_> {
     fn side(
         &self,
         path: &Path,
         request: &DiffRequest,
         registry: &mut Option<Registry>,
     ) -> Result<Side> {
-        let is_spelled = !path.exists() && !path.is_absolute();
-        let has_revision = [&request.old, &request.new]
-            .iter()
-            .any(|path| !path.exists() && !files::is_idl_or_protocol(path));
-        match path.to_str().and_then(|text| text.split_once(':')).filter(|_| is_spelled) {
-            Some(("registry", version)) => {
+        let spelled = |path: &Path| {
+            let (before, after) =
+                path.to_str()?.split_once(':').filter(|_| !path.exists() && !path.is_absolute())?;
+            (!after.starts_with("//")).then(|| (before.to_owned(), after.to_owned()))
+        };
+        let full = [self.disk.absolute(path)];
+        match spelled(path) {
+            Some((source, version)) if source == "registry" => {
                 let registry = match registry {
                     Some(registry) => registry,
                     None => registry.insert(Registry::new(&request.access)?),
                 };
-                registered(registry, version).map(Side::Schema)
+                registered(registry, &version).map(Side::Registered)
             }
-            Some((revision, path)) if !path.starts_with("//") => {
-                let (tree, is_folder) = git::tree_at(self, revision, Path::new(path))?;
-                Ok(if is_folder { Side::Folder(tree) } else { Side::File(tree) })
+            Some((revision, path)) => self.side_at(&revision, Path::new(&path)),
+            None if path.is_dir() => {
+                self.snapshot(self.files(), self.search(full.into(), Area::Paths)).map(Side::Folder)
             }
-            _ if path.is_dir() => self.nonempty_tree(&[path.into()]).map(Side::Folder),
             // A revision's file sees the types of its whole repository, so its counterpart must too.
-            _ if has_revision && let Ok((_, schema)) = self.one_schema(path) => {
-                Ok(Side::Schema(schema))
+            None if [&request.old, &request.new].iter().any(|side| spelled(side).is_some()) => {
+                self.snapshot_with_types_around(&full).map(Side::File)
             }
-            _ => self.tree(&[path.into()]).map(Side::File),
+            None => self.snapshot_of(&full).map(Side::File),
         }
     }
 
-    fn diff_trees(&self, old: &Tree, new: &Tree, request: &DiffRequest) -> Result<Diff> {
-        let mut paired = Vec::new();
-        for pair in files::pair(old, new, self.type_name(), &HashMap::new())? {
-            let Some((file, _)) = pair.new.as_ref().or(pair.old.as_ref()) else { continue };
-            let [before, after] =
-                [&pair.old, &pair.new].map(|side| side.as_ref().map(|(_, found)| &found.declared));
-            paired.extend(Diff::parse_pair(&files::display_name(&file.key), before, after)?);
+    /// As in git, the path is from the top of the repository, unless it starts with `./` or `../`, or
+    /// is only found from the current folder.
+    fn side_at(&self, revision: &str, path: &Path) -> Result<Side> {
+        let repository = repository_around(&self.disk.here)?;
+        let tree = Tree::at(&repository, Some(&repository.commit(revision)?))?;
+        let from_top = (!path.starts_with(".") && !path.starts_with(".."))
+            .then(|| disk::absolute(&tree.path(path)));
+        let found = from_top
+            .into_iter()
+            .chain([self.disk.absolute(path)])
+            .find(|path| tree.kind(path) != Kind::Absent);
+        let found = found.ok_or_else(|| Error::NotAtRevision {
+            path: display_name(path),
+            revision: revision.into(),
+        })?;
+        let is_folder = tree.kind(&found) == Kind::Folder;
+        let unlisted: Vec<PathBuf> = tree.listing.unlisted().map(Path::to_path_buf).collect();
+        let snapshot = self.snapshot_at(tree, &found)?;
+        if let Some(key) =
+            unlisted.iter().find(|key| snapshot.scope().looks_into(&repository.root().join(key)))
+        {
+            return Err(avrovet_git::Error::UnlistedSubmodule(
+                display_name(key),
+                format!("at `{revision}`"),
+            )
+            .into());
         }
-        self.note_shared_refs(paired.iter().filter_map(|(_, old, _)| old.as_ref()));
-        let mut diff =
-            Diff::of_folders(files::display_name(&request.old), files::display_name(&request.new));
-        diff.add(paired)?;
-        Ok(diff)
+        Ok(if is_folder { Side::Folder(snapshot) } else { Side::File(snapshot) })
     }
 }
 
 impl Side {
-    fn schema(self, wanted: Option<&str>) -> Result<Schema> {
+    fn schema(&self) -> Result<Schema> {
         match self {
-            Self::Schema(schema) => Ok(schema),
-            Self::File(tree) | Self::Folder(tree) => Ok(tree
-                .files
-                .first()
-                .context("there is no such file")?
-                .only_schema(wanted, &tree.shared)?
-                .schema()?),
+            Self::Registered(schema) => Ok(schema.clone()),
+            Self::File(snapshot) | Self::Folder(snapshot) => {
+                Ok(snapshot.only_schema()?.declared().schema()?)
+            }
         }
     }
 }
@@ -151,9 +159,7 @@ fn registered(registry: &Registry, version: &str) -> Result<Schema> {
         _ => (version, None),
     };
     if let Some(number) = wanted.filter(|number: &i64| *number < 1) {
-        bail!(
-            "there is no version {number} of `{subject}`; versions count from 1, and `@latest` is the newest"
-        );
+        return Err(Error::NoSuchVersion { subject: subject.into(), number });
     }
     Ok(registry.schema_of(subject, wanted)?)
 }

@@ -1,84 +1,136 @@
 //! Why a job could not be done, and what the user can do about it.
 
-use std::fmt;
+use std::io;
+use std::path::PathBuf;
+
+use avrovet_subjects::Hint;
 
 /// Why a job could not be done. A schema that is merely invalid or incompatible is a finding.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's message documents it")]
 pub enum Error {
     /// A schema that the job rests on cannot be parsed, or input is past a limit.
-    Core(avrovet_core::Error),
+    #[error(transparent)]
+    Core(#[from] avrovet_core::Error),
     /// A registry could not be read.
+    #[error(transparent)]
     Registry(avrovet_registry::Error),
-    /// The request, a file, the settings or git are not as the job needs them.
-    #[non_exhaustive]
-    Project {
-        /// What is wrong.
-        message: String,
-        /// What the user can do about it, for the front end to put into words.
-        hint: Option<Hint>,
-    },
+    /// A file or the settings are not as the job needs them.
+    #[error(transparent)]
+    Subjects(avrovet_subjects::Error),
+    #[error(transparent)]
+    Git(#[from] avrovet_git::Error),
+    #[error(transparent)]
+    Kafka(#[from] avrovet_kafka::Error),
+
+    #[error("no released file or folder is named")]
+    NoReleased,
+    #[error(
+        "{folder} is a folder, but {file} is not; check a file against files, or a folder against folders"
+    )]
+    FolderAndFile { folder: String, file: String },
+    #[error("check one folder against its released self")]
+    SeveralFolders,
+    #[error("{0} is outside the repository")]
+    OutsideRepository(String),
+    #[error("cannot read {path}: there is no such file, now or at {commit}")]
+    NeverThere { path: String, commit: String },
+    #[error("there is no {path} at `{revision}`")]
+    NotAtRevision { path: String, revision: String },
+    #[error(
+        "git has no default branch here, such as `main`; name one in the editor's setting `avrovet.baseline`"
+    )]
+    NoDefaultBranch,
+    #[error(
+        "a transitive mode, an audit or a log needs the whole history, but this clone is shallow; {0}"
+    )]
+    ShallowHistory(String),
+    #[error(
+        "only the whole history can tell whether `{subject}` has a released version, but this clone is shallow; {remedy}"
+    )]
+    ShallowForNew { subject: String, remedy: String },
+    #[error("against git, standard input is checked on its own")]
+    TextAmongFiles,
+    #[error("{0} is IDL or a protocol; against git, give the path of its file")]
+    IdlWithoutFile(String),
+    #[error(
+        "{count} released JSON schemas have {sought}, so it is not known which one {text} replaces"
+    )]
+    NoFileForText { count: usize, sought: String, text: String },
+
+    #[error("{0} needs released versions")]
+    NeedsReleased(&'static str),
+    #[error("there is no subject to audit")]
+    NothingToAudit,
+    #[error("there is no Avro subject to audit, only {0} of other schema types")]
+    NoAvroToAudit(usize),
+    #[error("there is nothing to list; name a schema's file")]
+    NothingToList,
+    #[error("a registry has many subjects")]
+    SubjectNotNamed,
+    #[error("{0} is a folder; a log is that of one schema's file")]
+    LogOfFolder(String),
+    #[error("one side is a folder and the other is not; compare two files or two folders")]
+    MixedSides,
+    #[error(
+        "there is no version {number} of `{subject}`; versions count from 1, and `@latest` is the newest"
+    )]
+    NoSuchVersion { subject: String, number: i64 },
+    #[error("nothing is saved, since there is no Avro version of {}; avrovet reads only Avro", .0.join(" or "))]
+    NotAvro(Vec<String>),
+
+    #[error("stored data is read through one schema, but there are {0}")]
+    DataForSeveral(usize),
+    #[error("no file or folder of data is named")]
+    NoData,
+    #[error("there is no container file in {paths}{}", other.as_ref().map_or(String::new(), |other| format!(", only others such as {other}")))]
+    NoContainer { paths: String, other: Option<String> },
+    #[error("a message does not carry its schema")]
+    NoWriters,
+
+    #[error("only a file can be written, not standard input")]
+    WritesToInput,
+    #[error("cannot write {}: {cause}", path.display())]
+    Unwritable { path: PathBuf, cause: io::Error },
+    #[error("{} changed while it was checked", .0.display())]
+    ChangedMeanwhile(PathBuf),
+    #[error("{file} is not replaced: {cause}")]
+    NotReplaced { file: String, cause: Box<Self> },
+    #[error("no file was changed: {0}")]
+    NoneWritten(Box<Self>),
+    #[error("only {} could be written: {cause}", written.join(", "))]
+    SomeWritten { written: Vec<String>, cause: Box<Self> },
 }
 
-/// Advice that each front end words in its own way, since it is about a flag or an argument.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Hint {
-    /// Give the other files or folders as [refs](crate::Options::refs).
-    UseRefs,
-    /// Set [`Options::type_name`](crate::Options::type_name), to one of these if they are known.
-    ChooseType(Vec<String>),
-    /// This type was asked for, but only IDL, a protocol or a folder has types to choose from.
-    TypeNotChosen(String),
-    /// Give one file, and choose a type if it has several.
-    GiveOneSchema,
-    /// The same, or name the subjects in the settings.
-    GiveOneSubject,
-    /// Set [`CheckRequest::subject`](crate::CheckRequest::subject).
-    NameSubject,
-    /// Check this file against [files](crate::Released::Files), or exclude it.
-    CheckAgainstFiles,
-    /// Say where the [released versions](crate::Released) are.
-    NameReleased,
-    /// Set [`Revisions::since`](crate::Revisions::since).
-    CutHistory,
-    /// Use a build with the feature `kafka`.
-    BuildWithKafka,
-    /// Set [`Topic::brokers`](crate::Topic::brokers).
-    NameBrokers,
-    /// Check the brokers, and the settings for TLS and SASL in [`Topic::config`](crate::Topic::config).
-    CheckBrokers,
-    /// Set [`Topic::registry`](crate::Topic::registry) or [`Topic::writer`](crate::Topic::writer).
-    GiveWriters,
-}
+pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
-    /// Inside the crate an error gathers context as a chain, with one of these at its end.
-    pub(crate) fn from_chain(chain: anyhow::Error) -> Self {
-        let chain = match chain.downcast::<Self>() {
-            Ok(own) => return own,
-            Err(other) => other,
-        };
-        let message = format!("{chain:#}");
-        let context: Vec<String> = chain.chain().rev().skip(1).map(ToString::to_string).collect();
-        let core = match chain.downcast::<avrovet_registry::Error>() {
-            Ok(registry) => return registry.into(),
-            Err(other) => other.downcast::<avrovet_core::Error>(),
-        };
-        match core {
-            Ok(core) => Self::Core(context.iter().fold(core, avrovet_core::Error::at)),
-            Err(other) => Self::Project {
-                message,
-                hint: other.downcast::<Advised>().ok().map(|advised| advised.hint),
-            },
-        }
+    /// What the user can do about it, for the front end to put into words. A registry's error has its own.
+    pub fn hint(&self) -> Option<Hint> {
+        use avrovet_kafka::Error as Kafka;
+        Some(match self {
+            Self::Subjects(error) => return error.hint(),
+            Self::Git(avrovet_git::Error::LinkLeaves { .. }) => Hint::CheckAgainstFiles,
+            Self::Kafka(Kafka::NoClient(_)) => Hint::BuildWithKafka,
+            Self::Kafka(Kafka::NoBrokers) => Hint::NameBrokers,
+            Self::Kafka(Kafka::Unreachable { .. }) => Hint::CheckBrokers,
+            Self::SeveralFolders => Hint::UseRefs,
+            Self::ShallowHistory(_) | Self::ShallowForNew { .. } => Hint::CutHistory,
+            Self::NoFileForText { .. } | Self::SubjectNotNamed => Hint::NameSubject,
+            Self::NeedsReleased(_) => Hint::NameReleased,
+            Self::DataForSeveral(_) => Hint::GiveOneSchema,
+            Self::NoWriters => Hint::GiveWriters,
+            _ => return None,
+        })
     }
 }
 
-impl From<avrovet_core::Error> for Error {
-    fn from(error: avrovet_core::Error) -> Self {
-        Self::Core(error)
-    }
+/// As the error of a source of files.
+pub(crate) fn of_source(error: impl Into<Error>) -> avrovet_subjects::Error {
+    let error = error.into();
+    let hint = error.hint();
+    avrovet_subjects::Error::of_source(error, hint)
 }
 
 impl From<avrovet_registry::Error> for Error {
@@ -90,32 +142,11 @@ impl From<avrovet_registry::Error> for Error {
     }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Core(error) => error.fmt(formatter),
-            Self::Registry(error) => error.fmt(formatter),
-            Self::Project { message, .. } => formatter.write_str(message),
+impl From<avrovet_subjects::Error> for Error {
+    fn from(error: avrovet_subjects::Error) -> Self {
+        match error {
+            avrovet_subjects::Error::Core(error) => Self::Core(error),
+            other => Self::Subjects(other),
         }
     }
 }
-
-impl std::error::Error for Error {}
-
-#[derive(Debug)]
-struct Advised {
-    message: String,
-    hint: Hint,
-}
-
-pub(crate) fn advised(message: impl Into<String>, hint: Hint) -> anyhow::Error {
-    Advised { message: message.into(), hint }.into()
-}
-
-impl fmt::Display for Advised {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Advised {}

@@ -1,19 +1,23 @@
 //! Fixing: the edits that clear findings, and the check of what is left.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::error::Error;
-use crate::files::{self, Rewrite};
-use crate::{CheckRequest, Project};
-use anyhow::{Result, bail};
 use avrovet_core::{Fix, Report, Safety};
+use avrovet_subjects::{Files, Kind, Outcome, Search};
+
+use crate::disk::{self, Rewrite, STDIN};
+use crate::error::{Error, Result};
+use crate::git::{Tree, repository_around};
+use crate::project::{Project, View};
+use crate::request::{CheckRequest, Released, Unversioned};
 
 /// What to fix. Start from [`FixRequest::new`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct FixRequest {
-    /// The check whose findings are to be cleared.
+    /// The check whose findings are to be cleared. If it is against versioned files and no file is
+    /// one, the schemas are fixed on their own.
     pub check: CheckRequest,
     /// Whether to make the fixes that are guesses too.
     pub guesses: bool,
@@ -61,52 +65,86 @@ impl Project {
     /// # Errors
     /// As for [`Self::check`], or if a file cannot be written. No file is replaced until the new text
     /// of all is on the disk.
-    pub fn fix(&self, request: &FixRequest) -> Result<Fixed, Error> {
-        self.fix_all(request).map_err(Error::from_chain)
-    }
-
-    fn fix_all(&self, request: &FixRequest) -> Result<Fixed> {
-        let reads_standard_input =
-            request.check.paths.iter().any(|path| path.as_os_str() == files::STDIN);
+    pub fn fix(&self, request: &FixRequest) -> std::result::Result<Fixed, Error> {
+        let check = &request.check;
+        let reads_standard_input = check.paths.iter().any(|path| path.as_os_str() == STDIN);
         if request.write && reads_standard_input {
-            bail!("only a file can be written, not standard input");
+            return Err(Error::WritesToInput);
         }
-        let mut run = self.review(&request.check)?;
-        let subjects = run.reviewed.len();
-        let paths: HashMap<String, PathBuf> = run
+        let mut view = self.view(check.given());
+        let mut outcome = view.check_for_fixes(check)?;
+        let subjects = outcome.reviewed.len();
+        let paths: HashMap<String, PathBuf> = outcome
             .reviewed
             .iter()
             .map(|(path, review)| (review.subject().source().name().into(), path.clone()))
             .collect();
-        let path_of = |fix: &Fix| paths[fix.original().name()].clone();
-        let reviews = run.reviewed.drain(..).map(|(_, review)| review).collect();
+        let reviews = outcome.reviewed.drain(..).map(|(_, review)| review).collect();
         let fixes =
             Fix::of_files(reviews, if request.guesses { Safety::Guess } else { Safety::Safe });
-        let fixes: Vec<FileFix> =
-            fixes.into_iter().map(|fix| FileFix { path: path_of(&fix), fix }).collect();
+        let fixes: Vec<FileFix> = fixes
+            .into_iter()
+            .map(|fix| FileFix { path: paths[fix.original().name()].clone(), fix })
+            .collect();
         let edited: Vec<&FileFix> =
             fixes.iter().filter(|file| !file.fix.steps().is_empty()).collect();
         let files: Vec<FixedFile> = edited.iter().map(|file| file.summary()).collect();
         if request.write {
-            files::rewrite_all(&edited.iter().map(|file| file.rewrite()).collect::<Vec<_>>())?;
+            disk::rewrite_all(&edited.iter().map(|file| file.rewrite()).collect::<Vec<_>>())?;
         }
         if !files.is_empty() && subjects > 1 && !reads_standard_input {
             // A fixed file may be one that others take types from, so all are checked again.
-            let mut options = self.options.clone();
             for file in &edited {
-                options.unsaved.retain(|path, _| files::absolute(path) != file.path);
-                options.unsaved.insert(files::relative(&file.path), file.fix.source().whole_text());
+                view.replace(&file.path, file.fix.source().whole_text());
             }
-            let project = Self::with_options(options)?;
-            let report = project.report(&request.check, project.review(&request.check)?);
-            return Ok(Fixed { files, report });
+            return Ok(Fixed {
+                files,
+                report: view.check_for_fixes(check)?.report(&check.listing),
+            });
         }
         for FileFix { path, fix } in fixes {
-            run.reviewed
+            outcome
+                .reviewed
                 .extend(fix.into_reviews().into_iter().map(|review| (path.clone(), review)));
         }
-        Ok(Fixed { files, report: self.report(&request.check, run) })
+        Ok(Fixed { files, report: outcome.report(&check.listing) })
     }
+}
+
+impl View<'_> {
+    /// Whatever the request says is released, a version's file on git's default branch is.
+    fn check_for_fixes(&self, request: &CheckRequest) -> Result<Outcome> {
+        let mut outcome = self.check(request, Unversioned::Validate)?;
+        let scope = self.scope(self.files(), Search::default())?;
+        let is_at_stake =
+            |path: &Path| !matches!(request.released, Released::Git(_)) && scope.is_version(path);
+        let versions: Vec<_> = outcome
+            .reviewed
+            .iter_mut()
+            .filter(|(path, review)| review.finding_count() > 0 && is_at_stake(path))
+            .collect();
+        let Some(released) = versions.first().and_then(|(path, _)| default_branch_around(path))
+        else {
+            return Ok(outcome);
+        };
+        for (path, review) in
+            versions.into_iter().filter(|(path, _)| released.kind(path) == Kind::File)
+        {
+            review.mark_released();
+            if review.is_blocked() {
+                self.project.note(format!(
+                    "{} is released, so it is not edited; put the change into a new version's file",
+                    self.disk.name(path)
+                ));
+            }
+        }
+        Ok(outcome)
+    }
+}
+
+fn default_branch_around(path: &Path) -> Option<Tree> {
+    let repository = repository_around(path).ok()?;
+    Tree::at(&repository, Some(&repository.commit(repository.default_branch()?).ok()?)).ok()
 }
 
 impl FileFix {
@@ -120,7 +158,7 @@ impl FileFix {
 
     fn rewrite(&self) -> Rewrite {
         Rewrite {
-            path: files::relative(&self.path),
+            path: disk::relative(&self.path),
             before: self.fix.original().whole_text(),
             after: self.fix.source().whole_text(),
         }

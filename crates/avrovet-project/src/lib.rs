@@ -19,31 +19,35 @@
 //! 32 MiB of stack on each. Nothing here prints.
 #![warn(missing_docs)]
 
+mod against_git;
+mod audit;
 mod check;
-mod config;
 mod data;
 mod diff;
+mod disk;
 mod error;
-mod files;
 mod fix;
 mod git;
 mod interrupts;
+mod log;
 mod one_schema;
 mod options;
 mod project;
+mod request;
 mod saved;
 mod workspace;
 
-pub use check::{AuditRequest, CheckRequest, LogRequest, Released};
-pub use config::PolicyOverrides;
-pub use data::{Data, Record, Topic};
+pub use audit::AuditRequest;
+pub use avrovet_subjects::{ConfigFile, Hint, PolicyOverrides, display_name};
+pub use data::{Record, Topic};
 pub use diff::DiffRequest;
-pub use error::{Error, Hint};
-pub use files::{NewFile, display_name};
+pub use disk::NewFile;
+pub use error::Error;
 pub use fix::{FixRequest, Fixed, FixedFile};
-pub use git::Revisions;
 pub use interrupts::hold_interrupts_while_writing;
-pub use options::{ConfigFile, Event, Options};
+pub use log::LogRequest;
+pub use options::{Event, Options};
 pub use project::Project;
+pub use request::{CheckRequest, Data, Proposed, Released, Revisions};
 pub use saved::{SchemaCache, pull};
 pub use workspace::{Diagnosis, Workspace};

@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::Hint;
+use avrovet_subjects::{ConfigFile, Hint};
 
 /// Where a project's settings and shared types come from. Start from [`Options::default`].
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// The first file or folder that will be asked about. The settings are looked for above it.
-    pub start: Option<PathBuf>,
     /// Which `avrovet.toml` counts.
     pub config: ConfigFile,
     /// Files and folders that define shared types or that IDL imports from, and that are no subjects.
@@ -26,19 +24,6 @@ pub struct Options {
     pub names_files_from_top: bool,
     /// Told what happens along the way, from any thread.
     pub listener: Option<Arc<dyn Fn(Event) + Send + Sync>>,
-}
-
-/// Which `avrovet.toml` counts.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub enum ConfigFile {
-    /// The nearest above [`Options::start`], or else above the current folder, within the repository.
-    #[default]
-    Nearest,
-    /// This one.
-    At(PathBuf),
-    /// None.
-    None,
 }
 
 /// Something that a front end may show while it waits for the result.
@@ -72,7 +57,6 @@ impl std::fmt::Debug for Options {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter
             .debug_struct("Options")
-            .field("start", &self.start)
             .field("config", &self.config)
             .field("refs", &self.refs)
             .finish_non_exhaustive()

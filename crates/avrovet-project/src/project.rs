@@ -1,100 +1,33 @@
-//! A project: its settings, its shared types, and where its files are read from.
+//! A project, and the view of its files that one request has.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use avrovet_core::{Schema, SharedTypes, Source};
-use rayon::prelude::*;
-
-use crate::config::Config;
-use crate::error::Error;
-use crate::files::{
-    self, Disk, File, FileNames, Files, Raw, SchemaFile, Tree, Unsaved, absolute, has_extension,
-    is_schema_path,
+use avrovet_subjects::{
+    Area, ConfigFile, File, Files, Raw, Scope, Search, Settings, Snapshot, Texts,
 };
+
+use crate::disk::{self, Disk, STDIN};
+use crate::error::{Error, Result};
 use crate::options::{Event, Options};
 
-/// The schemas of a folder or a repository, with the settings that apply to them.
-///
-/// The settings and the [refs](Options::refs) are read once, by [`Self::open`]. Other files are read
-/// by each request.
+/// The schemas of a folder or a repository. Each request reads the files and the settings anew.
+#[derive(Debug)]
 pub struct Project {
     pub(crate) options: Options,
-    pub(crate) files: Arc<dyn Files>,
-    pub(crate) names: FileNames,
-    pub(crate) config: Config,
-    /// Files and folders that only define shared types: those of the options, then those of the settings.
-    pub(crate) refs: Vec<PathBuf>,
-    pub(crate) import_folders: Vec<PathBuf>,
-    ref_files: Vec<SchemaFile>,
-    shared: SharedTypes,
-    /// For each folder that was searched for a missing type, the types in it.
-    pub(crate) searched: Mutex<HashMap<PathBuf, Option<SharedTypes>>>,
-}
-
-impl std::fmt::Debug for Project {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Project").field("root", &self.config.root).finish_non_exhaustive()
-    }
 }
 
 impl Project {
-    /// Reads the settings and the shared types.
-    ///
     /// # Errors
-    /// If one of those cannot be read, or the settings are not valid.
-    pub fn open(options: Options) -> Result<Self, Error> {
-        Self::with_options(options).map_err(Error::from_chain)
-    }
-
-    pub(crate) fn with_options(options: Options) -> Result<Self> {
-        let mut project = Self::bare(options);
-        project.config = Config::load(&project.options, &*project.files)?;
-        project.refs = [&project.options.refs[..], &project.config.refs].concat();
-        let folders = project.refs.iter().filter(|path| path.is_dir());
-        project.import_folders = folders.map(|path| absolute(path)).collect();
-        project.ref_files =
-            project.load(&*project.files, project.find(&project.refs, is_schema_path)?)?;
-        project.shared = Tree::new(Vec::new(), &project.ref_files).shared;
-        Ok(project)
-    }
-
-    /// Without settings and refs.
-    pub(crate) fn bare(options: Options) -> Self {
-        let here = absolute(Path::new("."));
-        let top = options.names_files_from_top.then(|| files::repository_root(&here)).flatten();
-        let names = FileNames { top: top.map(Path::to_path_buf) };
-        Self {
-            files: disk_with(&options.unsaved, &names),
-            options,
-            names,
-            config: Config::default(),
-            refs: Vec::new(),
-            import_folders: Vec::new(),
-            ref_files: Vec::new(),
-            shared: SharedTypes::default(),
-            searched: Mutex::default(),
+    /// If the settings file that the options choose cannot be read, or is not valid.
+    pub fn open(options: Options) -> std::result::Result<Self, Error> {
+        let project = Self { options };
+        if matches!(project.options.config, ConfigFile::At(_)) {
+            let view = project.view([]);
+            view.settings(&view.files())?;
         }
-    }
-
-    /// The settings and the refs stay as they were read.
-    pub(crate) fn set_unsaved(&mut self, texts: BTreeMap<PathBuf, String>) {
-        self.files = disk_with(&texts, &self.names);
-        self.options.unsaved = texts;
-    }
-
-    /// Whether it stands for a schema that has no file: standard input, or a text such as `<new>`.
-    pub(crate) fn is_mere_text(&self, path: &Path) -> bool {
-        path == Path::new(files::STDIN)
-            || (self.options.unsaved.contains_key(path)
-                && path.extension().is_none()
-                && !path.exists())
-    }
-
-    pub(crate) fn type_name(&self) -> Option<&str> {
-        self.options.type_name.as_deref()
+        Ok(project)
     }
 
     pub(crate) fn tell(&self, event: Event) {
@@ -103,121 +36,110 @@ impl Project {
         }
     }
 
-    pub(crate) fn find(
-        &self,
-        paths: &[PathBuf],
-        selects: impl Fn(&Path) -> bool,
-    ) -> Result<Vec<(PathBuf, PathBuf)>> {
-        let unsaved: Vec<PathBuf> =
-            self.options.unsaved.keys().map(|path| absolute(path)).collect();
-        files::find(paths, &unsaved, selects)
+    pub(crate) fn note(&self, text: String) {
+        self.tell(Event::Note { text, hint: None });
     }
 
-    pub(crate) fn ref_files(&self) -> &[SchemaFile] {
-        &self.ref_files
-    }
-
-    /// For a released schema that takes a type from the refs, which the proposal uses too.
-    pub(crate) fn note_on_shared_refs(&self, released: &Schema) -> Option<String> {
-        let is_ref = |source: &&Source| {
-            self.ref_files
-                .iter()
-                .flat_map(SchemaFile::exports)
-                .any(|offered| offered.name() == source.name())
-        };
-        let shared = released.sources()[1..].iter().find(is_ref)?;
-        Some(format!(
-            "Both sides take types from {}, so a change to that file is not seen.",
-            shared.name()
-        ))
-    }
-
-    /// It may be empty.
-    pub(crate) fn tree(&self, paths: &[PathBuf]) -> Result<Tree> {
-        let found = self.find(paths, |path| self.config.selects(path))?;
-        Ok(Tree::new(self.load(&*self.files, found)?, &self.ref_files))
-    }
-
-    pub(crate) fn nonempty_tree(&self, paths: &[PathBuf]) -> Result<Tree> {
-        self.tree(paths)?.nonempty(paths)
-    }
-
-    /// Another release of `new`, which was read from `new_folder`. The settings choose its files as
-    /// if it stood there.
-    pub(crate) fn released_tree(
-        &self,
-        folder: &PathBuf,
-        new_folder: &Path,
-        new: &Tree,
-        ref_files: &[SchemaFile],
-    ) -> Result<Tree> {
-        let paths = std::slice::from_ref(folder);
-        let old_root = absolute(folder);
-        let new_root = absolute(new_folder);
-        let found = self.find(paths, |path| {
-            self.config.selects(&new_root.join(path.strip_prefix(&old_root).unwrap_or(path)))
-        })?;
-        let mut files = self.load_beside(&*self.files, found, &new.files)?;
-        for file in &mut files {
-            file.version = self.config.version_of(&new_root.join(&file.key));
+    /// Files are named as the `given` paths are: absolute, or from the current folder.
+    pub(crate) fn view<'a>(&'a self, given: impl IntoIterator<Item = &'a PathBuf>) -> View<'a> {
+        let options = &self.options;
+        let disk = Disk::new(given.into_iter().chain(&options.refs), options.names_files_from_top);
+        let mut view = View { project: self, disk: Arc::new(disk), texts: BTreeMap::new() };
+        for (path, text) in &options.unsaved {
+            view.replace(&view.disk.absolute(path), text.clone());
         }
-        Tree::new(files, ref_files).nonempty(paths)
-    }
-
-    /// Files with the released copies of shared types: schemas, or a registry's answers as JSON.
-    pub(crate) fn released_ref_files(&self, paths: &[PathBuf]) -> Result<Vec<SchemaFile>> {
-        self.load(
-            &*self.files,
-            self.find(paths, |path| is_schema_path(path) || has_extension(path, "json"))?,
-        )
-    }
-
-    /// A file that is one schema, and sees only the types of the refs.
-    pub(crate) fn file(&self, path: &Path) -> Result<(SchemaFile, SharedTypes)> {
-        Ok((self.load_one(&*self.files, path, path.into())?, self.shared()))
-    }
-
-    /// The types of the refs.
-    pub(crate) fn shared(&self) -> SharedTypes {
-        self.shared.clone()
-    }
-
-    /// Each is a path and a key. The order is kept.
-    pub(crate) fn load(
-        &self,
-        files: &dyn Files,
-        found: Vec<(PathBuf, PathBuf)>,
-    ) -> Result<Vec<SchemaFile>> {
-        self.load_beside(files, found, &[])
-    }
-
-    /// A file that equals the one of its key in `twins` takes no memory of its own.
-    fn load_beside(
-        &self,
-        files: &dyn Files,
-        found: Vec<(PathBuf, PathBuf)>,
-        twins: &[SchemaFile],
-    ) -> Result<Vec<SchemaFile>> {
-        let twins: HashMap<_, _> = twins.iter().map(|twin| (twin.key.as_os_str(), twin)).collect();
-        let load = |(path, key): (PathBuf, PathBuf)| {
-            let twin = twins.get(key.as_os_str()).copied();
-            Ok(self.load_one(files, &path, key)?.sharing_text_with(twin))
-        };
-        found.into_par_iter().map(load).collect::<Vec<_>>().into_iter().collect()
-    }
-
-    fn load_one(&self, files: &dyn Files, path: &Path, key: PathBuf) -> Result<SchemaFile> {
-        SchemaFile::read(files, path, key, &self.import_folders, |path| {
-            self.config.version_of(path)
-        })?
-        .with_context(|| files::no_such_file(path))
+        view
     }
 }
 
-fn disk_with(texts: &BTreeMap<PathBuf, String>, names: &FileNames) -> Arc<dyn Files> {
-    let mut unsaved = Unsaved::over(Arc::new(Disk { names: names.clone() }));
-    for (path, text) in texts {
-        unsaved.insert(path, File { name: names.of(path), raw: Raw::Bytes(text.clone().into()) });
+/// The disk, with the texts that stand in for some of its files.
+pub(crate) struct View<'a> {
+    pub(crate) project: &'a Project,
+    pub(crate) disk: Arc<Disk>,
+    pub(crate) texts: BTreeMap<PathBuf, File>,
+}
+
+impl View<'_> {
+    pub(crate) fn replace(&mut self, path: &Path, text: String) {
+        self.texts.insert(path.into(), File::new(self.disk.name(path), Raw::Bytes(text.into())));
     }
-    Arc::new(unsaved)
+
+    pub(crate) fn files(&self) -> Arc<dyn Files> {
+        self.over(self.disk.clone())
+    }
+
+    /// Its texts over other files than the disk's.
+    pub(crate) fn over(&self, saved: Arc<dyn Files>) -> Arc<dyn Files> {
+        if self.texts.is_empty() { saved } else { Arc::new(Texts::over(saved, self.texts.clone())) }
+    }
+
+    /// Whether it stands for a schema that has no file: standard input, or a text such as `<new>`.
+    pub(crate) fn is_mere_text(&self, path: &Path) -> bool {
+        path == self.disk.here.join(STDIN)
+            || (self.texts.contains_key(path) && path.extension().is_none() && !path.exists())
+    }
+
+    pub(crate) fn settings(&self, files: &Arc<dyn Files>) -> Result<Arc<Settings>> {
+        let choice = match &self.project.options.config {
+            ConfigFile::At(path) => ConfigFile::At(self.disk.absolute(path)),
+            other => other.clone(),
+        };
+        Ok(Arc::new(Settings::new(Arc::clone(files), &choice, &self.disk.here)?))
+    }
+
+    /// For these absolute paths, with the project's options.
+    pub(crate) fn search(&self, paths: Vec<PathBuf>, area: Area) -> Search {
+        let options = &self.project.options;
+        let mut search = Search::default();
+        search.paths = paths;
+        search.area = area;
+        search.type_name.clone_from(&options.type_name);
+        search.refs = self.disk.all_absolute(&options.refs);
+        search.exclude = self.disk.all_absolute(&options.exclude);
+        search
+    }
+
+    pub(crate) fn scope(&self, files: Arc<dyn Files>, search: Search) -> Result<Scope> {
+        let settings = self.settings(&files)?;
+        Ok(Scope::new(files, settings, search)?)
+    }
+
+    pub(crate) fn snapshot(&self, files: Arc<dyn Files>, search: Search) -> Result<Snapshot> {
+        Ok(Snapshot::find(self.scope(files, search)?)?)
+    }
+
+    /// Of these paths and the other versions of their files.
+    pub(crate) fn snapshot_of(&self, paths: &[PathBuf]) -> Result<Snapshot> {
+        self.snapshot(self.files(), self.search(paths.to_vec(), Area::Versions))
+    }
+
+    /// The same. A type that a named file lacks is looked for in its folder, and then in its whole project.
+    pub(crate) fn snapshot_with_types_around(&self, paths: &[PathBuf]) -> Result<Snapshot> {
+        let mut snapshot = self.snapshot_of(paths)?;
+        let is_file = |path: &&PathBuf| {
+            path.is_file() || (self.texts.contains_key(*path) && !self.is_mere_text(path))
+        };
+        let folders: Vec<PathBuf> =
+            paths.iter().filter(is_file).filter_map(|path| Some(path.parent()?.into())).collect();
+        if folders.is_empty() || !snapshot.named_file_lacks_types() {
+            return Ok(snapshot);
+        }
+        let settings = self.settings(&self.files())?;
+        let root_of = |folder: &PathBuf| {
+            settings
+                .root_of(folder)
+                .ok()
+                .flatten()
+                .filter(|root| folder.starts_with(root))
+                .or(disk::repository_root(folder).map(Path::to_path_buf))
+        };
+        let roots = folders.iter().filter_map(root_of).chain(folders.iter().cloned()).collect();
+        for area in [folders, roots] {
+            if snapshot.named_file_lacks_types() {
+                snapshot =
+                    self.snapshot(self.files(), self.search(paths.to_vec(), Area::Folders(area)))?;
+            }
+        }
+        Ok(snapshot)
+    }
 }

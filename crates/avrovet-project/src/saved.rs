@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
 use avrovet_core::{Schema, SchemaId};
 use avrovet_registry::Registry;
+use avrovet_subjects::Files;
 
-use crate::Event;
+use crate::disk::{self, Disk};
 use crate::error::Error;
-use crate::files::{self, Disk, Files};
+use crate::options::Event;
 
 /// File systems allow 255 bytes in a name.
 const LONGEST_STEM: usize = 200;
@@ -32,13 +32,9 @@ pub fn pull(
         subjects.iter().zip(&exports).filter(|(_, export)| are_named && export.history.is_none());
     let foreign: Vec<String> = foreign.map(|(subject, _)| format!("`{subject}`")).collect();
     if !foreign.is_empty() {
-        let message = format!(
-            "nothing is saved, since there is no Avro version of {}; avrovet reads only Avro",
-            foreign.join(" or ")
-        );
-        return Err(Error::Project { message, hint: None });
+        return Err(Error::NotAvro(foreign));
     }
-    create_folder(folder).map_err(Error::from_chain)?;
+    create_folder(folder)?;
     let mut taken = HashSet::new();
     let mut paths = Vec::new();
     for (subject, export) in subjects.iter().zip(exports) {
@@ -46,14 +42,14 @@ pub fn pull(
             listener(Event::Note { text, hint: None });
         }
         let Some(history) = export.history else { continue };
-        let mut stem = files::portable_name(subject);
+        let mut stem = disk::portable_name(subject);
         stem.truncate(LONGEST_STEM);
         // Some file systems take names that differ only in case for one.
         while !taken.insert(stem.to_lowercase()) {
             stem.push('~');
         }
         let path = folder.join(stem + ".json");
-        files::write_text(&path, &history).map_err(Error::from_chain)?;
+        disk::write_text(&path, &history)?;
         paths.push(path);
     }
     Ok(paths)
@@ -85,18 +81,17 @@ impl SchemaCache {
     ) -> Result<Schema, Error> {
         let kind = if matches!(id, SchemaId::Global(_)) { "global " } else { "" };
         let key = format!("{} {} {kind}{id}", registry.url(), subject.unwrap_or_default());
-        let path = self.folder.join(files::portable_name(&key) + ".avsc");
-        if let Some(file) = Disk::default().read(&path).map_err(Error::from_chain)? {
+        let path = self.folder.join(disk::portable_name(&key) + ".avsc");
+        if let Some(file) = Disk::new([&path], false).read(&disk::absolute(&path))? {
             return Ok(Schema::parse(&file.raw.into_source(&file.name))?);
         }
         let schema = registry.schema_by_id(id, subject)?;
-        create_folder(&self.folder)
-            .and_then(|()| files::write_text(&path, &schema.bundle()))
-            .map_err(Error::from_chain)?;
+        create_folder(&self.folder).and_then(|()| disk::write_text(&path, &schema.bundle()))?;
         Ok(schema)
     }
 }
 
-fn create_folder(folder: &Path) -> Result<()> {
-    std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))
+fn create_folder(folder: &Path) -> Result<(), Error> {
+    std::fs::create_dir_all(folder)
+        .map_err(|cause| Error::Unwritable { path: folder.into(), cause })
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use avrovet_core::{Report, SubjectStatus};
 use avrovet_project::{
-    CheckRequest, DiffRequest, Error, FixRequest, Hint, Options, Project, Released, Revisions,
+    CheckRequest, DiffRequest, FixRequest, Hint, Options, Project, Released, Revisions,
 };
 
 fn record(name: &str, ty: &str) -> String {
@@ -22,7 +22,6 @@ fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
 
 fn open(folder: &Path, unsaved: &[(&str, &str)]) -> Project {
     let mut options = Options::default();
-    options.start = Some(folder.into());
     options.unsaved =
         unsaved.iter().map(|(name, text)| (folder.join(name), text.to_string())).collect();
     Project::open(options).unwrap()
@@ -105,7 +104,5 @@ fn an_error_has_a_typed_hint_and_names_no_flag() {
         folder_with(&[("shop.avdl", "protocol P { record A { int a; } record B { int b; } }")]);
     let error = open(folder.path(), &[]).schema(&folder.path().join("shop.avdl")).unwrap_err();
     assert!(error.to_string().ends_with("shop.avdl has 2 schemas"), "{error}");
-    assert!(
-        matches!(error, Error::Project { hint: Some(Hint::ChooseType(names)), .. } if names == ["A", "B"])
-    );
+    assert_eq!(error.hint(), Some(Hint::ChooseType(vec!["A".into(), "B".into()])));
 }

@@ -27,12 +27,7 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let message = match &error {
-            Error::Project { message, hint: Some(hint), .. } => {
-                format!("{message}{}", advice(hint))
-            }
-            other => other.to_string(),
-        };
+        let message = format!("{error}{}", error.hint().as_ref().map(advice).unwrap_or_default());
         Self { message, kind: avrovet::kind_of(error) }
     }
 }

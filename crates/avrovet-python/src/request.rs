@@ -30,6 +30,7 @@ pub(crate) struct Request {
     logical_types: Option<LogicalPolicy>,
     fail_on: Option<Severity>,
     refs: Vec<PathBuf>,
+    old_refs: Vec<PathBuf>,
     type_name: Option<String>,
     config: Option<Config>,
     data: Option<Vec<PathBuf>>,
@@ -57,7 +58,6 @@ impl Request {
 
     pub(crate) fn options(&self, notes: Sender<String>) -> Options {
         let mut options = Options::default();
-        options.start = Some(self.schema.clone());
         options.config = match &self.config {
             Some(Config::At(path)) => ConfigFile::At(path.clone()),
             Some(Config::IsUsed(false)) => ConfigFile::None,
@@ -77,6 +77,7 @@ impl Request {
     pub(crate) fn check(&self) -> Result<CheckRequest, Failure> {
         let mut request = CheckRequest::new([&self.schema], self.released()?);
         request.subject.clone_from(&self.subject);
+        request.released_refs.clone_from(&self.old_refs);
         request.policy.mode = self.mode;
         request.policy.target = self.target;
         request.policy.readers.clone_from(&self.readers);

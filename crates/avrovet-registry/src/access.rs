@@ -10,6 +10,7 @@ use percent_encoding::percent_decode_str;
 use ureq::http::{HeaderName, HeaderValue, Uri};
 use ureq::tls::{Certificate, ClientCert, PemItem, PrivateKey, RootCerts, TlsConfig};
 
+use crate::address::Address;
 use crate::error::{Error, Hint, Result};
 use crate::oauth::OAuth;
 use crate::proxy;
@@ -94,13 +95,6 @@ pub(crate) struct Endpoint {
     pub(crate) oauth: Option<OAuth>,
     /// Whether authorities are trusted in place of the system's.
     pub(crate) has_own_authorities: bool,
-}
-
-/// A URL, and the way to its server.
-pub(crate) struct Address {
-    /// Without credentials.
-    pub(crate) url: String,
-    pub(crate) agent: ureq::Agent,
 }
 
 impl Access {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use avrovet_core::{History, Mode, Policy, Review, SkippedSubject, Source, Subject};
+use avrovet_core::{History, LeftOut, Reason, Review, SkippedSubject, Source, Subject};
+use avrovet_subjects::Judge;
 
 use crate::client::Registry;
 use crate::error::{Error, Hint, Result};
@@ -19,33 +20,29 @@ pub struct Audited {
 }
 
 impl Registry {
-    /// Judges the newest version of each subject against the others. The mode of its policy is not
-    /// used: `mode` counts, or else the transitive form of the registry's own. `progress` is told
-    /// how many are done.
+    /// Has the newest version of each subject judged against the others. `progress` is told how many are done.
     ///
     /// # Errors
     /// None that concerns only one subject.
     pub fn audit(
         &self,
-        subjects: &[(String, Policy)],
-        mode: Option<Mode>,
+        subjects: &[(String, Judge)],
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Audited> {
-        let outcomes = self.each(subjects, progress, |(subject, policy)| {
+        let outcomes = self.each(subjects, progress, |(subject, judge)| {
             let unread = |error: Error| {
                 let remedy = if error.hint() == Some(&Hint::ChooseMode) {
                     "; choose a mode for the audit"
                 } else {
                     ""
                 };
-                Ok(Review::unread(
+                Ok(judge.unread(
                     subject,
                     &format!("registry:{subject}"),
                     &format!("{error}{remedy}"),
-                    policy,
                 ))
             };
-            Ok(self.audit_one(subject, policy, mode).unwrap_or_else(unread))
+            Ok(self.audit_one(subject, judge).unwrap_or_else(unread))
         })?;
         let mut audited = Audited::default();
         for outcome in outcomes {
@@ -60,8 +57,7 @@ impl Registry {
     fn audit_one(
         &self,
         name: &str,
-        policy: &Policy,
-        mode: Option<Mode>,
+        judge: &Judge,
     ) -> Result<std::result::Result<Review, SkippedSubject>> {
         let numbers = self.numbers(name)?.unwrap_or_default();
         let Some(&number) = numbers.last() else {
@@ -72,16 +68,11 @@ impl Registry {
             return Ok(Err(SkippedSubject::new(name, schema_type)));
         }
         let released = self.released_as(name, numbers)?;
-        let mut policy = policy.clone();
-        policy.mode = mode.map_or_else(|| released.mode().map(Mode::transitive), Ok)?;
+        released.expect_mode_for(judge)?;
         let source = Source::generated(format!("registry:{name}@{number}"), &newest.schema);
         let subject =
             Subject::new(name, source).with_shared(&self.referenced_types(&newest, name)?);
-        Ok(Ok(subject.audit(
-            &released.whole_history(policy.mode)?,
-            &policy,
-            released.mode().ok(),
-        )?))
+        Ok(Ok(judge.review(&subject, &released.whole_history(judge)?)?))
     }
 
     /// All the live Avro versions of a subject, oldest first.
@@ -105,9 +96,9 @@ impl Registry {
         let mut history = History::new();
         for stored in versions {
             if let Some(other) = stored.foreign_type() {
-                history.note(format!(
-                    "Version {} of `{subject}` has the schema type {other}, and is not compared.",
-                    stored.version
+                history.leave_out(LeftOut::new(
+                    format!("version {} of `{subject}`", stored.version),
+                    Reason::NotAvro(other.into()),
                 ));
                 continue;
             }

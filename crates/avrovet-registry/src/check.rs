@@ -1,6 +1,7 @@
 //! Checking proposals against what a registry holds.
 
-use avrovet_core::{Mode, Policy, Review, Subject};
+use avrovet_core::{Gap, Mode, Policy, Review, Subject};
+use avrovet_subjects::{Job, Judge};
 
 use crate::client::Registry;
 use crate::confirm::Confirmation;
@@ -10,14 +11,18 @@ use crate::error::{Hint, Result};
 #[derive(Clone, Debug)]
 pub struct Proposal {
     subject: Subject,
-    policy: Policy,
-    mode: Option<Mode>,
+    judge: Judge,
 }
 
 impl Proposal {
     /// The mode of `policy` is not used: `mode` counts, or else the registry's own for the subject.
     pub fn new(subject: Subject, policy: Policy, mode: Option<Mode>) -> Self {
-        Self { subject, policy, mode }
+        Self::judged_by(subject, Judge::new(&Job::Check, policy, mode, None))
+    }
+
+    /// For a subject of a project, whose settings may have a mode too.
+    pub fn judged_by(subject: Subject, judge: Judge) -> Self {
+        Self { subject, judge }
     }
 }
 
@@ -63,7 +68,7 @@ impl Registry {
     /// `None` if the registry lacks the subject, and must have it.
     fn check_one(
         &self,
-        Proposal { subject, policy, mode }: &Proposal,
+        Proposal { subject, judge }: &Proposal,
         options: &CheckOptions,
     ) -> Result<Option<Review>> {
         let released = self.released(subject.name())?;
@@ -73,29 +78,17 @@ impl Registry {
             }
             released.refuse_if_hidden(options.confirm)?;
         }
-        let under = |mode| {
-            let mut policy = policy.clone();
-            policy.mode = mode;
-            released.check(subject, &policy)
+        released.expect_mode_for(judge)?;
+        let (gaps, answer) = match options.confirm.then(|| released.confirm(subject)).transpose()? {
+            Some(Confirmation::Answer { accepts, messages }) => {
+                (Vec::new(), Some((accepts, messages)))
+            }
+            Some(Confirmation::None(reason)) => (vec![Gap::Unconfirmed(reason)], None),
+            None => (released.unknown_settings()?, None),
         };
-        let mode = mode.map_or_else(|| released.mode(), Ok)?;
-        let mut review = under(mode)?;
-        if !options.confirm {
-            return Ok(Some(review));
-        }
-        match released.confirm(subject)? {
-            Confirmation::Answer { accepts, messages } => {
-                // The server answers under its own mode, whichever was asked for.
-                let predicted = match released.mode() {
-                    Ok(own) if own == mode => review.registry_accepts(),
-                    Ok(own) => under(own)?.registry_accepts(),
-                    Err(_) => None,
-                };
-                review.confirm_against(predicted, accepts, messages);
-            }
-            Confirmation::None(reason) => {
-                review.note(format!("The server has not confirmed `{}`: {reason}.", subject.name()))
-            }
+        let mut review = released.check(subject, judge, gaps)?;
+        if let Some((accepts, messages)) = answer {
+            review.confirm(accepts, messages);
         }
         Ok(Some(review))
     }

@@ -12,7 +12,6 @@ use serde::de::DeserializeOwned;
 use crate::access::Access;
 use crate::error::{Error, Hint, Result};
 use crate::http::{Http, segment};
-use crate::server::Server;
 use crate::stored::{Reference, Stored, context_of, qualified};
 
 /// Room for schemas at the limits of nesting.
@@ -21,6 +20,15 @@ const STACK_BYTES: usize = 32 << 20;
 const REQUESTS_AT_ONCE: usize = 4;
 const REFERENCES: usize = 2_000;
 pub(crate) const PAGES: usize = 10_000;
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Server {
+    /// With its release.
+    Karapace(String),
+    Apicurio,
+    /// Confluent's, or one that does not say.
+    Other,
+}
 pub(crate) const NO_SUBJECT: u64 = 40401;
 
 /// A connection to one registry. It keeps what it has read, so make a new one to see later changes.

@@ -10,7 +10,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ureq::http::{Request, Response, Uri};
 
-use crate::access::{Access, Address, Endpoint};
+use crate::access::{Access, Endpoint};
+use crate::address::Address;
 use crate::error::{Error, Hint, Result};
 use crate::oauth::OAuth;
 

@@ -19,6 +19,7 @@
 #![warn(missing_docs)]
 
 mod access;
+mod address;
 mod audit;
 mod check;
 mod client;

@@ -7,7 +7,7 @@ use base64::Engine;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
-use crate::access::Address;
+use crate::address::Address;
 use crate::error::{Error, Result};
 
 /// Confluent's own client renews a token after this share of its life.

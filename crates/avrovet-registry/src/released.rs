@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use avrovet_core::{History, Mode, Policy, Review, Schema, Subject, Target};
+use avrovet_core::{Gap, History, LeftOut, Mode, Policy, Reason, Review, Schema, Subject, Target};
+use avrovet_subjects::Judge;
 use serde::Deserialize;
 
-use crate::client::{NO_SUBJECT, Registry};
+use crate::client::{NO_SUBJECT, Registry, Server};
 use crate::error::{Error, Hint, Result};
 use crate::http::segment;
-use crate::server::Server;
 use crate::stored::{Metadata, Stored, qualified};
 
 const NO_SUBJECT_CONFIG: u64 = 40408;
@@ -143,6 +143,11 @@ impl Released<'_> {
         !self.numbers.is_empty()
     }
 
+    /// Unless the request has a mode, the registry's own must be known.
+    pub(crate) fn expect_mode_for(&self, judge: &Judge) -> Result<()> {
+        if judge.has_own_mode() { Ok(()) } else { self.mode().map(drop) }
+    }
+
     pub(crate) fn mode(&self) -> Result<Mode> {
         if self.settings.is_forbidden {
             let message =
@@ -161,14 +166,17 @@ impl Released<'_> {
 
     /// Older versions are fetched only if the mode asks for them, or if one could be identical to a
     /// proposal that would otherwise be refused.
-    pub(crate) fn check(&self, subject: &Subject, policy: &Policy) -> Result<Review> {
-        let mut history = self.history(subject, policy)?;
-        let review = subject.check(&history, policy)?;
+    pub(crate) fn check(&self, subject: &Subject, judge: &Judge, gaps: Vec<Gap>) -> Result<Review> {
+        let mut history = self.history(subject, &judge.policy(self.mode().ok()))?;
+        for gap in gaps {
+            history.push_gap(gap);
+        }
+        let review = judge.review(subject, &history)?;
         if review.registry_accepts() == Some(true) || self.numbers.len() <= history.len() {
             return Ok(review);
         }
         history.registry_mut().recognised = Some(self.recognised(&self.all_versions()?)?);
-        Ok(subject.check(&history, policy)?)
+        Ok(judge.review(subject, &history)?)
     }
 
     pub(crate) fn all_versions(&self) -> Result<Vec<Arc<Stored>>> {
@@ -176,20 +184,30 @@ impl Released<'_> {
     }
 
     /// All that a transitive mode compares with.
-    pub(crate) fn whole_history(&self, mode: Mode) -> Result<History> {
-        let compared = self.compared(Mode::FullTransitive)?;
-        let mut history = self.registry.history_of(&self.subject, &compared)?;
-        history.registry_mut().checks_new_schemas = self.checks_new_schemas();
+    pub(crate) fn whole_history(&self, judge: &Judge) -> Result<History> {
+        let mode = judge.policy(self.mode().ok()).mode;
+        let compared = self.compared(true)?;
+        let mut history = self.history_of(&compared)?;
         if history.len() < compared.len() {
             history.mark_partial();
             let reached = if mode.is_transitive() { 0 } else { compared.len().saturating_sub(2) };
             history.registry_mut().refusal = foreign_version(&compared[reached..], mode);
         }
         if compared.len() < self.numbers.len() {
-            history.note(format!(
-                "`{}` is compared only within the compatibility group of its newest version.",
-                self.subject
+            history.leave_out(LeftOut::new(
+                format!("some versions of `{}`", self.subject),
+                Reason::OtherGroup,
             ));
+        }
+        Ok(history)
+    }
+
+    fn history_of(&self, compared: &[Arc<Stored>]) -> Result<History> {
+        let mut history = self.registry.history_of(&self.subject, compared)?;
+        history.registry_mut().checks_new_schemas = self.checks_new_schemas();
+        match self.mode() {
+            Ok(mode) => history.set_mode(mode),
+            Err(_) => history.registry_mut().hides_mode = true,
         }
         Ok(history)
     }
@@ -202,38 +220,38 @@ impl Released<'_> {
     }
 
     fn history(&self, subject: &Subject, policy: &Policy) -> Result<History> {
-        let compared = self.compared(policy.mode)?;
-        let mut history = self.registry.history_of(&self.subject, &compared)?;
-        if !policy.mode.is_transitive()
+        let own_mode = self.mode().unwrap_or(policy.mode);
+        let is_transitive = policy.is_transitive() || own_mode.is_transitive();
+        let compared = self.compared(is_transitive)?;
+        let mut history = self.history_of(&compared)?;
+        if !is_transitive
             && compared.first().is_some_and(|oldest| Some(&oldest.version) != self.numbers.first())
         {
             history.mark_partial();
         }
         let settings = history.registry_mut();
-        settings.checks_new_schemas = self.checks_new_schemas();
-        settings.refusal = self
-            .read_only()
-            .or_else(|| foreign_version(&compared, policy.mode))
-            .or_else(|| self.reserved_field(&subject.schema().ok()?));
+        let reached = if own_mode.is_transitive() { 0 } else { compared.len().saturating_sub(1) };
+        let in_any_mode = self.read_only().or_else(|| self.reserved_field(&subject.schema().ok()?));
+        settings.is_refusal_by_mode = in_any_mode.is_none();
+        settings.refusal = in_any_mode.or_else(|| foreign_version(&compared[reached..], own_mode));
         settings.recognised = compared
             .iter()
             .any(|stored| stored.metadata.is_some())
             .then(|| self.recognised(&compared))
             .transpose()?;
         self.note_subject(subject.name(), policy, &mut history);
-        self.note_unmodelled(&compared, &mut history);
         self.note_server(policy, &compared, &mut history);
         Ok(history)
     }
 
     /// Oldest first.
-    fn compared(&self, mode: Mode) -> Result<Vec<Arc<Stored>>> {
+    fn compared(&self, is_transitive: bool) -> Result<Vec<Arc<Stored>>> {
         let group = |metadata: Option<&Metadata>| {
             Some(metadata?.property(self.settings.compatibility_group.as_ref()?)?.to_owned())
         };
         let is_in_group =
             |stored: &Arc<Stored>| group(stored.metadata.as_ref()) == group(Some(&self.metadata));
-        if mode.is_transitive() {
+        if is_transitive {
             return Ok(self.all_versions()?.into_iter().filter(is_in_group).collect());
         }
         let mut newest_first =
@@ -304,7 +322,7 @@ impl Released<'_> {
             && mode != policy.mode
         {
             history.note(format!(
-                "The registry has `{subject}` under {mode}; this prediction is for {}.",
+                "The registry has `{subject}` under {mode}, and its answer is for that. The findings are for {}.",
                 policy.mode
             ));
         }
@@ -316,7 +334,8 @@ impl Released<'_> {
         }
     }
 
-    fn note_unmodelled(&self, compared: &[Arc<Stored>], history: &mut History) {
+    /// Those that may make the registry refuse a schema which it is predicted to take.
+    pub(crate) fn unknown_settings(&self) -> Result<Vec<Gap>> {
         let mut unmodelled = Vec::new();
         for (key, value) in &self.settings.others {
             if key.ends_with("RuleSet") && !value.is_null() {
@@ -328,32 +347,21 @@ impl Released<'_> {
         {
             unmodelled.push(format!("the compatibility policy {name}"));
         }
-        if compared.last().is_some_and(|newest| newest.rule_set.is_some()) {
+        if self.compared(false)?.last().is_some_and(|newest| newest.rule_set.is_some()) {
             unmodelled.push("a rule set".into());
         }
-        for setting in unmodelled {
-            let note = format!("`{}` has {setting}, which avrovet does not model; ", self.subject);
-            history.note_with_hint(note, avrovet_core::Hint::AskRegistry);
-        }
+        let access = match &self.access_mode {
+            AccessMode::Forbidden => Some(Gap::UnknownAccessMode),
+            AccessMode::Told(mode) if !mode.starts_with("READ") => {
+                Some(Gap::UnmodelledSetting(format!("the mode {mode}")))
+            }
+            AccessMode::Told(_) | AccessMode::Absent => None,
+        };
+        Ok(unmodelled.into_iter().map(Gap::UnmodelledSetting).chain(access).collect())
     }
 
     fn note_server(&self, policy: &Policy, compared: &[Arc<Stored>], history: &mut History) {
         let subject = &self.subject;
-        let doubt = match &self.access_mode {
-            AccessMode::Forbidden => {
-                Some(format!("These credentials may not read whether `{subject}` is READONLY"))
-            }
-            AccessMode::Told(mode) if mode == "IMPORT" => Some(format!(
-                "`{subject}` is in the mode IMPORT, in which the registry checks no compatibility"
-            )),
-            AccessMode::Told(mode) if !mode.starts_with("READ") => {
-                Some(format!("`{subject}` is in the mode {mode}, which avrovet does not model"))
-            }
-            AccessMode::Told(_) | AccessMode::Absent => None,
-        };
-        if let Some(doubt) = doubt {
-            history.note(format!("{doubt}; the prediction is for READWRITE."));
-        }
         if !self.exists()
             && let Some(near) = self.registry.near_subjects(subject)
         {
@@ -365,14 +373,23 @@ impl Released<'_> {
         let server = self.registry.server();
         history.registry_mut().checks_only_by_version = server != Server::Other;
         match server {
-Server::Karapace(release) => history.note_with_hint(format!("This server is Karapace {release}, and the prediction is for Confluent. Karapace lets bad defaults and hyphens in field names pass, and refuses comments; "), avrovet_core::Hint::AskRegistry),
-Server::Apicurio => history.note_with_hint("This server is Apicurio, and the prediction is for Confluent; ", avrovet_core::Hint::AskRegistry),
-Server::Other if policy.target != Target::Confluent7 && self.exists() => {
-let note = "This server sends no schema GUIDs, so it may not be Confluent 8, which the prediction is for. ";
-history.note_with_hint(note, avrovet_core::Hint::TargetConfluent7);
-}
-Server::Other => {}
-}
+            Server::Karapace(release) => {
+                let departures = "Karapace lets bad defaults and hyphens in field names pass, and refuses comments";
+                let note = format!(
+                    "This server is Karapace {release}, and the prediction is for Confluent. {departures}; "
+                );
+                history.note_with_hint(note, avrovet_core::Hint::AskRegistry);
+            }
+            Server::Apicurio => history.note_with_hint(
+                "This server is Apicurio, and the prediction is for Confluent; ",
+                avrovet_core::Hint::AskRegistry,
+            ),
+            Server::Other if policy.target != Target::Confluent7 && self.exists() => {
+                let note = "This server sends no schema GUIDs, so it may not be Confluent 8, which the prediction is for. ";
+                history.note_with_hint(note, avrovet_core::Hint::TargetConfluent7);
+            }
+            Server::Other => {}
+        }
     }
 }
 

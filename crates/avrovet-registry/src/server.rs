@@ -4,21 +4,12 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::client::{PAGES, Registry};
+use crate::client::{PAGES, Registry, Server};
 use crate::error::{Error, Hint, Result};
 use crate::http::top_of;
 
 /// Apicurio lists no more subjects than this, unless it is set otherwise.
 const APICURIO_CAP: usize = 1_000;
-
-#[derive(Clone, PartialEq)]
-pub(crate) enum Server {
-    /// With its release.
-    Karapace(String),
-    Apicurio,
-    /// Confluent's, or one that does not say.
-    Other,
-}
 
 #[derive(Deserialize)]
 struct Artifacts {

@@ -1,6 +1,7 @@
 //! Random pairs of schemas. Names come from small pools, so that namesakes and aliases collide.
 
 pub mod idl;
+pub mod repository;
 
 use fastrand::Rng;
 use serde_json::{Value, json};

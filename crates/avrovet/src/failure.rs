@@ -74,10 +74,7 @@ impl From<avrovet_project::Error> for Failure {
         match error {
             Error::Core(error) => error.into(),
             Error::Registry(error) => error.into(),
-            Error::Project { message, hint, .. } => {
-                Self::Other(wording::of_project(&message, hint.as_ref()))
-            }
-            other => Self::Other(other.to_string()),
+            other => Self::Other(wording::of_project(&other.to_string(), other.hint().as_ref())),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use avrovet_core::Format;
 use avrovet_project::{
     AuditRequest, CheckRequest, ConfigFile, Data, DiffRequest, FixRequest, LogRequest, Options,
-    PolicyOverrides, Released, Revisions, Topic,
+    PolicyOverrides, Proposed, Released, Revisions, Topic,
 };
 use avrovet_registry::{Access, CheckOptions};
 
@@ -16,9 +16,8 @@ use crate::arguments::{
 use crate::output;
 
 impl ProjectFlags {
-    pub(crate) fn options(&self, start: Option<&PathBuf>) -> Options {
+    pub(crate) fn options(&self) -> Options {
         let mut options = Options::default();
-        options.start = start.cloned();
         options.config = match &self.config {
             Some(path) => ConfigFile::At(path.clone()),
             None if self.no_config => ConfigFile::None,
@@ -38,7 +37,7 @@ fn is_for_ci(format: Format) -> bool {
 
 impl Validate {
     pub(crate) fn options(&self) -> Options {
-        let mut options = self.project.options(self.paths.first());
+        let mut options = self.project.options();
         options.names_files_from_top = is_for_ci(self.presentation.format);
         options
     }
@@ -56,19 +55,15 @@ impl Validate {
 
 impl Check {
     pub(crate) fn options(&self) -> Options {
-        let mut options = self.project.options(self.paths.first());
+        let mut options = self.project.options();
         options.names_files_from_top = is_for_ci(self.presentation.format);
         options.exclude.clone_from(&self.exclude);
         options
     }
 
     pub(crate) fn request(&self) -> CheckRequest {
-        self.request_or(Released::VersionedFiles)
-    }
-
-    /// `fallback` is for when no flag says where the released versions are.
-    fn request_or(&self, fallback: Released) -> CheckRequest {
-        let mut request = CheckRequest::new(&self.paths, self.released().unwrap_or(fallback));
+        let mut request =
+            CheckRequest::new(&self.paths, self.released().unwrap_or(Released::VersionedFiles));
         if self.paths.is_empty()
             && matches!(request.released, Released::Git(_) | Released::VersionedFiles)
         {
@@ -104,6 +99,7 @@ impl Check {
             let mut revisions = Revisions::new(revision);
             revisions.takes_merge_base = !self.no_merge_base;
             revisions.since.clone_from(&self.since);
+            revisions.proposed = if self.staged { Proposed::Index } else { Proposed::IndexInHook };
             Released::Git(revisions)
         } else if let Some(file) = &self.history {
             Released::History(file.clone(), self.arrays)
@@ -160,7 +156,7 @@ fn past(git: Option<&String>, since: Option<&String>, access: &RegistryFlags) ->
 
 impl Audit {
     pub(crate) fn options(&self) -> Options {
-        let mut options = self.project.options(self.paths.first());
+        let mut options = self.project.options();
         options.names_files_from_top = is_for_ci(self.presentation.format);
         options.exclude.clone_from(&self.exclude);
         options
@@ -175,6 +171,7 @@ impl Audit {
             check.paths.push(".".into());
         }
         check.policy = self.policy.overrides();
+        check.released_refs.clone_from(&self.old_refs);
         check.baseline.clone_from(&self.baseline);
         check.listing.witnesses = self.witnesses;
         check.listing.advisory = self.advisory;
@@ -206,7 +203,12 @@ impl Log {
 
 impl Fix {
     pub(crate) fn request(&self) -> FixRequest {
-        let mut request = FixRequest::new(self.check.request_or(Released::Nothing));
+        let mut request = FixRequest::new(self.check.request());
+        // It edits the files on the disk, in a hook too.
+        if let (Released::Git(revisions), false) = (&mut request.check.released, self.check.staged)
+        {
+            revisions.proposed = Proposed::WorkingTree;
+        }
         request.guesses = self.guesses;
         request.write = self.write;
         request
@@ -214,10 +216,6 @@ impl Fix {
 }
 
 impl Diff {
-    pub(crate) fn options(&self) -> Options {
-        self.project.options(Some(&self.new).filter(|path| path.exists()))
-    }
-
     pub(crate) fn request(&self) -> DiffRequest {
         let mut request = DiffRequest::new(&self.old, &self.new);
         request.access = self.access.access();

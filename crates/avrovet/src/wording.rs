@@ -21,6 +21,14 @@ pub fn of_core(hint: avrovet_core::Hint) -> Option<String> {
             "Add the registry's answer for that version to the history, give it with `--old-ref`, or save the history with `avrovet pull`"
         }
         Hint::GiveReleasedTypes => "Give its released copy with `--old-ref`.",
+        Hint::VouchForTypes => "that is the file itself.",
+        Hint::NameReleased => "say where its released versions are, as with `--git REV`.",
+        Hint::NameSubject => {
+            "Name its subject with `--subject`, or pass `--allow-new-subjects` if it is new."
+        }
+        Hint::ChooseType => "choose the type that is registered with `--type`.",
+        Hint::ChooseArrayReading => "Say which with `--arrays versions` or `--arrays union`.",
+        Hint::Confirm => "With `--confirm`, the server itself answers.",
         Hint::SaveVersions => "`avrovet pull` saves the versions themselves",
         Hint::ReadAsUnion => "it could also be one union (`--arrays union`)",
         Hint::UseReaderAliases => "check with `--aliases reader`",

@@ -70,6 +70,7 @@ impl CauseView<'_> {
             CauseKind::Happens(
                 Effect::BentDefault(_)
                 | Effect::LogicalDefault(_)
+                | Effect::UnjudgedDefault(_)
                 | Effect::Fails(Failure::BadDefault(_)),
             ) => {
                 let default = read.and_then(Field::default).map(|default| default.compact());

@@ -33,6 +33,16 @@ pub(super) fn describe(view: &CauseView<'_>, effect: Effect) -> (&'static Rule, 
         Effect::LogicalDefault(field) | Effect::BareDefault(field) => {
             (&rules::UNFIT_DEFAULT, logical_default(view, view.reader_field(field)))
         }
+        Effect::UnjudgedDefault(field) => {
+            let (field, data) = (view.reader_field(field).name(), view.data());
+            let message = format!(
+                "the default of `{field}` is past a limit of avrovet, so it is not checked whether {consumers} can read {data}"
+            );
+            (
+                &rules::UNJUDGED_DEFAULT,
+                advice(message, "Give the field a smaller default, such as `null`."),
+            )
+        }
         Effect::LogicalChange => meaning_wording::describe(view),
         Effect::LossyPromotion => (&rules::LOSSY_PROMOTION, lossy_promotion(view)),
         Effect::SymbolFallback => (&rules::SYMBOL_FALLS_BACK, symbol_fallback(view)),

@@ -118,6 +118,7 @@ impl<'a> CauseView<'a> {
                 | Effect::BentDefault(field)
                 | Effect::LogicalDefault(field)
                 | Effect::BareDefault(field)
+                | Effect::UnjudgedDefault(field)
                 | Effect::FastReaderDefault(field)
                 | Effect::DefaultUsed(field),
             ) => (None, Some(field)),

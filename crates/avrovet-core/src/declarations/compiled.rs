@@ -29,7 +29,9 @@ pub(super) struct Compiled {
     /// What Java compiles and then drops: declarations that others replace, and foreign messages.
     replaced: Vec<Source>,
     faults: Vec<FileFault>,
-    is_incomplete: bool,
+    /// Where the name of its protocol is, if it has one.
+    pub(super) protocol: Option<std::ops::Range<usize>>,
+    pub(super) is_incomplete: bool,
     /// For Java 1.11 and for 1.12.
     whole: [OnceLock<Whole>; 2],
 }
@@ -83,7 +85,7 @@ impl Compiled {
         let list = union_of(
             names.iter().map(String::as_str),
             file,
-            gathered.protocol.unwrap_or(0..0),
+            gathered.protocol.clone().unwrap_or(0..0),
             DeclarationKind::Protocol,
         );
         if !foreign_messages.is_empty() {
@@ -138,6 +140,7 @@ impl Compiled {
             message_records,
             replaced,
             faults,
+            protocol: gathered.protocol,
             is_incomplete: gathered.is_incomplete,
             whole: Default::default(),
         })

@@ -1,8 +1,8 @@
 //! One schema of a file.
 
 use super::Declarations;
-use crate::error::{Error, Result};
-use crate::finding::{Finding, Severity};
+use crate::error::{Error, ErrorKind, Result};
+use crate::finding::{Finding, Severity, rules};
 use crate::schema::{Dialect, Schema, SharedTypes, Target};
 use crate::source::Source;
 
@@ -56,6 +56,34 @@ impl Declared {
             Role::Type { name, .. } => Some(name),
             Role::Whole | Role::Messages => None,
         }
+    }
+
+    /// The full name of the type that it defines at its top, and then the aliases of that type. It
+    /// needs no other file for this.
+    pub fn own_names(&self) -> Vec<String> {
+        let alone = if self.declarations.is_idl_or_protocol() {
+            self.parse(Dialect::Avro12)
+        } else {
+            Schema::with_faults(&self.json.unparsed(), &SharedTypes::default(), Dialect::Avro12)
+        };
+        let names = |schema: &Schema| {
+            let aliases = schema.view().aliases().filter(|_| !self.is_messages());
+            Some(std::iter::once(schema.name()?).chain(aliases).map(String::from).collect())
+        };
+        alone
+            .ok()
+            .as_ref()
+            .and_then(names)
+            .unwrap_or_else(|| self.type_name().map(String::from).into_iter().collect())
+    }
+
+    /// Whether it cannot be parsed for lack of a type or an import that is in no file at hand.
+    pub fn lacks_types(&self) -> bool {
+        let is_unresolved = |finding: &Finding| finding.rule == &rules::UNRESOLVED_NAME;
+        self.declarations.lacks_import()
+            || self.schema().is_err_and(|error| {
+                error.findings().iter().all(is_unresolved) && error.kind() == ErrorKind::Schema
+            })
     }
 
     /// What tells it from the other subjects of its file: its full name, or `messages`. `None` for a

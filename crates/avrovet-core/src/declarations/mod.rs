@@ -23,7 +23,7 @@ pub use declared::Declared;
 pub use mentions::{TypeDefinition, TypeMention};
 
 use crate::error::Result;
-use crate::schema::shared::visit_mentions;
+use crate::schema::shared::{seems_to_define, visit_mentions};
 use crate::schema::{SharedTypes, name};
 use crate::source::Source;
 use crate::source::edit::Edit;
@@ -159,6 +159,37 @@ impl Declarations {
         let namesakes =
             names.keys().enumerate().filter(|(_, full_name)| name::split(full_name).1 == wanted);
         namesakes.filter_map(|(position, _)| self.named(position)).collect()
+    }
+
+    /// Each named type that IDL or a protocol declares in its own text, subject or not.
+    pub fn own_types(&self) -> Vec<Declared> {
+        let Some(compiled) = self.readable() else { return Vec::new() };
+        let own: HashSet<String> = self.defined_names().into_iter().collect();
+        let names = compiled.definitions.by_name.keys().enumerate();
+        names
+            .filter(|(_, name)| own.contains(name.as_str()))
+            .filter_map(|(position, _)| self.named(position))
+            .collect()
+    }
+
+    /// Like [`Self::messages`], for IDL or a protocol without any too.
+    pub fn message_list(&self) -> Option<Declared> {
+        self.readable().map(|compiled| self.messages_of(compiled))
+    }
+
+    /// The name of its protocol, as it is written.
+    pub fn protocol_name(&self) -> Option<&str> {
+        Some(self.file.text().get(self.readable()?.protocol.clone()?)?.trim_matches(['"', '`']))
+    }
+
+    /// Whether it is IDL, and a file that it imports was not found.
+    pub fn lacks_import(&self) -> bool {
+        self.compiled.as_ref().is_some_and(|compiled| compiled.is_incomplete)
+    }
+
+    /// For a file that cannot be read: whether its name or its text suggests that it defines this type.
+    pub fn seems_to_define(&self, full_name: &str) -> bool {
+        seems_to_define(&self.file, name::split(full_name).1)
     }
 
     /// The messages of its protocol, if there are any, as one subject that no registry holds.

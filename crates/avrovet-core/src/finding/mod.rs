@@ -1,5 +1,7 @@
 //! The words in which all rules report.
 
+mod coverage;
+mod gap;
 mod key;
 mod location;
 mod observed;
@@ -10,6 +12,9 @@ pub(crate) mod words;
 
 use serde::Serialize;
 
+pub use coverage::{Coverage, LeftOut, Reason};
+pub(crate) use gap::Doubted;
+pub use gap::{FaultyVersion, Gap};
 pub(crate) use key::Key;
 pub use location::Location;
 pub use observed::{Observed, Place};
@@ -31,6 +36,10 @@ pub struct Finding {
     #[cfg_attr(test, ts(as = "String"))]
     pub(crate) key: Key,
     pub(crate) severity: Severity,
+    /// Whether it says that something could not be checked.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
+    pub(crate) gap: bool,
     pub(crate) direction: Option<Direction>,
     pub(crate) versions: Vec<String>,
     pub(crate) subjects: Vec<String>,
@@ -98,6 +107,7 @@ impl Finding {
             is_rename: false,
             call_note: None,
             severity: rule.severity(),
+            gap: rule.is_gap(),
             direction: None,
             versions: Vec::new(),
             subjects: Vec::new(),
@@ -126,6 +136,11 @@ impl Finding {
     /// How much it matters here. Target, policy and history can move it from the rule's own.
     pub fn severity(&self) -> Severity {
         self.severity
+    }
+
+    /// Whether it says that something could not be checked. It then blocks, unless it is accepted.
+    pub fn is_gap(&self) -> bool {
+        self.gap
     }
 
     /// `None` for a finding about one schema.

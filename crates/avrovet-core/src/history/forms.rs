@@ -6,6 +6,7 @@ use super::entry::Entry;
 use super::references::Referenced;
 use super::{ArrayReading, Mode};
 use crate::error::{Error, Result};
+use crate::finding::{Gap, LeftOut, Reason};
 use crate::hint::{Hint, HintedText, hinted};
 use crate::schema::{Schema, SharedTypes};
 use crate::source::words::{clipped, count, names};
@@ -15,6 +16,8 @@ pub(super) struct Read {
     pub(super) versions: Vec<ReadVersion>,
     pub(super) mode: Option<Mode>,
     pub(super) notes: Vec<HintedText>,
+    pub(super) gaps: Vec<Gap>,
+    pub(super) left_out: Vec<LeftOut>,
     pub(super) could_be_union: bool,
 }
 
@@ -34,21 +37,19 @@ pub(super) fn read(
 ) -> Result<Read> {
     let mut own = Reader::new(shared);
     own.text(source, arrays)?;
-    let Reader { entries, mut notes, could_be_union, mode, .. } = own;
+    let Reader { entries, notes, gaps, could_be_union, mode, .. } = own;
     let mut given = Reader::new(shared);
     for source in referenced {
         given.text(source, ArrayReading::Union)?;
     }
     let mut references = Referenced::new(&given.entries, &entries);
     let mut versions = Vec::new();
+    let mut left_out = Vec::new();
     for entry in of_one_subject(&entries).map_err(|error| error.at(source.name()))? {
         if entry.is_deleted {
             let version =
-                entry.number.map_or("A version".into(), |number| format!("Version {number}"));
-            notes.push(
-                format!("{version} is soft-deleted and left out, as the registry leaves it out.")
-                    .into(),
-            );
+                entry.number.map_or("a version".into(), |number| format!("version {number}"));
+            left_out.push(LeftOut::new(version, Reason::SoftDeleted));
             continue;
         }
         let types = if entry.references.is_empty() {
@@ -66,7 +67,7 @@ pub(super) fn read(
     if versions.iter().all(|version| version.number.is_some()) {
         versions.sort_by_key(|version| version.number);
     }
-    Ok(Read { versions, mode, notes, could_be_union })
+    Ok(Read { versions, mode, notes, gaps, left_out, could_be_union })
 }
 
 /// Leaves out the subjects that are only there because another references them.
@@ -96,13 +97,21 @@ struct Reader<'a> {
     shared: &'a SharedTypes,
     entries: Vec<Entry>,
     notes: Vec<HintedText>,
+    gaps: Vec<Gap>,
     could_be_union: bool,
     mode: Option<Mode>,
 }
 
 impl<'a> Reader<'a> {
     fn new(shared: &'a SharedTypes) -> Self {
-        Self { shared, entries: Vec::new(), notes: Vec::new(), could_be_union: false, mode: None }
+        Self {
+            shared,
+            entries: Vec::new(),
+            notes: Vec::new(),
+            gaps: Vec::new(),
+            could_be_union: false,
+            mode: None,
+        }
     }
 
     fn text(&mut self, source: &Source, arrays: ArrayReading) -> Result<()> {
@@ -133,13 +142,7 @@ impl<'a> Reader<'a> {
         if let Some(level) = object.get_str("compatibilityLevel") {
             self.mode = level.parse().ok();
             if self.mode.is_none() {
-                let level = clipped(&level, 30);
-                self.notes.push(
-                    format!(
-                        "This history was saved under {level}, which is no mode that avrovet knows."
-                    )
-                    .into(),
-                );
+                self.gaps.push(Gap::UnknownMode(clipped(&level, 30).to_string()));
             }
         }
         for item in list.items() {
@@ -187,6 +190,10 @@ impl<'a> Reader<'a> {
             note += hinted("; ", Hint::ReadAsUnion);
         }
         self.notes.push(note + ".");
+        // A union of one branch reads and is read as that branch is.
+        if is_sound_union && reading == ArrayReading::Auto && array.items().nth(1).is_some() {
+            self.gaps.push(Gap::AmbiguousArray(source.clone()));
+        }
         Ok(())
     }
 }

@@ -60,6 +60,7 @@ impl Log {
     /// # Errors
     /// At a limit, if a deferred version fails to load, or if no version has the path.
     pub fn new(subject: impl Into<String>, history: &History, path: Option<&str>) -> Result<Self> {
+        let subject = subject.into();
         let schemas: Vec<Schema> =
             history.versions().map(|(_, schema)| schema).collect::<Result<_>>()?;
         let trails = path.map(|path| Trail::through(&schemas, path)).transpose()?;
@@ -88,6 +89,7 @@ impl Log {
             }
         }
         let mut notes = history.notes.clone();
+        notes.extend(history.gaps.iter().map(|gap| gap.remark(&subject).into()));
         if let Some(path) = trails.and_then(|trails| trails[0].path_in(&schemas[0])) {
             notes.push(
                 format!(
@@ -97,13 +99,7 @@ impl Log {
                 .into(),
             );
         }
-        Ok(Self {
-            subject: subject.into(),
-            path: path.map(String::from),
-            entries,
-            versions: schemas.len(),
-            notes,
-        })
+        Ok(Self { subject, path: path.map(String::from), entries, versions: schemas.len(), notes })
     }
 
     /// Newest first.

@@ -17,6 +17,7 @@ use foldhash::HashMap;
 use crate::declarations::{Declarations, Declared};
 use crate::error::Result;
 use crate::finding::words::vocabulary;
+use crate::finding::{Gap, LeftOut};
 use crate::hint::{Hint, HintedText, hinted};
 use crate::schema::{Schema, SharedTypes, equality};
 use crate::source::{JsonKind, Source};
@@ -31,11 +32,28 @@ pub struct History {
     pub(crate) is_from_data: bool,
     pub(crate) registry: RegistrySettings,
     pub(crate) notes: Vec<HintedText>,
+    pub(crate) gaps: Vec<Gap>,
+    pub(crate) left_out: Vec<LeftOut>,
+    /// Released under other subjects, the likeliest last.
+    pub(crate) namesakes: Vec<Namesake>,
+    /// In other files of the proposal.
+    pub(crate) copies: Vec<Namesake>,
     /// The types of the whole project, as they were released.
     pub(crate) released_types: SharedTypes,
     mode: Option<Mode>,
     could_be_union: bool,
     referenced: Vec<Source>,
+}
+
+/// Another subject's definition of a type that the proposal defines too.
+#[derive(Clone, Debug)]
+pub struct Namesake {
+    /// That subject.
+    pub subject: String,
+    /// The full name of the type, which the proposal has as a name or an alias.
+    pub type_name: String,
+    /// The schema that defines it.
+    pub schema: Schema,
 }
 
 /// What a live registry is known to do beyond its default settings.
@@ -46,8 +64,12 @@ pub struct RegistrySettings {
     pub checks_new_schemas: Option<bool>,
     /// Why it refuses any schema that it does not already hold, as a message and an action.
     pub refusal: Option<(String, String)>,
+    /// Whether the mode `NONE` would lift that refusal. A check under `NONE` then does not block on it.
+    pub is_refusal_by_mode: bool,
     /// The versions whose id it returns for an identical schema, if they are not those of the history.
     pub recognised: Option<Vec<(String, Schema)>>,
+    /// Whether the credentials may not read its mode.
+    pub hides_mode: bool,
     /// Whether it lacks the route that checks without naming a version, as Karapace does.
     pub checks_only_by_version: bool,
 }
@@ -120,9 +142,44 @@ impl History {
         self.released_types = types.clone();
     }
 
-    /// The mode that a [read](Self::read) text records for its subject.
+    /// The mode that the registry has for the subject, if that is known. The registry's answer is for this one.
     pub fn mode(&self) -> Option<Mode> {
         self.mode
+    }
+
+    /// Whether its registry has a mode for it that could not be read.
+    pub fn is_mode_hidden(&self) -> bool {
+        self.registry.hides_mode
+    }
+
+    /// Sets [`Self::mode`].
+    pub fn set_mode(&mut self, mode: Mode) {
+        self.mode = Some(mode);
+    }
+
+    /// Adds what could not be seen. A check against this history is then blocked.
+    pub fn push_gap(&mut self, gap: Gap) {
+        self.gaps.push(gap);
+    }
+
+    /// Lists a version that is not compared.
+    pub fn leave_out(&mut self, version: LeftOut) {
+        self.note(version.to_string());
+        self.left_out.push(version);
+    }
+
+    pub(crate) fn may_lack_versions(&self) -> bool {
+        self.gaps.iter().any(Gap::hides_versions)
+    }
+
+    /// Adds a released definition of a type that the change brings. The proposal must not break it.
+    pub fn push_namesake(&mut self, released: Namesake) {
+        self.namesakes.push(released);
+    }
+
+    /// Adds another file's copy of a type. The change must not make the two differ.
+    pub fn push_copy(&mut self, copy: Namesake) {
+        self.copies.push(copy);
     }
 
     /// Like [`Self::push`], for a long history of large schemas. A check calls `load` when it gets
@@ -167,6 +224,10 @@ impl History {
         }
         self.mode = read.mode.or(self.mode);
         self.notes.extend(read.notes);
+        self.gaps.extend(read.gaps);
+        for version in read.left_out {
+            self.leave_out(version);
+        }
         self.could_be_union |= read.could_be_union;
         Ok(())
     }
@@ -233,7 +294,7 @@ impl History {
         self.is_partial = true;
     }
 
-    /// Adds a remark about where the versions came from, for the report.
+    /// Adds a remark about where the versions came from. What can change a verdict is a [gap](Self::push_gap).
     pub fn note(&mut self, note: impl Into<String>) {
         self.notes.push(HintedText::from(note.into()));
     }

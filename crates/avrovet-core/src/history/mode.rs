@@ -44,6 +44,25 @@ impl Mode {
         }
     }
 
+    /// The mode that asks for all that either of the two asks for, and for nothing else, if there is one.
+    pub fn joined(self, other: Self) -> Option<Self> {
+        // With two versions, the older stands for all but the newest.
+        let is_union = |joined: &Self| {
+            [0, 1].into_iter().all(|position| {
+                Direction::ALL.iter().all(|&direction| {
+                    let asks = |mode: Self| mode.asks_for(direction, position, 2);
+                    asks(*joined) == (asks(self) || asks(other))
+                })
+            })
+        };
+        Self::ALL.iter().copied().find(is_union)
+    }
+
+    /// Whether it compares in this direction with the version at `position`, of so many.
+    pub(crate) fn asks_for(self, direction: Direction, position: usize, versions: usize) -> bool {
+        self.reach(versions).contains(&position) && self.directions().contains(&direction)
+    }
+
     pub(crate) fn directions(self) -> &'static [Direction] {
         match self {
             Self::Backward | Self::BackwardTransitive => &[Direction::Backward],

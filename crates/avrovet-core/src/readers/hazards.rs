@@ -29,6 +29,8 @@ pub(crate) enum Effect {
     LogicalDefault(FieldId),
     /// The default of this field of the reader is filled in without its logical type.
     BareDefault(FieldId),
+    /// The default of this field of the reader is past a limit, so what the reader makes of it is not known.
+    UnjudgedDefault(FieldId),
     LogicalChange,
     LossyPromotion,
     SymbolFallback,
@@ -329,7 +331,8 @@ fn default_hazard(consumer: Reader, library: &dyn Choices, field: Field<'_>) -> 
     let first = field.ty().alternatives().next();
     let is_empty_array = default.is(JsonKind::Array) && default.items().next().is_none();
     match library.default_use(field) {
-        DefaultUse::Missing | DefaultUse::TooLarge(_) => None,
+        DefaultUse::Missing => None,
+        DefaultUse::TooLarge(_) => Some(Effect::UnjudgedDefault(field.id)),
         DefaultUse::Throws(_) => Some(Effect::Fails(Failure::BadDefault(field.id))),
         DefaultUse::Altered(..) | DefaultUse::Verbatim(_) => Some(Effect::BentDefault(field.id)),
         DefaultUse::Value(_) if consumer != Reader::Java => {

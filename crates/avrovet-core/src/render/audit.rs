@@ -42,8 +42,11 @@ pub(super) fn table<'a>(
 fn cells(review: &Review, blockers: usize) -> Option<[String; 6]> {
     let audit = review.audit()?;
     let name = review.subject.name().to_owned();
-    if review.status == SubjectStatus::Unread {
-        return Some([name.as_str(), "?", "?", "could not be read", "?", "?"].map(String::from));
+    let unknown = |why| Some([name.as_str(), "?", "?", why, "?", "?"].map(String::from));
+    match review.status {
+        SubjectStatus::Unread => return unknown("could not be read"),
+        SubjectStatus::Unchecked => return unknown("not checked"),
+        _ => {}
     }
     let oldest = review.checked.as_ref()?.history.versions.first().map(|version| &version.label);
     let replay = match &audit.replays_from {

@@ -5,7 +5,7 @@
 use serde::Serialize;
 
 use crate::diff::{Change, Deployment, Diff, Side};
-use crate::finding::{Direction, Finding, Place, Severity};
+use crate::finding::{Coverage, Direction, Finding, Place, Severity};
 use crate::history::{Log, LogEntry, Mode};
 use crate::review::{
     Answer, Area, Audit, Listing, RegistryRequest, Report, Review, SkippedSubject, SubjectStatus,
@@ -29,6 +29,7 @@ pub(super) struct ReportJson<'a> {
     verdict: Verdict,
     headline: String,
     counts: Counts,
+    coverage: Coverage,
     subjects: Vec<SubjectJson<'a>>,
     findings: &'a [Finding],
     unlisted: usize,
@@ -172,6 +173,7 @@ pub(super) fn report(report: &Report) -> String {
             low: report.count(Severity::Low),
             info: report.count(Severity::Info),
         },
+        coverage: report.coverage(),
         subjects: subjects.collect(),
         findings: report.findings(),
         unlisted: report.unlisted(),

@@ -1,7 +1,7 @@
 //! What several formats say in the same words. Names stand in backticks.
 
 use crate::diff::{Change, Deployment, Diff, Impact};
-use crate::finding::{Direction, Finding, Patch, Severity};
+use crate::finding::{Direction, Finding, LeftOut, Patch, Reason, Severity};
 use crate::hint::{Hint, OWN_WORDING, Wording};
 use crate::history::{Log, LogEntry, Mode};
 use crate::review::{Report, Review, SubjectStatus};
@@ -13,16 +13,22 @@ pub(super) const NOT_AN_ID: &str = "A fingerprint is not the registry's schema i
 /// For a check that passes although registering would fail, as after an accepted break.
 pub(super) fn refusal(review: &Review) -> Option<String> {
     let answer = review.registry().filter(|_| review.audit.is_none())?;
-    let is_refused = matches!(review.status, SubjectStatus::New | SubjectStatus::Changed)
-        && (!answer.accepts || answer.server.as_ref().is_some_and(|server| !server.accepts));
+    let is_refused = matches!(
+        review.status,
+        SubjectStatus::New | SubjectStatus::Changed | SubjectStatus::Unchecked
+    ) && (!answer.accepts
+        || answer.server.as_ref().is_some_and(|server| !server.accepts));
     (is_refused && !review.is_blocked()).then(|| {
         format!("the registry will still refuse `{}`. {}", review.subject.name(), registry(review))
     })
 }
 
-/// The verdict, and the warning of [`refusal`] where that applies.
+/// The verdict, with a warning if there is a gap or a [`refusal`].
 pub(super) fn headline(report: &Report) -> String {
     let verdict = report.verdict().as_str();
+    if report.has_gaps() {
+        return format!("{verdict}, and something was not checked");
+    }
     let refused = report.reviews.iter().filter(|review| refusal(review).is_some());
     match names(refused.map(|review| review.subject.name())) {
         refused if refused.is_empty() || report.is_blocked() => verdict.into(),
@@ -84,6 +90,7 @@ pub(super) fn scope(report: &Report) -> String {
                 (SubjectStatus::New, "new"),
                 (SubjectStatus::Removed, "deleted"),
                 (SubjectStatus::Unchanged, "unchanged"),
+                (SubjectStatus::Unchecked, "unchecked"),
             ];
             let parts = standings
                 .iter()
@@ -115,7 +122,7 @@ pub(super) fn reach(finding: &Finding) -> String {
 /// Everything that follows a finding's message, as labels and texts.
 pub(super) fn details(finding: &Finding, names_subjects: bool) -> Vec<(&'static str, String)> {
     let mut details = Vec::new();
-    if names_subjects {
+    if names_subjects && !finding.subjects.is_empty() {
         details.push((
             if finding.subjects.len() == 1 { "subject" } else { "subjects" },
             names(&finding.subjects),
@@ -213,6 +220,7 @@ pub(super) fn status(review: &Review, repeated_names: &foldhash::HashSet<&str>) 
         SubjectStatus::Unchanged => "unchanged".into(),
         SubjectStatus::Removed => "deleted".into(),
         SubjectStatus::Unread => "unread".into(),
+        SubjectStatus::Unchecked => "unchecked".into(),
     };
     if repeated_names.contains(review.subject.name()) {
         own += &format!(", in `{}`", review.subject.source().name());
@@ -253,6 +261,7 @@ pub(super) fn all_notes(report: &Report) -> Vec<String> {
             .map(|(schema_type, number)| count(*number, &format!("{schema_type} subject")));
         all.insert(0, format!("Skipped {}: avrovet reads only Avro.", list(counts, "and")));
     }
+    all.extend(left_out(report));
     if report.unchecked_fixes() > 0 {
         let more = count(report.unchecked_fixes(), "more finding");
         all.push(format!(
@@ -265,6 +274,25 @@ pub(super) fn all_notes(report: &Report) -> Vec<String> {
         all.push(format!("{more} not listed; {}.", Hint::RaiseLimit.worded(report.wording)));
     }
     all
+}
+
+/// One sentence for each reason. What the request itself leaves out is no news.
+fn left_out(report: &Report) -> Vec<String> {
+    const NAMED: usize = 3;
+    let mut by_reason =
+        indexmap::IndexMap::<&Reason, Vec<&str>, foldhash::fast::RandomState>::default();
+    for LeftOut { what, why } in &report.left_out {
+        if !matches!(why, Reason::NotAskedFor | Reason::Released | Reason::NotAvro(_)) {
+            by_reason.entry(why).or_default().push(what);
+        }
+    }
+    let sentence = |(why, all): (&Reason, Vec<&str>)| {
+        let more =
+            (all.len() > NAMED).then(|| format!("{} more", grouped((all.len() - NAMED) as u64)));
+        let named = all.iter().take(NAMED).map(|what| format!("`{what}`")).chain(more);
+        LeftOut::new(list(named, "and"), why.clone()).to_string()
+    };
+    by_reason.into_iter().map(sentence).collect()
 }
 
 pub(super) fn breaks(change: &Change) -> String {

@@ -47,6 +47,8 @@ fn the_pages_types_are_those_of_the_reports() {
         Place,
         Observed,
         Finding,
+        LeftOut,
+        Coverage,
         Damage,
         WriterJson<'_>,
         DataJson<'_>,

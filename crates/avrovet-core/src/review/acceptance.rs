@@ -88,29 +88,39 @@ impl Accepted {
     }
 
     pub(super) fn covers(&self, subject: &str, finding: &Finding) -> bool {
+        self.names(subject, finding) && finding.message.contains(&self.saying)
+    }
+
+    /// Whether it would cover the finding, were it not for the wording.
+    pub(super) fn misquotes(&self, subject: &str, finding: &Finding) -> bool {
+        self.names(subject, finding) && !self.covers(subject, finding)
+    }
+
+    fn names(&self, subject: &str, finding: &Finding) -> bool {
         self.rule.is_none_or(|rule| rule == finding.rule)
             && self.subject.as_ref().is_none_or(|own| own == subject)
             && self.path.as_ref().is_none_or(|path| *path == finding.path)
             && self.key.as_ref().is_none_or(|key| *key == finding.key())
             && self.direction.is_none_or(|direction| finding.direction == Some(direction))
-            && finding.message.contains(&self.saying)
     }
 }
 
-/// The `[[accept]]` entry that covers this finding. One in a shared type names no subject.
-pub(super) fn entry_for(finding: &Finding) -> String {
+/// The `[[accept]]` entry that covers this finding. One in a shared type names no subject. It keeps
+/// the reason of an entry that it replaces.
+pub(super) fn entry_for(finding: &Finding, replaced: Option<&Accepted>) -> String {
     let subject = match &finding.subjects[..] {
         [only] => format!("subject = {}\n", toml_string(only)),
         _ => String::new(),
     };
-    let reason = match finding.observed.as_deref() {
-        Some(Observed { records: 0, is_partial: false, summary, .. }) => {
-            format!("It affects {summary}")
+    let reason = match (replaced, finding.observed.as_deref()) {
+        (Some(replaced), _) => toml_string(&replaced.reason),
+        (None, Some(Observed { records: 0, is_partial: false, summary, .. })) => {
+            format!("\"It affects {summary}\"")
         }
-        _ => "Say why no consumer is harmed".into(),
+        (None, _) => "\"Say why no consumer is harmed\"".into(),
     };
     format!(
-        "[[accept]]\n{subject}rule = \"{}\"\npath = {}\nkey = \"{}\"\nreason = \"{reason}\"",
+        "[[accept]]\n{subject}rule = \"{}\"\npath = {}\nkey = \"{}\"\nreason = {reason}",
         finding.rule.id(),
         toml_string(&finding.path),
         finding.key

@@ -99,6 +99,7 @@ impl Review {
             finding.direction.is_none()
                 && !REGISTRY_RULES.contains(&finding.rule)
                 && finding.rule != &rules::UNDECODABLE_DATA
+                && !finding.gap
         };
         let structure = self.judged(
             "structure",
@@ -112,11 +113,14 @@ impl Review {
             (Area { status: Status::Pass, .. }, Some(reason)) => {
                 without_action(name, Status::Unchecked, reason)
             }
+            (Area { status: Status::Pass, .. }, None) if checked.history.may_lack_versions() => {
+                without_action(name, Status::Unchecked, "Not all that is released was seen.")
+            }
             (judged, _) => judged,
         };
         let direction = |direction: Direction, evidence: &str, unasked: &str| {
             let reads_data = direction == Direction::Backward && self.data.is_some();
-            if policy.mode.directions().contains(&direction) || reads_data {
+            if policy.asks_for(direction, 0, 1) || reads_data {
                 compared(
                     direction.as_str(),
                     &|finding| finding.direction == Some(direction),
@@ -148,8 +152,10 @@ impl Review {
         let verb = checked.registry_verb();
         let (status, action) = if !answer.accepts {
             (Status::Blocked, "Clear the cause, or release under a new subject.")
-        } else if checked.history.is_from_data {
+        } else if checked.history.is_from_data || checked.history.may_lack_versions() {
             (Status::Unchecked, "Give the released versions to know.")
+        } else if checked.is_in_doubt() {
+            (Status::Unchecked, "Ask the server itself.")
         } else {
             (Status::Pass, "Keep its own check in the release.")
         };
@@ -211,12 +217,10 @@ impl Review {
                 *status = self.status_of(finding).max(*status);
             }
         }
-        let mode = self.policy.mode;
         let versions = &checked.history.versions;
-        let is_compared =
-            self.why_not_compared().is_none() && mode.directions().contains(&direction);
+        let is_compared = self.why_not_compared().is_none();
         let status = |(position, version): (usize, &crate::history::Version)| {
-            if is_compared && mode.reach(versions.len()).contains(&position) {
+            if is_compared && self.policy.asks_for(direction, position, versions.len()) {
                 worst.get(version.label.as_str()).copied().unwrap_or(Status::Pass)
             } else {
                 Status::Unchecked
@@ -238,6 +242,7 @@ impl Review {
             SubjectStatus::New => Some("There is no released version."),
             SubjectStatus::Unchanged => Some("The schema is unchanged."),
             SubjectStatus::Removed => Some("The schema is deleted."),
+            SubjectStatus::Unchecked => Some("No released version was seen."),
             SubjectStatus::Unread => Some("The subject could not be read."),
             SubjectStatus::Changed if self.schema.is_none() => {
                 Some("The proposal cannot be parsed.")
@@ -284,6 +289,10 @@ impl Review {
     }
 
     fn history_area(&self, Checked { history, .. }: &Checked) -> Area {
+        let is_gap = |finding: &Finding| finding.gap && finding.direction.is_none();
+        if self.findings().any(is_gap) {
+            return self.judged("history", is_gap, String::new());
+        }
         if let Some(reason) = self.why_not_compared() {
             return without_action("history", Status::Unchecked, reason);
         }

@@ -1,16 +1,13 @@
 //! A subject as it stands, against all of its past.
 
-use std::collections::hash_map::Entry;
-
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use serde::Serialize;
 
+use super::origin::OriginSearch;
 use super::{Answer, Checked, Mode, Policy, Purpose, Review, Subject, SubjectStatus};
-use crate::comparison::Comparison;
 use crate::error::Result;
-use crate::finding::{Direction, Finding, Origin, Rule, Severity, advice, rules};
+use crate::finding::{Direction, Finding, Origin, Severity, advice, rules};
 use crate::history::{History, Version};
-use crate::schema::Schema;
 use crate::source::Source;
 
 /// What an audit adds to the check of a subject.
@@ -76,12 +73,13 @@ impl Subject {
             if matches!(policy.mode, Mode::BackwardTransitive | Mode::FullTransitive) {
                 first_readable(&review)
             } else {
-                let backward = Policy { mode: Mode::BackwardTransitive, ..policy.clone() };
+                let backward =
+                    Policy { mode: Mode::BackwardTransitive, second_mode: None, ..policy.clone() };
                 first_readable(&self.check_for(Purpose::Audit, &past, &backward)?)
             };
 
         let label = |position: usize| versions.get(position).map(|version| version.label.clone());
-        let mut search = OriginSearch { past: &past, policy, causes: HashMap::default() };
+        let mut search = OriginSearch::new(&past, policy);
         for draft in
             review.drafts.iter_mut().filter(|draft| draft.finding.own_severity() > Severity::Info)
         {
@@ -105,68 +103,11 @@ impl Subject {
             versions: past.len() + own.len().max(1),
             version: own.last().map(|newest| newest.label.clone()),
             date: own.last().and_then(|newest| newest.date.clone()),
-            replays_from: label(first_readable).filter(|_| schema.is_some()),
+            replays_from: label(first_readable)
+                .filter(|_| schema.is_some() && !history.may_lack_versions()),
         });
         Ok(review)
     }
-}
-
-/// Finds the version that brought a break. That need not be the one after the newest that it
-/// concerns: a field can be added with a default, and lose it years later.
-struct OriginSearch<'a> {
-    past: &'a History,
-    policy: &'a Policy,
-    /// By the positions of an older and a newer version.
-    causes: HashMap<(usize, usize, Direction), Causes>,
-}
-
-/// Each rule, with its path below the top-level type.
-type Causes = HashSet<(&'static Rule, String)>;
-
-impl OriginSearch<'_> {
-    /// A position after `met`. The length of the past stands for the schema that is judged.
-    fn first_with(&mut self, finding: &Finding, met: usize, direction: Direction) -> Result<usize> {
-        let cause = (finding.rule, below_top(&finding.path).to_owned());
-        let (mut without, mut with) = (met, self.past.len());
-        // The next version is by far the likeliest. After it, a break is taken to stay once it has come.
-        let mut tried = met + 1;
-        while tried < with {
-            if self.causes_between(met, tried, direction)?.contains(&cause) {
-                with = tried;
-            } else {
-                without = tried;
-            }
-            tried = without.midpoint(with).max(without + 1);
-        }
-        Ok(with)
-    }
-
-    fn causes_between(&mut self, old: usize, new: usize, direction: Direction) -> Result<&Causes> {
-        let slot = match self.causes.entry((old, new, direction)) {
-            Entry::Occupied(known) => return Ok(known.into_mut()),
-            Entry::Vacant(slot) => slot,
-        };
-        let matching = self.policy.matching();
-        let schema = |position: usize| -> Result<Schema> {
-            self.past.versions[position].schema()?.in_dialect(matching.dialect)
-        };
-        let mut causes = Causes::default();
-        for reader in self.policy.chosen_readers() {
-            let comparison =
-                Comparison::of(reader, &schema(old)?, &schema(new)?, direction, matching)?;
-            causes.extend(comparison.causes.iter().map(|cause| {
-                (
-                    comparison.describe(cause).0,
-                    below_top(&comparison.view(cause).locate().0).to_owned(),
-                )
-            }));
-        }
-        Ok(slot.insert(causes))
-    }
-}
-
-fn below_top(path: &str) -> &str {
-    path.split_once('.').map_or("", |(_, rest)| rest)
 }
 
 impl Review {

@@ -141,7 +141,11 @@ impl Review {
 
     /// One that was settled without a check has no history to be checked against again.
     fn can_be_repeated(&self) -> bool {
-        self.schema.is_some() || matches!(self.status, SubjectStatus::New | SubjectStatus::Changed)
+        self.schema.is_some()
+            || matches!(
+                self.status,
+                SubjectStatus::New | SubjectStatus::Changed | SubjectStatus::Unchecked
+            )
     }
 
     /// A patch to another file is that file's own business.
@@ -149,6 +153,7 @@ impl Review {
         finding.fix.as_deref().filter(|patch| {
             patch.source.is(self.subject.source())
                 && patch.source.is_editable()
+                && !self.is_released
                 && finding.severity > Severity::Info
         })
     }
@@ -186,6 +191,7 @@ impl Review {
             None => subject.validate(&self.policy)?,
         };
         fixed.moved_from.clone_from(&self.moved_from);
+        fixed.is_released = self.is_released;
         fixed.notes.clone_from(&self.notes);
         // No edit of the proposal undoes one of a released file.
         for draft in self
@@ -203,9 +209,6 @@ impl Review {
             fixed.add_data(Arc::clone(&data.tally))?;
         }
         fixed.take_shared_doubts(self.shared_doubts.clone());
-        if let Some((subject, released)) = &self.namesake {
-            fixed.compare_with_namesake(subject, released)?;
-        }
         Ok(fixed)
     }
 

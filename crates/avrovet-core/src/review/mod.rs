@@ -10,10 +10,13 @@ mod doubts;
 mod evidence;
 mod faults;
 mod fixes;
+mod known_breaks;
 mod messages;
 mod objections;
+mod origin;
 mod policy;
 mod registry;
+mod relatives;
 mod report;
 mod request;
 mod results;
@@ -33,13 +36,13 @@ pub use registry::{Answer, ServerAnswer};
 pub use report::Report;
 pub use request::RegistryRequest;
 pub use results::Verdict;
-pub use settings::{Settings, SkippedSubject, UnmatchedPattern};
+pub use settings::{Settings, SkippedSubject, Surroundings, UnmatchedPattern};
 
 use crate::declarations::Declared;
 use crate::error::Result;
 use crate::finding::words::vocabulary;
 use crate::finding::{Doubt, Finding, Key, Severity, advice, rules};
-use crate::hint::{Hint, HintedText, hinted};
+use crate::hint::HintedText;
 use crate::history::{History, Mode};
 use crate::schema::{Dialect, Fault, Schema, SharedTypes};
 use crate::source::Source;
@@ -78,12 +81,12 @@ pub struct Review {
     /// `None` for a validation.
     pub(crate) checked: Option<Checked>,
     pub(crate) moved_from: Option<String>,
+    /// Whether its file is that of a released version, which no fix may edit.
+    is_released: bool,
     /// `None` if it cannot be parsed, or was not worth keeping.
     schema: Option<Schema>,
     drafts: Vec<Draft>,
     notes: Vec<HintedText>,
-    /// Another subject with a released type of the same full name.
-    namesake: Option<(String, Schema)>,
     shared_doubts: doubts::SharedDoubts,
     pub(crate) audit: Option<Audit>,
     data: Option<stored_data::StoredData>,
@@ -110,6 +113,8 @@ vocabulary! {
         Removed = "removed",
         /// An audit could not read it.
         Unread = "unread",
+        /// It may have released versions, and none was seen.
+        Unchecked = "unchecked",
     }
 }
 
@@ -119,9 +124,14 @@ pub(crate) struct Checked {
 }
 
 impl Checked {
-    /// What the registry does with the proposal. Data shows only some of the versions that it has.
+    /// Whether the registry may have versions or settings that were not seen.
+    pub(crate) fn is_in_doubt(&self) -> bool {
+        self.history.is_from_data || !self.history.gaps.is_empty()
+    }
+
+    /// What the registry does with the proposal.
     pub(crate) fn registry_verb(&self) -> &'static str {
-        match (self.answer.accepts, self.history.is_from_data) {
+        match (self.answer.accepts, self.is_in_doubt()) {
             (true, true) => "may accept",
             (true, false) => "accepts",
             (false, _) => "refuses",
@@ -212,7 +222,11 @@ impl Subject {
         } else {
             self.check_type(purpose, &schema, history, policy)?
         };
-        review.apply_baseline(purpose);
+        if schema.is_usable() && !self.declared.is_messages() {
+            review.compare_with_relatives(&schema, history)?;
+        }
+        review.add_gaps(&schema);
+        review.apply_baseline(purpose)?;
         if purpose == Purpose::Check {
             review.let_go_of_borrowed_types();
         }
@@ -255,13 +269,17 @@ impl Subject {
             }
         }
         compared.causes.report_in(&mut review);
-        if let Some((message, action)) = prediction.refusal() {
+        let is_waived = history.registry.is_refusal_by_mode && policy.mode == Mode::None;
+        if let Some((message, action)) = prediction.refusal().filter(|_| !is_waived) {
             let finding =
                 review.about_whole_schema(&rules::REGISTRY_REFUSES, advice(message, action));
             review.add(finding, Severity::Medium, None);
         }
+        // An audit asks whether a mode would hold, and a check what the registry will do.
+        let registry_mode =
+            history.mode().filter(|_| purpose == Purpose::Check).unwrap_or(policy.mode);
         review.checked = Some(Checked {
-            answer: prediction.answer(policy.mode, status, purpose)?,
+            answer: prediction.answer(registry_mode, status, purpose)?,
             history: history.clone(),
         });
         Ok(review)
@@ -283,7 +301,7 @@ impl Subject {
                     && new.is_identical(&old)
                     && (is_same_text || new.faults().is_empty())
             } else {
-                is_same_text && !new.is_usable()
+                is_same_text && !new.is_usable() && new.has_texts_of(&old)
             }
         };
         is_unchanged.then(|| {
@@ -374,10 +392,10 @@ impl Subject {
             status,
             checked,
             moved_from: None,
+            is_released: false,
             schema,
             drafts: Vec::new(),
             notes: Vec::new(),
-            namesake: None,
             shared_doubts: None,
             audit: None,
             data: None,
@@ -406,6 +424,11 @@ impl Review {
         self.checked.as_ref().map(|checked| checked.answer.accepts)
     }
 
+    /// Says that data was written with its file as it stands. It then gets no fix.
+    pub fn mark_released(&mut self) {
+        self.is_released = true;
+    }
+
     /// Says that the released file had another path.
     pub fn set_moved_from(&mut self, file: impl Into<String>) {
         self.moved_from = Some(file.into());
@@ -416,14 +439,9 @@ impl Review {
         self.notes.push(HintedText::from(note.into()));
     }
 
-    /// Like [`Self::note`], for a remark that goes on with a hint.
-    pub fn note_with_hint(&mut self, note: impl Into<String>, hint: Hint) {
-        self.notes.push(hinted(note.into(), hint));
-    }
-
     pub(crate) fn schema(&self) -> Option<Schema> {
         self.schema.clone().or_else(|| match self.status {
-            SubjectStatus::New => {
+            SubjectStatus::New | SubjectStatus::Unchecked => {
                 self.subject.parse(self.policy.target.dialect()).ok().filter(Schema::is_usable)
             }
             _ => self.subject.declared.unparsed().schema().ok(),
@@ -443,7 +461,7 @@ impl Review {
     }
 
     pub(crate) fn is_blocker(&self, finding: &Finding) -> bool {
-        finding.severity >= self.policy.fail_on && finding.accepted.is_none()
+        self.policy.is_blocker(finding)
     }
 
     /// Applies the team's own severities, down to `floor`, and its accepted breaks.
@@ -455,7 +473,7 @@ impl Review {
             return;
         }
         let is_acceptable = floor < Severity::Critical;
-        if let Some(chosen) = self.policy.severity_of(finding.rule) {
+        if let Some(chosen) = self.policy.severity_of(finding.rule).filter(|_| !finding.gap) {
             finding.severity = chosen.max(floor.min(finding.severity));
         }
         let accepted = self

@@ -2,7 +2,7 @@
 
 use super::{Accepted, Baseline};
 use crate::finding::words::vocabulary;
-use crate::finding::{Reader, Rule, Severity, rules};
+use crate::finding::{Direction, Finding, Reader, Rule, Severity, rules};
 use crate::history::Mode;
 use crate::lint::{HouseRules, NameStyle};
 use crate::schema::Target;
@@ -14,6 +14,8 @@ use crate::schema::matching::{AliasPolicy, Matching};
 pub struct Policy {
     /// Which directions must work, and against which versions.
     pub mode: Mode,
+    /// A mode that must hold too, where no single mode asks for just what the two do.
+    pub second_mode: Option<Mode>,
     /// Whose parser decides what is valid.
     pub target: Target,
     /// Whose aliases count.
@@ -45,6 +47,7 @@ impl Default for Policy {
     fn default() -> Self {
         Self {
             mode: Mode::default(),
+            second_mode: None,
             target: Target::default(),
             aliases: AliasPolicy::default(),
             logical_types: LogicalPolicy::default(),
@@ -62,6 +65,24 @@ impl Default for Policy {
 }
 
 impl Policy {
+    /// Whether it compares with every version, not only the newest.
+    pub fn is_transitive(&self) -> bool {
+        self.modes().any(Mode::is_transitive)
+    }
+
+    pub(super) fn modes(&self) -> impl Iterator<Item = Mode> {
+        std::iter::once(self.mode).chain(self.second_mode)
+    }
+
+    /// Whether it compares in this direction with the version at `position`, of so many.
+    pub(super) fn asks_for(&self, direction: Direction, position: usize, versions: usize) -> bool {
+        self.modes().any(|mode| mode.asks_for(direction, position, versions))
+    }
+
+    pub(super) fn is_blocker(&self, finding: &Finding) -> bool {
+        (finding.gap || finding.severity >= self.fail_on) && finding.accepted.is_none()
+    }
+
     pub(super) fn severity_of(&self, rule: &Rule) -> Option<Severity> {
         self.severities.iter().rfind(|(own, _)| *own == rule).map(|(_, severity)| *severity)
     }

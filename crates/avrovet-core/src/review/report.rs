@@ -9,11 +9,12 @@ use indexmap::IndexSet;
 
 use super::evidence::WitnessBuilders;
 use super::fixes::{RECHECK_BYTES, fixed_by};
+use super::settings::Loose;
 use super::{
-    Accepted, Evidence, Listing, Review, Settings, SkippedSubject, SubjectStatus, Verdict,
-    Witnesses, acceptance,
+    Evidence, Listing, Review, SkippedSubject, SubjectStatus, Surroundings, Verdict, Witnesses,
+    acceptance,
 };
-use crate::finding::{Finding, Severity, rules};
+use crate::finding::{Coverage, Finding, LeftOut, Reason, Severity, rules};
 use crate::hint::{OWN_WORDING, Wording};
 
 /// The findings of one or more subjects, worst first, with witnesses and checked fixes.
@@ -30,7 +31,11 @@ pub struct Report {
     pub(crate) known_breaks: usize,
     unchecked_fixes: usize,
     counts: HashMap<Severity, usize>,
-    has_blocking_leftover: bool,
+    /// The blockers that are about no subject.
+    pub(crate) loose_blockers: Vec<Finding>,
+    /// Apart from versions, which their reviews list.
+    pub(crate) left_out: Vec<LeftOut>,
+    gaps: usize,
 }
 
 /// One cause, and each review that has it.
@@ -42,67 +47,71 @@ struct Row<'a> {
     others: Vec<(&'a Review, &'a Finding)>,
 }
 
-impl Row<'_> {
-    fn is_listed(&self, listing: &Listing) -> bool {
-        let Self { review, finding, .. } = self;
-        let is_blocker = review.is_blocker(finding)
-            || self.others.iter().any(|(review, finding)| review.is_blocker(finding));
+/// A finding that a report may list.
+enum Item<'a> {
+    OfSubjects(Row<'a>),
+    Loose(&'a Loose),
+}
+
+impl Item<'_> {
+    fn finding(&self) -> &Finding {
+        match self {
+            Self::OfSubjects(row) => row.finding,
+            Self::Loose(loose) => &loose.finding,
+        }
+    }
+
+    fn is_blocker(&self) -> bool {
+        match self {
+            Self::OfSubjects(row) => {
+                row.review.is_blocker(row.finding)
+                    || row.others.iter().any(|(review, finding)| review.is_blocker(finding))
+            }
+            Self::Loose(loose) => loose.is_blocker,
+        }
+    }
+
+    fn is_listed(&self, listing: &Listing, is_check: bool) -> bool {
+        let finding = self.finding();
         let is_news = finding.severity > Severity::Info
             || (finding.accepted.is_some() && !finding.is_in_baseline)
             || drops_stored_values(finding);
-        is_blocker || (!listing.quiet && (is_news || listing.advisory || review.checked.is_none()))
+        self.is_blocker() || (!listing.quiet && (is_news || listing.advisory || !is_check))
     }
 }
 
 impl Report {
     /// A fault in a shared type becomes one finding that names its subjects.
     pub fn new(reviews: Vec<Review>, listing: &Listing) -> Self {
-        Self::accounting_for(reviews, listing, &[])
+        Self::within(&Surroundings::default(), reviews, listing)
     }
 
-    /// Like [`Self::new`], and flags each of these accepted breaks that matched no finding.
-    pub fn accounting_for(reviews: Vec<Review>, listing: &Listing, accepted: &[Accepted]) -> Self {
-        Self::with_settings(
-            reviews,
-            listing,
-            &Settings { accepted: accepted.to_vec(), ..Settings::default() },
-        )
-    }
-
-    /// Like [`Self::new`], and flags each of these settings that matches nothing.
-    pub fn with_settings(mut reviews: Vec<Review>, listing: &Listing, settings: &Settings) -> Self {
+    /// Like [`Self::new`], and accounts for all else that the run has met.
+    pub fn within(
+        surroundings: &Surroundings,
+        mut reviews: Vec<Review>,
+        listing: &Listing,
+    ) -> Self {
         drop_quiet_messages(&mut reviews);
         Review::share_doubts(&mut reviews);
-        let stale = settings.findings(&reviews);
-        let mut rows = merge(&reviews);
-        rows.extend(reviews.first().into_iter().flat_map(|review| {
-            stale.iter().map(move |finding| Row {
-                review,
-                finding,
-                evidence: None,
-                is_acceptable: false,
-                others: Vec::new(),
-            })
-        }));
+        let loose = surroundings.findings(&reviews);
+        let mut items: Vec<Item<'_>> = merge(&reviews)
+            .into_iter()
+            .map(Item::OfSubjects)
+            .chain(loose.iter().map(Item::Loose))
+            .collect();
         let mut counts = HashMap::default();
-        for row in &rows {
-            *counts.entry(row.finding.severity).or_default() += 1;
+        for item in &items {
+            *counts.entry(item.finding().severity).or_default() += 1;
         }
-        let has_blocking_leftover = reviews
-            .first()
-            .is_some_and(|review| stale.iter().any(|finding| review.is_blocker(finding)));
+        let gaps = items.iter().filter(|item| item.finding().gap && item.is_blocker()).count();
+        let known_breaks = items.iter().filter(|item| item.finding().is_in_baseline).count();
 
-        let known_breaks = rows.iter().filter(|row| row.finding.is_in_baseline).count();
-        rows.retain(|row| row.is_listed(listing));
-        rows.sort_by_key(|row| {
-            (
-                Reverse(row.finding.severity),
-                row.finding.location.file(),
-                row.finding.location.0.range.start,
-            )
-        });
-        let unlisted = rows.len().saturating_sub(listing.limit.unwrap_or(usize::MAX));
-        rows.truncate(rows.len() - unlisted);
+        let is_check = reviews.iter().any(|review| review.checked.is_some());
+        items.retain(|item| item.is_listed(listing, is_check));
+        items.sort_by(|left, right| rank(left.finding()).cmp(&rank(right.finding())));
+        let unlisted = items.len().saturating_sub(listing.limit.unwrap_or(usize::MAX));
+        items.truncate(items.len() - unlisted);
 
         let mut finisher = Finisher {
             witnesses: listing.witnesses,
@@ -111,18 +120,31 @@ impl Report {
             advice_room: RECHECK_BYTES / 8,
             unchecked_fixes: 0,
         };
-        let findings = rows.iter().map(|row| finisher.finish(row)).collect();
+        let finish = |item: &Item<'_>| match item {
+            Item::OfSubjects(row) => finisher.finish(row),
+            Item::Loose(loose) => loose.finding.clone(),
+        };
+        let findings = items.iter().map(finish).collect();
+        let skipped = surroundings.skipped.iter().map(|skipped| {
+            LeftOut::new(&skipped.subject, Reason::NotAvro(skipped.schema_type.clone()))
+        });
         Self {
             reviews,
             findings,
             listing: listing.clone(),
-            skipped: settings.skipped.clone(),
+            skipped: surroundings.skipped.clone(),
             known_breaks,
             unlisted,
             counts,
             wording: OWN_WORDING,
             unchecked_fixes: finisher.unchecked_fixes,
-            has_blocking_leftover,
+            loose_blockers: loose
+                .into_iter()
+                .filter(|loose| loose.is_blocker)
+                .map(|loose| loose.finding)
+                .collect(),
+            left_out: surroundings.left_out.iter().cloned().chain(skipped).collect(),
+            gaps,
         }
     }
 
@@ -130,7 +152,7 @@ impl Report {
     #[must_use]
     pub fn worded(mut self, wording: Wording) -> Self {
         self.wording = wording;
-        for finding in &mut self.findings {
+        for finding in self.findings.iter_mut().chain(&mut self.loose_blockers) {
             finding.action.reword(wording);
         }
         for review in &mut self.reviews {
@@ -161,7 +183,27 @@ impl Report {
 
     /// Whether any subject is invalid or blocked.
     pub fn is_blocked(&self) -> bool {
-        self.has_blocking_leftover || self.reviews.iter().any(Review::is_blocked)
+        !self.loose_blockers.is_empty() || self.reviews.iter().any(Review::is_blocked)
+    }
+
+    /// What was judged, what was left out and why, and how many gaps there are.
+    pub fn coverage(&self) -> Coverage {
+        let is_judged = |review: &&Review| {
+            !matches!(review.status, SubjectStatus::Unread | SubjectStatus::Unchecked)
+        };
+        let checks = self.reviews.iter().filter_map(|review| review.checked.as_ref());
+        let versions = checks.flat_map(|checked| &checked.history.left_out);
+        let left_out: IndexSet<&LeftOut, RandomState> =
+            self.left_out.iter().chain(versions).collect();
+        Coverage {
+            judged: self.reviews.iter().filter(is_judged).count(),
+            left_out: left_out.into_iter().cloned().collect(),
+            gaps: self.gaps,
+        }
+    }
+
+    pub(crate) fn has_gaps(&self) -> bool {
+        self.gaps > 0
     }
 
     /// Whether an audit could not read some subject. Such a report is blocked too.
@@ -193,6 +235,11 @@ impl Report {
     }
 }
 
+/// The worst first, and then by their places.
+fn rank(finding: &Finding) -> (Reverse<Severity>, &str, usize) {
+    (Reverse(finding.severity), finding.location.file(), finding.location.0.range.start)
+}
+
 /// A protocol's messages are no subject of a registry. They are listed as one only where they have
 /// a finding of their own, or their file has nothing else.
 fn drop_quiet_messages(reviews: &mut Vec<Review>) {
@@ -205,7 +252,9 @@ fn drop_quiet_messages(reviews: &mut Vec<Review>) {
         others.map(|review| review.subject.source().name().into()).collect();
     let is_own = |finding: &Finding| {
         let is_notable = finding.severity > Severity::Info || finding.accepted.is_some();
-        is_notable && (finding.direction.is_some() || finding.rule == &rules::SCHEMA_REMOVED)
+        let is_about_release =
+            [&rules::SCHEMA_REMOVED, &rules::RELEASED_VERSION_EDITED].contains(&finding.rule);
+        is_notable && (finding.direction.is_some() || finding.gap || is_about_release)
     };
     reviews.retain(|review| {
         !is_messages(review)
@@ -295,10 +344,6 @@ fn drops_stored_values(finding: &Finding) -> bool {
         && finding.observed.as_ref().is_some_and(|observed| observed.records > 0)
 }
 
-fn is_about_settings(finding: &Finding) -> bool {
-    [&rules::STALE_ACCEPTANCE, &rules::UNMATCHED_PATTERN].contains(&finding.rule)
-}
-
 /// Does the work that is spent only on listed findings.
 struct Finisher {
     witnesses: Witnesses,
@@ -327,7 +372,7 @@ impl Finisher {
     }
     fn finish(&mut self, row: &Row<'_>) -> Finding {
         let mut finding = row.finding.clone();
-        if finding.subjects.is_empty() && !is_about_settings(&finding) {
+        if finding.subjects.is_empty() {
             let mut others: Vec<&str> = row
                 .others
                 .iter()
@@ -353,20 +398,24 @@ impl Finisher {
             finding.versions = versions.into_iter().cloned().collect();
         }
         // The old breaks that an audit finds belong in a baseline.
-        if row.review.audit.is_none()
+        let mut accepted = row.review.policy.accepted.iter();
+        let replaced =
+            accepted.find(|accepted| accepted.misquotes(row.review.subject.name(), row.finding));
+        if (row.review.audit.is_none() || finding.gap || replaced.is_some())
             && row.is_acceptable
             && row.review.checked.is_some()
             && row.review.is_blocker(&finding)
         {
-            finding.accept = Some(acceptance::entry_for(&finding));
+            finding.accept = Some(acceptance::entry_for(&finding, replaced));
         }
         let least = match self.witnesses {
             Witnesses::Blockers => Some(Severity::High.min(row.review.policy.fail_on)),
             Witnesses::All => Some(Severity::Medium.min(row.review.policy.fail_on)),
             Witnesses::None => None,
         };
-        if let Some(evidence) =
-            row.evidence.filter(|_| least.is_some_and(|least| finding.severity >= least))
+        if let Some(evidence) = row
+            .evidence
+            .filter(|_| !finding.gap && least.is_some_and(|least| finding.severity >= least))
         {
             match self.witness_builders.witness(row.review, evidence) {
                 Ok(witness) => finding.witness = Some(Box::new(witness)),

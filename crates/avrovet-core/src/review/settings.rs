@@ -1,23 +1,42 @@
-//! Findings about a team's settings: entries and patterns that match nothing.
+//! Findings that are about no subject: settings that match nothing, and files that were not seen.
 
 use std::ops::Range;
 
 use serde::Serialize;
 
-use super::{Accepted, Review};
-use crate::finding::{Finding, Key, Severity, advice, rules};
+use super::{Accepted, Policy, Review, acceptance};
+use crate::finding::{Doubted, Finding, Gap, Key, LeftOut, Severity, advice, rules};
 use crate::source::{Source, Span};
 
-/// The settings that a report answers for. Start from [`Settings::default`].
+/// What a report answers for beside its reviews. Start from [`Surroundings::default`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
+pub struct Surroundings {
+    /// One for each settings file that governs a subject.
+    pub settings: Vec<Settings>,
+    /// The files and subjects that have no review, for a reason.
+    pub left_out: Vec<LeftOut>,
+    /// Those that have none, and should.
+    pub gaps: Vec<Gap>,
+    /// Each is counted, and left out.
+    pub skipped: Vec<SkippedSubject>,
+}
+
+/// One file of settings.
+#[derive(Clone, Debug)]
 pub struct Settings {
+    /// That of its top level.
+    pub policy: Policy,
     /// Each is flagged if it matches no finding.
     pub accepted: Vec<Accepted>,
     /// Each is flagged.
     pub unmatched: Vec<UnmatchedPattern>,
-    /// Each is counted.
-    pub skipped: Vec<SkippedSubject>,
+}
+
+/// A finding that is about no subject.
+pub(super) struct Loose {
+    pub(super) finding: Finding,
+    pub(super) is_blocker: bool,
 }
 
 /// A subject of a registry that an audit leaves out, since it is not Avro.
@@ -75,7 +94,8 @@ impl UnmatchedPattern {
         Self { purpose: Purpose::Versions, ..Self::include(pattern, file, bytes) }
     }
 
-    fn finding(&self) -> Finding {
+    fn finding(&self, is_check: bool) -> Finding {
+        let gap = is_check && matches!(self.purpose, Purpose::Versions);
         let (setting, effect, severity) = match self.purpose {
             Purpose::Include => {
                 ("include", "the files that it was meant for are not checked", Severity::Medium)
@@ -83,7 +103,7 @@ impl UnmatchedPattern {
             Purpose::Versions => (
                 "versions",
                 "the files that it was meant for are not compared with each other",
-                Severity::Medium,
+                if gap { Severity::High } else { Severity::Medium },
             ),
             Purpose::Exclude => ("exclude", "it leaves nothing out", Severity::Low),
             Purpose::Override => ("override", "its settings apply to nothing", Severity::Medium),
@@ -95,50 +115,94 @@ impl UnmatchedPattern {
         let key = Key::new(&rules::UNMATCHED_PATTERN, None, &[setting, &self.pattern]);
         Finding {
             severity,
+            gap,
             ..Finding::new(&rules::UNMATCHED_PATTERN, key, self.span.clone(), String::new(), advice)
         }
     }
 }
 
-impl Settings {
-    /// With the severities that the first review's policy gives their rules.
-    pub(super) fn findings(&self, reviews: &[Review]) -> Vec<Finding> {
-        let Some(first) = reviews.first() else { return Vec::new() };
-        let is_used = |accepted: &&Accepted| {
-            let mut own = reviews.iter().filter(|review| {
-                accepted.subject.as_ref().is_none_or(|name| name == review.subject.name())
-            });
-            own.any(|review| {
-                review.findings().any(|finding| accepted.covers(review.subject.name(), finding))
-            })
+impl Surroundings {
+    pub(super) fn findings(&self, reviews: &[Review]) -> Vec<Loose> {
+        let is_check = reviews.iter().any(|review| review.checked.is_some());
+        let usual = Policy::default();
+        let no_subject = || Doubted {
+            span: Source::generated("", "").span(0..0),
+            path: String::new(),
+            text: String::new(),
         };
-        let stale = self.accepted.iter().filter(|accepted| !is_used(accepted)).map(stale);
-        let mut findings: Vec<Finding> =
-            stale.chain(self.unmatched.iter().map(UnmatchedPattern::finding)).collect();
-        findings.extend(reviews.iter().flat_map(Review::mended));
-        findings.retain(|finding| !first.policy.is_off(finding.rule));
-        for finding in &mut findings {
-            finding.severity = first.policy.severity_of(finding.rule).unwrap_or(finding.severity);
+        let mut found: Vec<(&Policy, Finding)> =
+            self.gaps.iter().map(|gap| (&usual, gap.finding("", no_subject))).collect();
+        for Settings { policy, unmatched, .. } in &self.settings {
+            found.extend(unmatched.iter().map(|pattern| (policy, pattern.finding(is_check))));
         }
-        findings
+        let mut stale = Vec::new();
+        for Settings { policy, accepted, .. } in &self.settings {
+            let is_for_a_gap = |accepted: &&Accepted| {
+                found.iter().any(|(_, finding)| finding.gap && accepted.covers("", finding))
+            };
+            let others = accepted.iter().filter(|accepted| !is_for_a_gap(accepted));
+            stale.extend(
+                others.filter_map(|accepted| Some((policy, staleness(accepted, reviews)?))),
+            );
+        }
+        let all = stale.into_iter().chain(found).chain(Review::mended(reviews));
+        all.filter(|(policy, finding)| finding.gap || !policy.is_off(finding.rule))
+            .map(|(policy, finding)| self.weigh(policy, finding))
+            .collect()
+    }
+
+    fn weigh(&self, policy: &Policy, mut finding: Finding) -> Loose {
+        let mut accepted = self.settings.iter().flat_map(|settings| &settings.policy.accepted);
+        if !finding.gap {
+            finding.severity = policy.severity_of(finding.rule).unwrap_or(finding.severity);
+        } else if let Some(accepted) = accepted.find(|accepted| accepted.covers("", &finding)) {
+            finding.accept_for(accepted.reason.clone());
+        } else {
+            finding.accept = Some(acceptance::entry_for(&finding, None));
+        }
+        Loose { is_blocker: policy.is_blocker(&finding), finding }
     }
 }
 
-fn stale(accepted: &Accepted) -> Finding {
+/// `None` if it is in use.
+fn staleness(accepted: &Accepted, reviews: &[Review]) -> Option<Finding> {
+    let own = || {
+        let reviews = reviews.iter().filter(|review| {
+            accepted.subject.as_ref().is_none_or(|name| name == review.subject.name())
+        });
+        reviews.flat_map(|review| {
+            review.findings().map(move |finding| (review.subject.name(), finding))
+        })
+    };
+    if own().any(|(subject, finding)| accepted.covers(subject, finding)) {
+        return None;
+    }
+    let is_misquoted = own().any(|(subject, finding)| {
+        finding.accepted.is_none() && accepted.misquotes(subject, finding)
+    });
     let key = accepted.key.as_deref().unwrap_or_default();
     let what = accepted.rule.map_or(key, |rule| rule.id());
     let place = accepted
         .subject
         .as_ref()
         .map_or(String::new(), |subject| format!(" on the subject `{subject}`"));
-    let advice = advice(
-        format!("the accepted break `{what}`{place} matches no finding"),
-        "Remove the entry, so that it cannot excuse a later change.",
-    );
+    let advice = if is_misquoted {
+        advice(
+            format!(
+                "the accepted break `{what}`{place} has a `message` that its finding does not have"
+            ),
+            "If it is still the same break, replace the entry with the one that the finding prints. Its `key` does not depend on the wording.",
+        )
+    } else {
+        advice(
+            format!("the accepted break `{what}`{place} matches no finding"),
+            "Remove the entry, so that it cannot excuse a later change.",
+        )
+    };
     let path = accepted.path.clone().unwrap_or_default();
     let own_key = Key::new(&rules::STALE_ACCEPTANCE, None, &[accepted.subject(), what, &path, key]);
     let mut finding =
         Finding::new(&rules::STALE_ACCEPTANCE, own_key, accepted.span.clone(), path, advice);
     finding.subjects.extend(accepted.subject.clone());
-    finding
+    Some(finding)
 }

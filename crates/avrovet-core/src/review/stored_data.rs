@@ -112,7 +112,7 @@ impl Review {
         if self.status == SubjectStatus::Unchanged {
             self.add_objections(&new);
         }
-        self.apply_baseline(Purpose::Check);
+        self.apply_baseline(Purpose::Check)?;
         let is_counted = tally.basis == self.criteria().basis(&new);
         if is_counted {
             self.attach_counts(&tally, &versions);

@@ -1,48 +1,40 @@
 //! Findings about a subject as a whole, rather than about a part of its schema.
 
-use std::cmp::Reverse;
-
 use super::registry::ServerAnswer;
-use super::{Checked, Policy, Review, SubjectStatus};
+use super::{Checked, Review, SubjectStatus};
 use crate::declarations::Declared;
 use crate::diff::{ChangeKind, Diff};
-use crate::error::Result;
-use crate::finding::{Advice, Doubt, Finding, KEY_EFFECT, Key, Rule, Severity, advice, rules};
+use crate::finding::{
+    Advice, Doubt, Doubted, Finding, KEY_EFFECT, Key, Rule, Severity, advice, rules,
+};
 use crate::hint::{Hint, hinted};
-use crate::history::History;
+use crate::history::Mode;
 use crate::schema::Schema;
 use crate::source::Source;
-use crate::source::words::{clipped, count};
+use crate::source::words::clipped;
 
 impl Review {
-    /// Puts a live registry's own answer beside the prediction. A disagreement is a finding.
+    /// Puts a live registry's own answer beside the prediction. A disagreement is a finding, and so is a
+    /// refusal under a mode that is not known.
     pub fn confirm(&mut self, server_accepts: bool, server_messages: Vec<String>) {
-        self.confirm_against(self.registry_accepts(), server_accepts, server_messages);
-    }
-
-    /// Like [`Self::confirm`], for a server that answers under another mode than this review's.
-    /// `predicted` is the prediction for its own mode, if that is known.
-    pub fn confirm_against(
-        &mut self,
-        predicted: Option<bool>,
-        server_accepts: bool,
-        server_messages: Vec<String>,
-    ) {
+        let is_predicted =
+            self.checked.as_ref().is_some_and(|checked| checked.history.mode().is_some());
+        let predicted = self.registry_accepts();
         let Some(Checked { answer, .. }) = &mut self.checked else { return };
         let said = server_messages
             .first()
             .map_or(String::new(), |message| format!(": {}", clipped(message, 400)));
         answer.server = Some(ServerAnswer { accepts: server_accepts, messages: server_messages });
-        let message = match (predicted, server_accepts) {
-            (Some(true), false) => format!(
+        let message = match (predicted.unwrap_or(server_accepts), server_accepts) {
+            (true, false) => format!(
                 "the registry refuses this schema, though {} would accept it{said}",
                 answer.release
             ),
-            (Some(false), true) => format!(
+            (false, true) if is_predicted => format!(
                 "the registry accepts this schema, though {} would refuse it",
                 answer.release
             ),
-            _ => return,
+            (true, true) | (false, false) | (false, true) => return,
         };
         let action = hinted(
             "Trust the server on what can be registered, and the other findings on what consumers can read. ",
@@ -56,50 +48,32 @@ impl Review {
         self.add(finding, Severity::Info, None);
     }
 
-    /// For a new subject whose type has the full name of `released`, the newest version of another
-    /// subject. Adds a finding that says what a check against that would give.
-    ///
-    /// # Errors
-    /// Only at a limit.
-    pub fn compare_with_namesake(&mut self, subject: &str, released: &Schema) -> Result<()> {
-        let mut history = History::new();
-        history.push(subject, released.clone());
-        let policy = Policy { accepted: Vec::new(), baseline: None, ..self.policy.clone() };
-        let trial = self.subject.check(&history, &policy)?;
-        let blockers: Vec<&Finding> = trial
-            .findings()
-            .filter(|finding| finding.direction.is_some() && trial.is_blocker(finding))
-            .collect();
-        let (severity, outcome) =
-            match blockers.iter().min_by_key(|finding| Reverse(finding.severity)) {
-                None => (Severity::Low, "it would pass".into()),
-                Some(worst) => (
-                    Severity::Medium,
-                    format!(
-                        "it would be blocked by {}: {}",
-                        count(blockers.len(), "finding"),
-                        worst.message
-                    ),
-                ),
-            };
-        let name = released.name().unwrap_or_default();
-        let advice = advice(
-            format!(
-                "`{name}` is already released as `{subject}`, in {}, but this file is a new subject and is compared with nothing. Against that one under {}, {outcome}",
-                released.source().name(),
-                policy.mode
-            ),
-            "If both are written to one topic, change the released file instead. Otherwise give this type a name or a namespace of its own.",
-        );
-        let mut finding = self.about_whole_schema(&rules::RELEASED_NAME_REUSED, advice);
-        finding.severity = severity;
-        self.add(finding, Severity::Info, None);
-        // Data of this type exists, though not under this subject.
-        self.doubt_fixes(|finding| {
-            (finding.rule == &rules::MISPLACED_LOGICAL_TYPE).then_some(Doubt::ChangesMeaning)
-        });
-        self.namesake = Some((subject.into(), released.clone()));
-        Ok(())
+    /// A subject whose versions were not seen is not new, and no mode is known to hold for it.
+    pub(super) fn add_gaps(&mut self, schema: &Schema) {
+        let Some(Checked { history, answer }) = &mut self.checked else { return };
+        if self.status == SubjectStatus::Unchanged {
+            history.gaps.retain(|gap| !gap.is_about_registering());
+        }
+        let gaps = history.gaps.clone();
+        if history.may_lack_versions() {
+            answer.passing_modes.retain(|mode| *mode == Mode::None);
+            if answer.accepts {
+                answer.reason = "it is valid, but not all that is released was seen".into();
+            }
+            if self.status == SubjectStatus::New {
+                self.status = SubjectStatus::Unchecked;
+                let is_key = self.is_key(schema);
+                self.doubt_fixes(|finding| {
+                    let moves_logical_type = finding.rule == &rules::MISPLACED_LOGICAL_TYPE;
+                    is_key
+                        .then_some(Doubt::ChangesKey)
+                        .or(moves_logical_type.then_some(Doubt::ChangesMeaning))
+                });
+            }
+        }
+        for gap in gaps {
+            self.add(gap.finding(&self.subject.name, || self.whole_schema()), Severity::High, None);
+        }
     }
 
     /// For a subject whose versions are files. Adds a finding if the `file` of the released version
@@ -188,16 +162,23 @@ impl Review {
 
     /// Its key is that of this very schema, so that accepting it excuses no later one.
     pub(super) fn about_whole_schema(&self, rule: &'static Rule, advice: Advice) -> Finding {
+        let Doubted { span, path, text } = self.whole_schema();
+        Finding::new(rule, Key::new(rule, None, &[&text]), span, path, advice)
+    }
+
+    fn whole_schema(&self) -> Doubted {
         let schema =
             if self.status == SubjectStatus::New { self.schema() } else { self.schema.clone() };
-        let (span, path, text) = match schema {
-            Some(schema) => (schema.root().span(), schema.root().path(), schema.bundle()),
-            None => (
-                self.subject.source().span(0..0),
-                String::new(),
-                self.subject.source().text().into(),
-            ),
-        };
-        Finding::new(rule, Key::new(rule, None, &[&text]), span, path, advice)
+        let file = self.subject.source();
+        match schema {
+            Some(schema) => Doubted {
+                span: schema.root().span(),
+                path: schema.root().path(),
+                text: schema.bundle(),
+            },
+            None => {
+                Doubted { span: file.span(0..0), path: String::new(), text: file.text().into() }
+            }
+        }
     }
 }

@@ -75,7 +75,6 @@ impl VersionComparer<'_> {
     }
 
     fn newest_first(&self, positions: Range<usize>) -> Result<ComparedVersions> {
-        let mode = self.policy.mode;
         let matching = self.policy.matching();
         let new = &self.prediction.proposal;
         let mut compared = ComparedVersions::default();
@@ -97,9 +96,9 @@ impl VersionComparer<'_> {
             {
                 *twin = Some(position);
             }
-            let is_reached = mode.reach(self.history.len()).contains(&position);
-            let directions = if is_reached { mode.directions() } else { &[] };
-            for &direction in directions {
+            let is_asked =
+                |direction| self.policy.asks_for(direction, position, self.history.len());
+            for &direction in Direction::ALL.iter().filter(|direction| is_asked(**direction)) {
                 let old = released.in_dialect(matching.dialect)?;
                 let is_wanted =
                     |cause: &Cause| self.purpose == Purpose::Check || !self.is_routine(cause);
@@ -117,7 +116,7 @@ impl VersionComparer<'_> {
             // Telling which modes pass would otherwise load the version again.
             if version.is_deferred() {
                 unbroken.retain(|&direction| {
-                    directions.contains(&direction)
+                    is_asked(direction)
                         || self.prediction.ask_checker(&released, direction).is_ok_and(|kinds| {
                             compared.answers.verdicts.push(((position, direction), kinds));
                             kinds.is_compatible()

@@ -150,6 +150,7 @@ pub(super) fn of_effect(
         | Effect::BentDefault(_)
         | Effect::LogicalDefault(_) => (Condition::Always, Harm::Misread),
         Effect::NamespaceMove
+        | Effect::UnjudgedDefault(_)
         | Effect::FastReaderDefault(_)
         | Effect::Promotion
         | Effect::DefaultUsed(_) => (Condition::Always, Harm::None),

@@ -12,6 +12,13 @@ pub(super) fn print(ty: Type<'_>, is_defined: impl Fn(&str) -> bool) -> String {
     printer.out
 }
 
+impl Type<'_> {
+    /// As JSON that can stand anywhere. Named types for which `is_defined` holds are referred to.
+    pub(crate) fn to_json(self, is_defined: impl Fn(&str) -> bool) -> String {
+        print(self, is_defined)
+    }
+}
+
 struct Printer<'a> {
     out: String,
     printed: HashSet<TypeId>,

@@ -8,7 +8,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-use super::{Dialect, Fault, Logical, SharedTypes};
+use super::{Dialect, Fault, Kind, Logical, SharedTypes};
 use crate::source::Source;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -136,113 +136,5 @@ impl NameIndex {
         }
         let found = self.table.find(self.hasher.hash_one(name), |&at| name_at(at as usize) == name);
         found.map(|&at| at as usize)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
-    Null,
-    Boolean,
-    Int,
-    Long,
-    Float,
-    Double,
-    Bytes,
-    String,
-    Record,
-    Enum,
-    Fixed,
-    Array,
-    Map,
-    Union,
-    /// Stands in for what could not be parsed or found, so that parsing can go on.
-    Broken,
-}
-
-impl Kind {
-    pub(crate) const PRIMITIVES: [Self; 8] = [
-        Self::Null,
-        Self::Boolean,
-        Self::Int,
-        Self::Long,
-        Self::Float,
-        Self::Double,
-        Self::Bytes,
-        Self::String,
-    ];
-
-    pub(crate) fn from_word(word: &str) -> Option<Self> {
-        Some(match word {
-            "null" => Self::Null,
-            "boolean" => Self::Boolean,
-            "int" => Self::Int,
-            "long" => Self::Long,
-            "float" => Self::Float,
-            "double" => Self::Double,
-            "bytes" => Self::Bytes,
-            "string" => Self::String,
-            "record" | "error" => Self::Record,
-            "enum" => Self::Enum,
-            "fixed" => Self::Fixed,
-            "array" => Self::Array,
-            "map" => Self::Map,
-            _ => return None,
-        })
-    }
-
-    pub(crate) fn word(self) -> &'static str {
-        match self {
-            Self::Null => "null",
-            Self::Boolean => "boolean",
-            Self::Int => "int",
-            Self::Long => "long",
-            Self::Float => "float",
-            Self::Double => "double",
-            Self::Bytes => "bytes",
-            Self::String => "string",
-            Self::Record => "record",
-            Self::Enum => "enum",
-            Self::Fixed => "fixed",
-            Self::Array => "array",
-            Self::Map => "map",
-            Self::Union => "union",
-            Self::Broken => "?",
-        }
-    }
-
-    pub(crate) fn is_primitive(self) -> bool {
-        (self as u8) < (Self::Record as u8)
-    }
-
-    pub(crate) fn is_named(self) -> bool {
-        matches!(self, Self::Record | Self::Enum | Self::Fixed)
-    }
-
-    pub(crate) fn promotes_to(self, reader: Self) -> bool {
-        matches!(
-            (self, reader),
-            (Self::Int, Self::Long | Self::Float | Self::Double)
-                | (Self::Long, Self::Float | Self::Double)
-                | (Self::Float, Self::Double)
-                | (Self::String, Self::Bytes)
-                | (Self::Bytes, Self::String)
-        )
-    }
-
-    /// Whether Java gives this key of a type's JSON a meaning, rather than keep it as a property.
-    pub(crate) fn reserves(self, key: &str) -> bool {
-        matches!(
-            key,
-            "type"
-                | "name"
-                | "namespace"
-                | "doc"
-                | "aliases"
-                | "fields"
-                | "items"
-                | "values"
-                | "size"
-                | "symbols"
-        ) || (self == Self::Enum && key == "default")
     }
 }

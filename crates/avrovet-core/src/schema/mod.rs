@@ -5,8 +5,8 @@ mod canonical;
 pub(crate) mod editor;
 pub(crate) mod equality;
 pub(crate) mod fault;
-mod field;
 mod graph;
+mod kind;
 mod logical;
 pub(crate) mod matching;
 mod meaning;
@@ -26,14 +26,14 @@ use std::sync::Arc;
 pub use canonical::Fingerprints;
 pub use fault::Target;
 pub(crate) use fault::{Dialect, Fault, Parsers};
-pub(crate) use field::Field;
-pub(crate) use graph::{FieldId, Kind, TypeId};
+pub(crate) use graph::{FieldId, TypeId};
+pub(crate) use kind::Kind;
 pub(crate) use logical::{LOGICAL_NAMES, Logical, Unit};
 pub(crate) use meaning::{Annotation, Meaning, MeaningChange};
 pub(crate) use parse::java_double;
 pub(crate) use part::Part;
 pub use shared::SharedTypes;
-pub(crate) use types::{Properties, Type};
+pub(crate) use types::{Field, Properties, Type};
 pub use view::{FieldView, TypeKind, TypeView};
 
 use crate::error::{Error, Result};
@@ -150,16 +150,27 @@ impl Schema {
 
     /// Whether a registry takes the two for one and the same schema.
     pub fn is_identical(&self, other: &Self) -> bool {
-        let same_texts = || {
-            self.graph.sources.iter().map(Source::text).eq(other
-                .graph
-                .sources
-                .iter()
-                .map(Source::text))
-        };
         self.reachable().len() == other.reachable().len()
-            && (same_texts()
+            && (self.has_texts_of(other)
                 || equality::same(self.root(), other.root(), equality::Sameness::Registry))
+    }
+
+    pub(crate) fn has_texts_of(&self, other: &Self) -> bool {
+        self.sources().iter().map(Source::text).eq(other.sources().iter().map(Source::text))
+    }
+
+    /// Whether it defines or uses a type of this full name.
+    pub fn has_type(&self, full_name: &str) -> bool {
+        self.named(full_name).is_some()
+    }
+
+    /// Whether Java takes the two types of this full name for one. `None` unless both schemas have it.
+    pub fn has_same_type(&self, other: &Self, full_name: &str) -> Option<bool> {
+        Some(equality::same(
+            self.named(full_name)?,
+            other.named(full_name)?,
+            equality::Sameness::Java,
+        ))
     }
 
     pub(crate) fn is_identical_apart_from_java_string(&self, other: &Self) -> bool {

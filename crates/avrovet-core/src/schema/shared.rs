@@ -111,7 +111,7 @@ impl std::fmt::Debug for SharedTypes {
 }
 
 /// Whether the file is named after the type, or has its name behind `name` or a keyword of IDL.
-fn seems_to_define(source: &Source, short_name: &str) -> bool {
+pub(crate) fn seems_to_define(source: &Source, short_name: &str) -> bool {
     let file = source.name().rsplit(['/', ':']).next().unwrap_or_default();
     let stem = file.split('.').next().unwrap_or_default().replace(['-', '_'], "");
     let words = source

@@ -1,23 +1,19 @@
-//! What users have stored of earlier reports: the `message` and the `key` of an accepted break.
+//! What users have stored of earlier reports: the `key` of an accepted break.
 
-use avrovet_core::{Accepted, Listing, Mode, Report, Rule, Source, Subject};
+use avrovet_core::{Finding, Listing, Mode, Report, Rule, Source, Subject};
 use serde_json::Value;
 
 use crate::support::*;
 
-/// One finding for each phrase that a release has printed. Lines are added, and never changed.
+/// Findings as releases have printed them. Lines are added, and never changed.
 const RELEASED: &str = include_str!("released-findings.jsonl");
 
 #[test]
-fn released_messages_and_keys_still_match_their_findings() {
+fn released_keys_still_match_their_findings() {
     for line in RELEASED.lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let text = |key: &str| case[key].as_str().unwrap();
         let rule = Rule::find(text("rule")).unwrap();
-        let accepted = Accepted::by_key(text("key"), "Pinned")
-            .of_rule(rule)
-            .at_path(text("path"))
-            .saying(text("message"));
         let policy = policy(Mode::Full, |policy| policy.aliases = text("aliases").parse().unwrap());
         let mut history = avrovet_core::History::new();
         if let Some(old) = case["old"].as_str() {
@@ -26,11 +22,12 @@ fn released_messages_and_keys_still_match_their_findings() {
         let review = Subject::new("test", Source::new("new.avsc", text("new")))
             .check(&history, &policy)
             .unwrap();
-        let report = Report::accounting_for(vec![review], &Listing::default(), &[accepted]);
-        assert!(
-            report.findings().iter().all(|finding| finding.rule().id() != "stale-acceptance"),
-            "{line}"
-        );
+        let mut listing = Listing::default();
+        listing.advisory = true;
+        let is_pinned = |finding: &Finding| {
+            (finding.rule(), finding.path(), &*finding.key()) == (rule, text("path"), text("key"))
+        };
+        assert!(Report::new(vec![review], &listing).findings().iter().any(is_pinned), "{line}");
     }
 }
 

@@ -111,5 +111,10 @@ pub(crate) fn places(reviews: Vec<Review>) -> Vec<String> {
 
 /// A test's own thread has less stack than the library asks for.
 pub(crate) fn with_stack(test: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(8 << 20).spawn(test).unwrap().join().unwrap();
+    std::thread::Builder::new()
+        .stack_size(if cfg!(debug_assertions) { 32 << 20 } else { 8 << 20 })
+        .spawn(test)
+        .unwrap()
+        .join()
+        .unwrap();
 }

@@ -5,18 +5,20 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Context, Result, bail};
 use avrovet_core::{Decoder, Scan, Tally};
+use avrovet_subjects::display_name;
 
-use crate::files::{STDIN, display_name};
-use crate::{Event, Project};
+use crate::disk::STDIN;
+use crate::error::{Error, Result};
+use crate::options::Event;
+use crate::project::Project;
 
 /// Progress is told once for so many bytes.
 const PROGRESS_BYTES: u64 = 4 << 20;
 
 pub(super) fn scan(project: &Project, scan: &Scan, paths: &[PathBuf]) -> Result<Tally> {
     if paths.is_empty() {
-        bail!("no file or folder of data is named");
+        return Err(Error::NoData);
     }
     let mut files = find(project, paths)?;
     files.sort_by_cached_key(|path| display_name(path));
@@ -43,8 +45,8 @@ fn find(project: &Project, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     let mut others = Vec::new();
     for path in paths {
-        let cannot_read = || format!("cannot read {}", display_name(path));
-        if path == Path::new(STDIN) || !path.metadata().with_context(cannot_read)?.is_dir() {
+        let cannot_read = |cause| avrovet_subjects::Error::unreadable(display_name(path), cause);
+        if path == Path::new(STDIN) || !path.metadata().map_err(cannot_read)?.is_dir() {
             // A shell's `lake/*` names the markers too.
             let is_marker = Scan::passes_over(&name_of(path))
                 && start_of(path).is_some_and(|start| !Decoder::is_container(&start));
@@ -59,7 +61,7 @@ fn find(project: &Project, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
                 files.extend((!Scan::passes_over(&name_of(unreadable))).then(|| unreadable.into()));
                 continue;
             }
-            let entry = entry.with_context(cannot_read)?;
+            let entry = entry.map_err(io::Error::other).map_err(cannot_read)?;
             if entry.file_type().is_some_and(|kind| kind.is_file()) {
                 if is_data(entry.path()) { &mut files } else { &mut others }
                     .push(entry.into_path());
@@ -71,15 +73,14 @@ fn find(project: &Project, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let example = others.first().map(|other| display_name(other));
     if files.is_empty() {
         let names: Vec<String> = paths.iter().map(|path| display_name(path)).collect();
-        let found = example.map_or(String::new(), |other| format!(", only others such as {other}"));
-        bail!("there is no container file in {}{found}", names.join(", "));
+        return Err(Error::NoContainer { paths: names.join(", "), other: example });
     }
     if let Some(other) = example {
         let text = format!(
             "files that are no Avro containers were left out: {}, such as {other}",
             others.len()
         );
-        project.tell(Event::Note { text, hint: None });
+        project.note(text);
     }
     Ok(files)
 }

@@ -5,12 +5,14 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use anyhow::Result;
 use avrovet_core::{Framing, Place, Scan, Tally};
 use avrovet_registry::{Access, Registry};
+use avrovet_subjects::Files;
 
-use crate::error::{Error, Hint, advised};
-use crate::{Event, Project};
+use crate::disk::{self, Disk};
+use crate::error::Error;
+use crate::options::Event;
+use crate::project::Project;
 
 /// A topic, how to reach it, and how much of it to read. Start from [`Topic::new`].
 ///
@@ -51,8 +53,6 @@ pub struct Record<'a> {
     pub headers: &'a [(&'a str, &'a [u8])],
 }
 
-pub(super) type Take<'a> = &'a mut dyn FnMut(Record<'_>) -> ControlFlow<()>;
-
 impl Topic {
     /// For all of the topic.
     pub fn new(name: impl Into<String>) -> Self {
@@ -79,32 +79,42 @@ impl Topic {
         listener: &dyn Fn(Event),
         mut take: impl FnMut(Record<'_>) -> ControlFlow<()>,
     ) -> Result<String, Error> {
-        self.read_records(listener, &mut take).map_err(Error::from_chain)
-    }
-
-    #[cfg(feature = "kafka")]
-    fn read_records(&self, listener: &dyn Fn(Event), take: Take<'_>) -> Result<String> {
-        super::kafka::read(self, listener, take)
-    }
-
-    #[cfg(not(feature = "kafka"))]
-    fn read_records(&self, _: &dyn Fn(Event), _: Take<'_>) -> Result<String> {
-        self.check_build().map(|()| String::new())
-    }
-
-    pub(crate) fn check_build(&self) -> Result<()> {
-        if cfg!(feature = "kafka") {
-            return Ok(());
-        }
-        let message =
-            format!("this build has no Kafka client, so it cannot read the topic `{}`", self.name);
-        Err(advised(message, Hint::BuildWithKafka))
+        avrovet_kafka::check_build(&self.name)?;
+        let properties = |path: &PathBuf| {
+            let file = Disk::new([path], false).require(&disk::absolute(path))?;
+            Ok::<_, Error>((file.name.clone(), file.raw.into_text(&file.name)?))
+        };
+        let Self { name, brokers, last, from, timeout, .. } = self.clone();
+        let topic = avrovet_kafka::Topic {
+            name,
+            brokers,
+            properties: self.config.as_ref().map(properties).transpose()?,
+            last,
+            from,
+            timeout,
+        };
+        let mut take =
+            |avrovet_kafka::Record { partition, offset, value, headers }: avrovet_kafka::Record<
+                '_,
+            >| {
+                take(Record { place: Place::Topic { partition, offset }, value, headers })
+            };
+        Ok(avrovet_kafka::read(
+            &topic,
+            &|done, total| listener(Event::Scanned { done, total }),
+            &mut take,
+        )?)
     }
 
     /// `subject` selects the context in which ids are looked up.
-    pub(super) fn scan(&self, project: &Project, scan: &Scan, subject: &str) -> Result<Tally> {
+    pub(super) fn scan(
+        &self,
+        project: &Project,
+        scan: &Scan,
+        subject: &str,
+    ) -> Result<Tally, Error> {
         let registry = self.registry.as_ref().map(Registry::new).transpose()?;
-        let failure: RefCell<Option<anyhow::Error>> = RefCell::new(None);
+        let failure: RefCell<Option<Error>> = RefCell::new(None);
         let mut messages = scan.messages().framing(self.framing);
         if let Some(path) = &self.writer {
             messages = messages.writer(&project.schema(path)?);
@@ -122,9 +132,9 @@ impl Topic {
                 })
             });
         } else if self.writer.is_none() {
-            return Err(advised("a message does not carry its schema", Hint::GiveWriters));
+            return Err(Error::NoWriters);
         }
-        let covered = self.read_records(&|event| project.tell(event), &mut |record| {
+        let covered = self.read(&|event| project.tell(event), |record| {
             if let Err(error) = messages.add(&record.place, record.value, record.headers) {
                 failure.replace(Some(error.at(record.place).into()));
             }

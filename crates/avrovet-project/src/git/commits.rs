@@ -1,113 +1,134 @@
-//! From the names that users give revisions to commits, and what to run where one is missing.
+//! The first-parent commits of a branch as released snapshots.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use avrovet_git::{Listing, Repository, Rewind};
+use avrovet_subjects::{Files, Need, Past, Stamp, Step, Unlisted, display_name};
 
-use super::process::Git;
-use crate::files;
+use super::tree::{Tree, label_of};
+use crate::error::{Error, Result, of_source};
+use crate::request::Revisions;
 
-impl Git {
-    pub(super) fn is_shallow(&self) -> bool {
-        self.line(["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true")
-    }
+pub(crate) struct Commits {
+    pub(crate) tree: Tree,
+    /// `None` before the first commit.
+    newest: Option<String>,
+    cut: Option<String>,
+    /// The step to the newest, until that is taken.
+    first: Option<Step>,
+    /// Started when an older commit is first asked for.
+    rewind: Option<Rewind>,
+}
 
-    pub(super) fn is_ancestor(&self, older: &str, newer: &str) -> bool {
-        self.line(["merge-base", "--is-ancestor", older, newer]).is_ok()
-    }
-
-    pub(super) fn find(&self, revision: &str) -> Option<String> {
-        self.line([
-            "rev-parse",
-            "--verify",
-            "--quiet",
-            "--end-of-options",
-            &format!("{revision}^{{commit}}"),
-        ])
-        .ok()
-    }
-
-    /// A clone made for CI has `origin/main` but no `main`, and the one is meant by the other.
-    pub(super) fn commit(&self, revision: &str) -> Result<String> {
-        let remote = || self.find(&format!("{}/{revision}", self.remote_and_branch(revision).0));
-        self.find(revision)
-            .or_else(|| if revision.starts_with("HEAD") { None } else { remote() })
-            .ok_or_else(|| {
-                anyhow!("git knows no revision `{revision}` here; {}", self.remedy(revision))
-            })
-    }
-
-    /// `None` before the first commit, for which a hook runs too.
-    pub(super) fn merge_base(&self, revision: &str) -> Result<Option<String>> {
-        if revision == "HEAD" && self.find("HEAD").is_none() {
-            return Ok(None);
-        }
-        let theirs = self.commit(revision)?;
-        let ours = self.commit("HEAD")?;
-        self.line(["merge-base", &theirs, &ours]).map(Some).map_err(|_| {
-            if self.is_shallow() {
-                anyhow!("this shallow clone lacks the commit that `{revision}` and HEAD have in common; {}", self.deepening())
-            } else {
-                anyhow!("`{revision}` and HEAD have no commit in common; name the branch that this one is released from")
-            }
-        })
-    }
-
-    /// How to get the rest of a shallow clone.
-    pub(super) fn deepening(&self) -> String {
-        self.fetching(&self.remote_and_branch("").0)
-    }
-
-    fn remedy(&self, revision: &str) -> String {
-        if self.find("HEAD").is_none() {
-            return "there is no commit yet; make one with `git commit`".into();
-        }
-        let (remote, rest) = self.remote_and_branch(revision);
-        let name = rest.split(['~', '^']).next().unwrap_or_default();
-        let is_plain = name.starts_with(char::is_alphanumeric)
-            && name
-                .chars()
-                .all(|character| character.is_alphanumeric() || "/._-".contains(character));
-        let is_id = name.len() >= 7 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let wanted = match name {
-            _ if is_id && name.len() >= 40 => format!(" {name}"),
-            // A server takes no short id, so every branch is searched for it.
-            _ if is_id => format!(" '+refs/heads/*:refs/remotes/{remote}/*'"),
-            _ if !is_plain
-                || name == "HEAD"
-                || self.find(revision.split(['~', '^']).next().unwrap_or_default()).is_some() =>
-            {
-                String::new()
-            }
-            _ if rest == revision && !self.is_shallow() => format!(" {name}:{name}"),
-            // This works for a tag as for a branch.
-            _ => format!(" {name}:refs/remotes/{remote}/{name}"),
-        };
-        format!("check the name, or {}", self.fetching(&format!("{remote}{wanted}")))
-    }
-
-    /// The remote that `revision` starts with, or else the usual one, and the rest of it.
-    fn remote_and_branch<'a>(&self, revision: &'a str) -> (String, &'a str) {
-        let remotes = self.line(["remote"]).unwrap_or_default();
-        for remote in remotes.lines() {
-            if let Some(branch) =
-                revision.strip_prefix(remote).and_then(|rest| rest.strip_prefix('/'))
-            {
-                return (remote.into(), branch);
-            }
-        }
-        let usual = remotes.lines().find(|remote| *remote == "origin").or(remotes.lines().next());
-        (usual.unwrap_or("origin").into(), revision)
-    }
-
-    fn fetching(&self, what: &str) -> String {
-        let unshallow = if self.is_shallow() { " --unshallow" } else { "" };
-        let is_here = files::absolute(Path::new(".")).starts_with(&self.root);
-        let place = if is_here {
-            String::new()
+impl Commits {
+    pub(crate) fn new(repository: &Arc<Repository>, revisions: &Revisions) -> Result<Self> {
+        let revision = &revisions.revision;
+        let newest = if revisions.takes_merge_base {
+            repository.merge_base(revision)?
         } else {
-            format!(" in {}", files::relative(&self.root).display())
+            Some(repository.commit(revision)?)
         };
-        format!("run `git fetch{unshallow} {what}`{place}")
+        let tree = Tree::at(repository, newest.as_deref())?;
+        let first = Step {
+            stamp: Stamp { label: tree.label.clone(), date: None },
+            undone: None,
+            unlisted: Vec::new(),
+        };
+        let cut = revisions.since.as_ref().map(|since| repository.commit(since)).transpose()?;
+        Ok(Self { tree, newest, cut, first: Some(first), rewind: None })
+    }
+
+    /// Takes in the submodules that the newest commit or the proposal cannot list.
+    pub(crate) fn note_submodules(&mut self, proposal: &Listing) {
+        let released = &self.tree.listing;
+        let at_release = format!("at {}", self.tree.label);
+        let only_now =
+            proposal.unlisted().filter(|key| released.unlisted().all(|other| other != *key));
+        let unlisted = released
+            .unlisted()
+            .map(|key| (key, &*at_release))
+            .chain(only_now.map(|key| (key, "now")));
+        let unlisted = unlisted.map(|(key, when)| Unlisted {
+            has_changed: !released.has_same_submodule(proposal, key),
+            is_removed: !proposal.has_submodule(key) && !self.tree.path(key).exists(),
+            ..self.unlisted(key, when)
+        });
+        let unlisted = unlisted.collect();
+        if let Some(first) = &mut self.first {
+            first.unlisted = unlisted;
+        }
+    }
+
+    fn unlisted(&self, key: &Path, when: &str) -> Unlisted {
+        let error =
+            of_source(avrovet_git::Error::UnlistedSubmodule(display_name(key), when.into()));
+        Unlisted { folder: self.tree.path(key), has_changed: true, is_removed: false, error }
+    }
+
+    fn undo(&mut self, is_wanted: &dyn Fn(&Path) -> bool) -> Result<Option<Step>> {
+        let Some(newest) = &self.newest else { return Ok(None) };
+        let rewind = match &mut self.rewind {
+            Some(rewind) => rewind,
+            unstarted => {
+                unstarted.insert(Rewind::new(&self.tree.repository, newest, self.cut.as_deref())?)
+            }
+        };
+        let root = self.tree.repository.root();
+        let Some(undone) =
+            rewind.undo(&mut self.tree.listing, &|key| is_wanted(&root.join(key)))?
+        else {
+            return Ok(None);
+        };
+        let commit = Stamp { label: label_of(&undone.commit), date: undone.date };
+        let parent = undone.parent.map(|(id, date)| Stamp { label: label_of(&id), date });
+        let stamp = parent.or_else(|| self.cut()).unwrap_or_default();
+        self.tree.label.clone_from(&stamp.label);
+        let changed: Vec<PathBuf> = undone.changed.iter().map(|key| self.tree.path(key)).collect();
+        let unlisted = undone
+            .unlisted
+            .iter()
+            .map(|key| self.unlisted(key, &format!("before {}", commit.label)))
+            .collect();
+        Ok(Some(Step { stamp, undone: Some((commit, changed)), unlisted }))
+    }
+}
+
+impl Past for Commits {
+    fn step_back(
+        &mut self,
+        is_wanted: &dyn Fn(&Path) -> bool,
+    ) -> avrovet_subjects::Result<Option<Step>> {
+        self.first
+            .take()
+            .map_or_else(|| self.undo(is_wanted).map_err(of_source), |first| Ok(Some(first)))
+    }
+
+    fn files(&self) -> &dyn Files {
+        &self.tree
+    }
+
+    fn has_commits(&self) -> bool {
+        true
+    }
+
+    fn cut(&self) -> Option<Stamp> {
+        self.cut
+            .as_ref()
+            .map(|cut| Stamp { label: label_of(cut), date: self.tree.repository.date(cut) })
+    }
+
+    fn confirm_whole(&self, need: Need<'_>) -> avrovet_subjects::Result<()> {
+        let missing = self
+            .newest
+            .as_ref()
+            .and_then(|newest| self.tree.repository.missing_history(newest, self.cut.as_deref()));
+        match (missing, need) {
+            (None, _) => Ok(()),
+            (Some(remedy), Need::AllVersions) => Err(of_source(Error::ShallowHistory(remedy))),
+            (Some(remedy), Need::ProofOfNew(subject)) => {
+                Err(of_source(Error::ShallowForNew { subject: subject.into(), remedy }))
+            }
+        }
     }
 }

@@ -2,13 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
 use avrovet_core::TypeMention;
-
-use crate::Project;
-use crate::files::{self, File, Files, SchemaFile};
+use avrovet_subjects::SchemaFile;
 
 /// Whether other files take types from a file. The nearest that define a name count.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +20,7 @@ pub(super) enum Standing {
 
 pub(super) struct Entry {
     pub(super) standing: Standing,
-    pub(super) file: SchemaFile,
+    pub(super) file: Arc<SchemaFile>,
     pub(super) mentions: Vec<TypeMention>,
     /// While the text is half typed, those of the last one that could be read.
     pub(super) defined: Vec<String>,
@@ -33,39 +30,18 @@ pub(super) struct Entry {
     pub(super) imports: Vec<PathBuf>,
 }
 
-/// Notes which files are asked for.
-struct Noting<'a> {
-    files: &'a dyn Files,
-    asked: Mutex<Vec<PathBuf>>,
-}
-
-impl Files for Noting<'_> {
-    fn read(&self, path: &Path) -> Result<Option<File>> {
-        self.asked.lock().unwrap_or_else(PoisonError::into_inner).push(files::absolute(path));
-        self.files.read(path)
-    }
-}
-
 impl Entry {
-    /// `path` is absolute.
-    pub(super) fn read(project: &Project, path: &Path, standing: Standing) -> Result<Self> {
-        let noting = Noting { files: &*project.files, asked: Mutex::default() };
-        let version_of = |path: &Path| project.config.version_of(path);
-        let file =
-            SchemaFile::read(&noting, path, path.into(), &project.import_folders, version_of)?
-                .with_context(|| files::no_such_file(path))?;
-        let mut imports = noting.asked.into_inner().unwrap_or_else(PoisonError::into_inner);
-        imports.retain(|import| import != path);
-        let missing = file.declarations.missing_names();
+    pub(super) fn new(file: Arc<SchemaFile>, standing: Standing) -> Self {
+        let missing = file.declarations().missing_names();
         let short_names = missing.iter().map(|name| short_name(name).to_owned());
-        Ok(Self {
+        Self {
             standing,
-            mentions: file.declarations.mentions(),
-            defined: file.declarations.defined_names(),
+            mentions: file.declarations().mentions(),
+            defined: file.declarations().defined_names(),
             wanted: short_names.chain(missing.iter().cloned()).collect(),
-            imports,
+            imports: file.parts().to_vec(),
             file,
-        })
+        }
     }
 }
 
@@ -86,7 +62,7 @@ pub(super) struct Index {
 
 impl Index {
     pub(super) fn insert(&mut self, path: &Path, mut entry: Entry) {
-        if let Some(old) = self.remove(path).filter(|_| entry.file.declarations.is_unreadable()) {
+        if let Some(old) = self.remove(path).filter(|_| entry.file.declarations().is_unreadable()) {
             entry.defined = old.defined;
         }
         for name in entry.defined.iter().filter(|_| entry.standing != Standing::Stranger) {
@@ -126,6 +102,17 @@ impl Index {
         let standing = |path: &PathBuf| self.entries.get(path).map(|entry| entry.standing);
         let nearest = all().filter_map(standing).min();
         all().filter(move |path| standing(path) == nearest)
+    }
+
+    /// The other files that define a name which this one does.
+    pub(super) fn with_copies(&self, path: &Path) -> BTreeSet<PathBuf> {
+        let names = self.entries.get(path).into_iter().flat_map(|entry| &entry.defined);
+        names
+            .filter_map(|name| self.definers.get(name))
+            .flatten()
+            .filter(|other| *other != path)
+            .cloned()
+            .collect()
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &String> {

@@ -6,15 +6,19 @@ mod navigation;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
-use anyhow::Result;
 use avrovet_core::Review;
+use avrovet_subjects::{Area, ConfigFile, Kind, Role, SETTINGS_FILE, Scope};
 use rayon::prelude::*;
 
 pub use diagnosis::Diagnosis;
 
-use crate::{ConfigFile, Options, Project, config, files};
+use crate::disk;
+use crate::error::Result;
+use crate::options::Options;
+use crate::project::Project;
 use index::{Entry, Index, Standing};
 
 /// The schemas under one folder, as an editor has them. All paths are absolute.
@@ -25,15 +29,16 @@ pub struct Workspace {
     root: PathBuf,
     /// `None` for the default branch.
     baseline: Option<String>,
-    options: Options,
     project: Project,
+    /// What each file is to the project. `None` only if nothing can be read at all.
+    scope: Option<Scope>,
     /// Why the settings are not in use.
     settings_fault: Option<String>,
-    /// The schema files that a search of the disk finds, under the root and in its repository.
+    /// The files that a search of the disk finds: under the root, in its repository and among the refs.
     listed: BTreeSet<PathBuf>,
     index: Index,
     /// By file, a review of each subject that holds its history, or why there is none.
-    released: HashMap<PathBuf, Result<Vec<Review>, String>>,
+    released: HashMap<PathBuf, std::result::Result<Vec<Review>, String>>,
     stamps: Vec<Option<SystemTime>>,
 }
 
@@ -41,9 +46,9 @@ impl Workspace {
     /// The folder whose workspace a file belongs to: that of its settings, or else of its
     /// repository, or else its own.
     pub fn root_of(path: &Path) -> PathBuf {
-        let settings = config::nearest_above(path);
+        let settings = nearest_settings(path);
         let folder =
-            settings.as_deref().and_then(Path::parent).or_else(|| files::repository_root(path));
+            settings.as_deref().and_then(Path::parent).or_else(|| disk::repository_root(path));
         folder.or(path.parent()).unwrap_or(path).into()
     }
 
@@ -53,8 +58,8 @@ impl Workspace {
         let mut workspace = Self {
             root: root.into(),
             baseline,
-            options: Options::default(),
-            project: Project::bare(Options::default()),
+            project: Project { options: Options::default() },
+            scope: None,
             settings_fault: None,
             listed: BTreeSet::new(),
             index: Index::default(),
@@ -68,18 +73,20 @@ impl Workspace {
     /// Reads everything again. Unsaved texts are kept.
     pub fn reload(&mut self) {
         self.stamps = self.current_stamps();
-        self.options.config =
-            config::nearest_above(&self.root).map_or(ConfigFile::None, ConfigFile::At);
-        let project = Project::with_options(self.options.clone());
-        self.settings_fault = project
-            .as_ref()
+        self.project.options.config = ConfigFile::Nearest;
+        self.settings_fault = self
+            .new_scope()
             .err()
-            .map(|error| format!("the project's settings are not in use: {error:#}"));
-        self.project = project.unwrap_or_else(|_| Project::bare(self.options.clone()));
-        self.listed = self.list();
-        let refs = self.project.ref_files().iter().map(|file| &file.path);
-        let unsaved = self.options.unsaved.keys().filter(|path| !config::is_settings_file(path));
-        let paths: BTreeSet<&PathBuf> = self.listed.iter().chain(refs).chain(unsaved).collect();
+            .map(|error| format!("the project's settings are not in use: {error}"));
+        if self.settings_fault.is_some() {
+            self.project.options.config = ConfigFile::None;
+        }
+        self.scope = self.new_scope().ok();
+        self.list();
+        let unsaved =
+            self.project.options.unsaved.keys().filter(|path| !path.ends_with(SETTINGS_FILE));
+        let is_read = |path: &&PathBuf| !matches!(self.role(path), Role::None | Role::LeftOut(_));
+        let paths: BTreeSet<&PathBuf> = self.listed.iter().filter(is_read).chain(unsaved).collect();
         let read = |path: &PathBuf| Some((self.read(path).ok()?, path.clone()));
         let entries: Vec<_> = paths.into_par_iter().filter_map(read).collect();
         self.index = Index::default();
@@ -89,30 +96,58 @@ impl Workspace {
         self.released.clear();
     }
 
-    fn list(&self) -> BTreeSet<PathBuf> {
-        let top = files::repository_root(&self.root).filter(|top| *top != self.root);
-        // Each on its own, since the repository may ignore the root, or be unreadable elsewhere.
-        let find = |folder: &Path| {
-            files::find(&[folder.into()], &[], |path| self.project.config.selects(path))
-        };
-        let found = top.into_iter().chain([&*self.root]).filter_map(|folder| find(folder).ok());
-        found.flatten().map(|(path, _)| path).collect()
+    /// With the unsaved texts as they are now.
+    fn new_scope(&self) -> Result<Scope> {
+        let top = disk::repository_root(&self.root).unwrap_or(&self.root).to_path_buf();
+        let view = self.project.view([&top]);
+        let files = view.files();
+        // The editor's own folder is nothing to the project.
+        let settings = avrovet_subjects::Settings::new(
+            Arc::clone(&files),
+            &self.project.options.config,
+            &self.root,
+        )?;
+        Ok(Scope::new(
+            files,
+            Arc::new(settings),
+            view.search(vec![self.root.clone()], Area::Folders(vec![top.clone()])),
+        )?)
     }
 
-    fn is_ref(&self, path: &Path) -> bool {
-        self.project.ref_files().iter().any(|file| file.path == path)
+    fn list(&mut self) {
+        let Some(scope) = &self.scope else { return };
+        let top = disk::repository_root(&self.root).filter(|top| *top != self.root);
+        // Each on its own, since the repository may ignore the root, or be unreadable elsewhere.
+        let folders =
+            top.into_iter().chain([&*self.root]).chain(scope.refs().iter().map(PathBuf::as_path));
+        let files = scope.files();
+        let at = |path: &Path| {
+            if files.kind(path) == Kind::File {
+                vec![path.into()]
+            } else {
+                files.list(path).unwrap_or_default()
+            }
+        };
+        self.listed = folders.flat_map(at).collect();
+    }
+
+    fn role(&self, path: &Path) -> Role {
+        self.scope.as_ref().and_then(|scope| scope.role(path).ok()).unwrap_or(Role::None)
     }
 
     fn read(&self, path: &Path) -> Result<Entry> {
-        let is_schema =
-            self.listed.contains(path) || (!path.exists() && self.project.config.selects(path));
-        let standing = match (is_schema, path.starts_with(&self.root)) {
-            (true, true) => Standing::Member,
-            _ if self.is_ref(path) => Standing::Member,
-            (true, false) => Standing::Neighbour,
-            (false, _) => Standing::Stranger,
+        let standing = match self.role(path) {
+            Role::Ref(_) => Standing::Member,
+            _ if !self.listed.contains(path) && path.exists() => Standing::Stranger,
+            Role::Asked => Standing::Member,
+            Role::Neighbour => Standing::Neighbour,
+            Role::LeftOut(_) | Role::None => Standing::Stranger,
         };
-        Entry::read(&self.project, path, standing)
+        let file = self.scope.as_ref().map(|scope| scope.read(path)).transpose()?.flatten();
+        let file = file.ok_or_else(|| {
+            avrovet_subjects::Error::NoSuchFile(avrovet_subjects::display_name(path))
+        })?;
+        Ok(Entry::new(file, standing))
     }
 
     /// Reloads if the settings have changed on the disk, or git has moved to another commit.
@@ -126,9 +161,9 @@ impl Workspace {
     }
 
     fn current_stamps(&self) -> Vec<Option<SystemTime>> {
-        let git = files::repository_root(&self.root).unwrap_or(&self.root).join(".git");
+        let git = disk::repository_root(&self.root).unwrap_or(&self.root).join(".git");
         let paths = ["HEAD", "logs/HEAD", "FETCH_HEAD"].map(|name| git.join(name));
-        let paths = paths.into_iter().chain(config::nearest_above(&self.root));
+        let paths = paths.into_iter().chain(nearest_settings(&self.root));
         paths.map(|path| path.metadata().and_then(|metadata| metadata.modified()).ok()).collect()
     }
 
@@ -136,17 +171,23 @@ impl Workspace {
     /// whose diagnosis may have changed.
     pub fn edit(&mut self, path: &Path, text: Option<String>) -> BTreeSet<PathBuf> {
         match text {
-            Some(text) => self.options.unsaved.insert(path.into(), text),
-            None => self.options.unsaved.remove(path),
+            Some(text) => self.project.options.unsaved.insert(path.into(), text),
+            None => self.project.options.unsaved.remove(path),
         };
-        if config::is_settings_file(path) {
+        if path.ends_with(SETTINGS_FILE) {
             self.reload();
-            return self.options.unsaved.keys().cloned().collect();
+            return self.project.options.unsaved.keys().cloned().collect();
         }
-        self.project.set_unsaved(self.options.unsaved.clone());
+        if let Some(scope) = &mut self.scope {
+            scope.set_files(
+                self.project
+                    .view([&disk::repository_root(&self.root).unwrap_or(&self.root).to_path_buf()])
+                    .files(),
+            );
+        }
         if !self.index.entries.contains_key(path) {
             // It may have been made since the search.
-            self.listed = self.list();
+            self.list();
         }
         let mut dependents = self.index.dependents(path);
         for path in [path.to_path_buf()].into_iter().chain(self.index.importers(path)) {
@@ -156,18 +197,30 @@ impl Workspace {
             }
         }
         dependents.extend(self.index.dependents(path));
+        // Their reviews hold this file's copy of the type.
+        for other in self.index.with_copies(path) {
+            dependents.extend(self.released.remove(&other).map(|_| other));
+        }
         dependents
     }
 
     /// The text that positions in a file's findings and mentions refer to.
     pub fn text(&self, path: &Path) -> Option<&str> {
-        Some(self.index.entries.get(path)?.file.declarations.file().text())
+        Some(self.index.entries.get(path)?.file.declarations().file().text())
     }
 
     /// The file that a finding's location names.
     pub fn path_of(file: &str) -> PathBuf {
-        files::absolute(Path::new(file))
+        disk::absolute(Path::new(file))
     }
+}
+
+/// Within the repository, if there is one.
+fn nearest_settings(start: &Path) -> Option<PathBuf> {
+    let top = disk::repository_root(start);
+    let within =
+        start.ancestors().take_while(|folder| top.is_none_or(|top| folder.starts_with(top)));
+    within.map(|folder| folder.join(SETTINGS_FILE)).find(|path| path.is_file())
 }
 
 impl std::fmt::Debug for Workspace {

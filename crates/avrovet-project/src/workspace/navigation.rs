@@ -67,19 +67,23 @@ impl Workspace {
 
     /// The full names of the types that this file can use. IDL sees only its own and those that it imports.
     pub fn type_names(&self, path: &Path) -> Vec<&str> {
-        let mut names: Vec<&str> =
-            match self.index.entries.get(path).filter(|_| crate::files::is_idl_or_protocol(path)) {
-                Some(entry) => {
-                    let imported =
-                        entry.imports.iter().filter_map(|import| self.index.entries.get(import));
-                    imported
-                        .chain([entry])
-                        .flat_map(|entry| &entry.defined)
-                        .map(String::as_str)
-                        .collect()
-                }
-                None => self.index.names().map(String::as_str).collect(),
-            };
+        let mut names: Vec<&str> = match self
+            .index
+            .entries
+            .get(path)
+            .filter(|_| avrovet_subjects::is_idl_or_protocol(path))
+        {
+            Some(entry) => {
+                let imported =
+                    entry.imports.iter().filter_map(|import| self.index.entries.get(import));
+                imported
+                    .chain([entry])
+                    .flat_map(|entry| &entry.defined)
+                    .map(String::as_str)
+                    .collect()
+            }
+            None => self.index.names().map(String::as_str).collect(),
+        };
         names.sort_unstable();
         names.dedup();
         names

@@ -20,6 +20,9 @@ pub(crate) struct Audit {
     /// Leave out versions that were replaced before REV
     #[arg(long, value_name = "REV", requires = "git")]
     pub(crate) since: Option<String>,
+    /// A file or folder with the released copies of shared types that the past does not hold; repeatable
+    #[arg(long = "old-ref", value_name = "PATH", conflicts_with = "registry")]
+    pub(crate) old_refs: Vec<PathBuf>,
     /// Only the subjects that match, such as 'orders-*'; repeatable
     #[arg(long = "subject", value_name = "GLOB", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub(crate) subjects: Vec<String>,

@@ -196,7 +196,7 @@ pub(crate) struct ProjectFlags {
     /// The one type to take from an IDL or protocol file
     #[arg(long = "type", value_name = "NAME")]
     pub(crate) type_name: Option<String>,
-    /// The settings file [default: the nearest avrovet.toml]
+    /// The settings file [default: for each schema, the nearest avrovet.toml]
     #[arg(long, value_name = "FILE")]
     pub(crate) config: Option<PathBuf>,
     /// Read no settings file
@@ -264,16 +264,14 @@ pub(crate) struct Check {
     /// Compare the working tree with the merge base of REV and HEAD
     #[arg(long, value_name = "REV", help_heading = "Released versions")]
     pub(crate) git: Option<String>,
+    /// Take what is staged as the proposal, in place of the working tree [default in a pre-commit hook]
+    #[arg(long, requires = "git", help_heading = "Released versions")]
+    pub(crate) staged: bool,
     /// Compare with REV itself, as after a force push
     #[arg(long, requires = "git", help_heading = "Released versions")]
     pub(crate) no_merge_base: bool,
     /// A file or folder with the released copies of shared types, which released versions then use in place of --ref; repeatable
-    #[arg(
-        long = "old-ref",
-        value_name = "PATH",
-        conflicts_with = "git",
-        help_heading = "Released versions"
-    )]
+    #[arg(long = "old-ref", value_name = "PATH", help_heading = "Released versions")]
     pub(crate) old_refs: Vec<PathBuf>,
     /// A file or folder to leave out when folders are searched; repeatable
     #[arg(long, value_name = "PATH")]

@@ -141,9 +141,7 @@ impl<'a> Writers<'a> {
 
     fn decoder(&self) -> Result<Decoder<'_>> {
         let arguments = self.arguments;
-        let project = Project::open(
-            arguments.project.options(arguments.schema.as_ref().or(arguments.reader.as_ref())),
-        )?;
+        let project = Project::open(arguments.project.options())?;
         let mut decoder = Decoder::new()
             .style(arguments.json)
             .framing(arguments.framing)

@@ -9,8 +9,9 @@ use crate::output::{self, Status};
 use crate::wording;
 
 pub(super) fn diff(arguments: &Diff) -> Result<Status> {
-    let mut diff =
-        Project::open(arguments.options())?.diff(&arguments.request())?.worded(wording::of_core);
+    let mut diff = Project::open(arguments.project.options())?
+        .diff(&arguments.request())?
+        .worded(wording::of_core);
     if let Some(limit) = arguments.presentation.limit() {
         diff = diff.limit(limit);
     }

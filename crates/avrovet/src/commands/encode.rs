@@ -18,8 +18,7 @@ type Emit<'a> = &'a mut dyn FnMut(&[u8]) -> io::Result<()>;
 pub(super) fn encode(arguments: &Encode) -> Result<Status> {
     let output = arguments.output.as_deref();
     let packaging = arguments.binary.packaging(output)?;
-    let schema = Project::open(arguments.project.options(Some(&arguments.schema)))?
-        .schema(&arguments.schema)?;
+    let schema = Project::open(arguments.project.options())?.schema(&arguments.schema)?;
     let path = input_path(arguments.file.as_ref())?;
     let input = open_text(path)?;
     let encoder = Encoder::new(&schema).style(arguments.json).packaging(packaging);
@@ -32,7 +31,7 @@ pub(super) fn sample(arguments: &Sample) -> Result<Status> {
     let Sample { file, binary, .. } = arguments;
     let output = arguments.output.as_deref();
     let packaging = binary.asks_for_bytes().then(|| binary.packaging(output)).transpose()?;
-    let schema = Project::open(arguments.project.options(Some(file)))?.schema(file)?;
+    let schema = Project::open(arguments.project.options())?.schema(file)?;
     let mut sample = avrovet_core::Sample::new(&schema).seed(arguments.seed).cover(arguments.cover);
     if let Some(count) = arguments.count {
         sample = sample.count(count);

@@ -64,7 +64,7 @@ fn check(options: Options, request: &CheckRequest, format: Format) -> Result<Sta
 }
 
 fn log(arguments: &Log) -> Result<Status> {
-    let project = Project::open(arguments.project.options(arguments.file.as_ref()))?;
+    let project = Project::open(arguments.project.options())?;
     let log = project.log(&arguments.request())?.worded(crate::wording::of_core);
     let is_colored = arguments.format == Format::Text && output::is_colored();
     print(&if is_colored { log.render_colored() } else { log.render(arguments.format)? })

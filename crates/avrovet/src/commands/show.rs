@@ -12,7 +12,7 @@ use crate::wording;
 const NOT_AN_ID: &str = "A fingerprint is not the registry's schema id. It leaves out defaults, docs, aliases and logical types.";
 
 pub(super) fn fingerprint(arguments: &Fingerprint) -> Result<Status> {
-    let project = Project::open(arguments.project.options(Some(&arguments.file)))?;
+    let project = Project::open(arguments.project.options())?;
     let parsed = match arguments.target {
         Some(target) => project.schema_for(&arguments.file, target)?,
         None => Ok(project.schema(&arguments.file)?),
@@ -49,7 +49,7 @@ pub(super) fn fingerprint(arguments: &Fingerprint) -> Result<Status> {
 }
 
 pub(super) fn bundle(arguments: Bundle) -> Result<Status> {
-    let mut options = arguments.project.options(Some(&arguments.file));
+    let mut options = arguments.project.options();
     options.refs.extend(arguments.others);
     let schema = Project::open(options)?.schema(&arguments.file)?;
     output::print_verbatim(&(schema.bundle() + "\n"))?;

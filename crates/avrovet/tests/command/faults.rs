@@ -31,7 +31,7 @@ fn each_break_gets_its_finding() {
         (
             "two-versions",
             "check CASE/proposed --against CASE/released",
-            "medium released-name-reused",
+            "high released-name-reused",
         ),
         ("exact-names", &format!("{AGAINST} --aliases exact"), "high alias-policy"),
         (

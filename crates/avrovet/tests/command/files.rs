@@ -194,28 +194,28 @@ fn a_real_replacement_character_is_not_taken_for_the_bad_byte() {
 }
 
 #[test]
-fn every_route_and_format_says_when_both_sides_use_one_copy_of_a_shared_type() {
+fn one_copy_of_a_shared_type_on_both_sides_is_a_gap_until_it_is_vouched_for() {
     let schema = order(&[r#"{"name": "to", "type": "Address"}"#]);
     let project = Project::new();
     project
         .write("old/order.avsc", &schema)
         .write("new/order.avsc", &schema)
         .write("types/address.avsc", record("Address", &[ID]));
-    let note = "Both sides take types from types/address.avsc";
-    for format in ["text", "json", "markdown", "sarif", "junit", "github"] {
-        project
-            .run(&format!("check new --against old --ref types --format {format}"))
-            .prints(0, note);
+    for route in [
+        "new --against old",
+        "new/order.avsc --against old/order.avsc",
+        "new --history old/order.avsc",
+    ] {
+        let check = format!("check {route} --ref types");
+        assert_eq!(
+            rows(&project.json(&check)["findings"], "rule gap location/file"),
+            ["unseen-shared-type true types/address.avsc"]
+        );
+        project.run(&format!("{check} --old-ref types")).prints(0, "no findings");
     }
+    let note = "Both sides take types from types/address.avsc";
     project.run("diff old new --ref types").tells(0, note);
     project.run("diff old/order.avsc new/order.avsc --ref types").tells(0, note);
-    assert!(
-        !project
-            .run("check new --against old --ref types --old-ref types")
-            .exits(0)
-            .out
-            .contains(note)
-    );
 }
 
 #[cfg(unix)]

@@ -111,10 +111,13 @@ fn a_default_in_a_shared_type_is_a_guess_if_a_subject_that_uses_it_loses_a_field
 }
 
 #[test]
-fn moving_a_logical_type_is_a_guess_in_a_new_file_whose_type_is_released() {
+fn a_logical_type_is_not_moved_in_a_new_file_whose_type_is_released() {
     let schema = order(&[r#"{"name": "at", "type": "long", "logicalType": "timestamp-millis"}"#]);
     let project = Project::new();
     project.write("order.avsc", &schema).commit();
-    project.write("order-v2.avsc", &schema).run("fix --git main --write").tells(0, "It is a guess");
+    project
+        .write("order-v2.avsc", &schema)
+        .run("fix --git main --write --guesses")
+        .tells(0, "needs your decision");
     assert_eq!(project.read("order-v2.avsc"), schema.as_bytes());
 }

@@ -248,7 +248,7 @@ fn a_new_file_is_told_of_a_released_namesake_outside_the_paths_given() {
         .json("check order-v11.avsc --git main");
     let finding = &rows(&report["findings"], "severity message")[0];
     assert!(
-        finding.starts_with("medium `shop.Order` is already released as `order-v10`"),
+        finding.starts_with("high `shop.Order` is already released as `order-v10`"),
         "{finding}"
     );
 }
@@ -273,5 +273,5 @@ fn a_revision_with_an_illegal_name_counts_only_for_a_team_that_still_has_one() {
     project.write("order.avsc", order(&[ID])).commit();
     project
         .run("audit --git main")
-        .prints(0, "Skipped a revision that Java and the registry refuse");
+        .prints(0, "Java and the registry refuse it, so it was never released");
 }

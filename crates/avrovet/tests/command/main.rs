@@ -9,6 +9,7 @@ mod faults;
 mod files;
 mod fix;
 mod formats;
+mod generated;
 mod git;
 #[cfg(unix)]
 mod git_setups;

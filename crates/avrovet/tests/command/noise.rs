@@ -114,17 +114,24 @@ fn advice_about_a_released_type_stays_out_of_the_review_of_its_new_user() {
 }
 
 #[test]
-fn a_renamed_file_is_a_new_subject_unless_its_subject_keeps_its_name() {
+fn a_renamed_file_is_the_same_subject_unless_the_settings_name_it_otherwise() {
     let project = change(&[ID], &[NARROW_ID]);
     project.git("mv order.avsc purchase.avsc");
-    let report = project.run("check --git main --format json").exits(0).json();
+    let report = project.run("check --git main --format json").exits(1).json();
     assert_eq!(
         rows(&report["subjects"], "subject status moved_from"),
-        ["purchase new order.avsc", "order removed null"]
+        ["purchase changed order.avsc"]
+    );
+
+    let report =
+        project.write("avrovet.toml", "subject = \"{stem}-value\"").json("check --git main");
+    assert_eq!(
+        rows(&report["subjects"], "subject status moved_from"),
+        ["purchase-value new order.avsc", "order-value removed null"]
     );
     assert_eq!(
-        rows(&report["findings"], "rule subjects"),
-        ["schema-removed [order]", "released-name-reused [purchase]"]
+        rows(&report["findings"], "severity rule subjects"),
+        ["high released-name-reused [purchase-value]", "medium schema-removed [order-value]"]
     );
     project.run("check purchase.avsc --git main --subject orders-value").prints(1, "type-mismatch");
     project

@@ -81,12 +81,10 @@ fn editing_or_deleting_a_released_version_is_a_finding() {
     assert_eq!(findings(), ["high released-version-edited schemas/order-v2.avsc"]);
     project.git("rm --force schemas/order-v2.avsc");
     assert_eq!(findings(), ["medium released-version-edited schemas/order-v2.avsc"]);
-    let deletion = project.commit();
-    project.run("audit --git main").prints(
-        0,
-        &format!(
-            "version 2 of `order` was edited or deleted after its release, last in {deletion}"
-        ),
+    project.commit();
+    assert_eq!(
+        rows(&project.json("audit --git main")["subjects"][0]["history"], "version backward"),
+        ["2 pass"]
     );
 
     let newest = released();
@@ -155,5 +153,5 @@ fn a_pattern_that_cannot_work_is_said_to_be_so() {
         .run("check")
         .tells(2, "avrovet.toml:1:13: a pattern of versions needs");
     project.write("avrovet.toml", "versions = [\"schema/{subject}-v{version}.avsc\"]");
-    project.run("check --git main").prints(0, "the `versions` pattern");
+    project.run("check --git main").prints(1, "the `versions` pattern");
 }

@@ -32,7 +32,7 @@ export type Severity = "info" | "low" | "medium" | "high" | "critical";
 
 export type Status = "unchecked" | "pass" | "review" | "blocked";
 
-export type SubjectStatus = "new" | "changed" | "unchanged" | "removed" | "unread";
+export type SubjectStatus = "new" | "changed" | "unchanged" | "removed" | "unread" | "unchecked";
 
 export type Target = "portable" | "avro-1.11" | "avro-1.12" | "confluent-7" | "confluent-8";
 
@@ -128,7 +128,11 @@ value?: string,
  */
 summary?: string, };
 
-export type Finding = { rule: string, key: string, severity: Severity, direction: Direction | null, versions: Array<string>, subjects: Array<string>, readers?: Array<Reader>, path: string, location: Location, message: string, action: string, witness?: Witness, 
+export type Finding = { rule: string, key: string, severity: Severity, 
+/**
+ * Whether it says that something could not be checked.
+ */
+gap?: boolean, direction: Direction | null, versions: Array<string>, subjects: Array<string>, readers?: Array<Reader>, path: string, location: Location, message: string, action: string, witness?: Witness, 
 /**
  * Why there is no witness, where one would be expected.
  */
@@ -137,6 +141,30 @@ no_witness?: string, fix?: Patch, accepted?: Acceptance,
  * For a blocker, the entry of `avrovet.toml` that would accept it.
  */
 accept?: string, origin?: Origin, observed?: Observed, };
+
+export type LeftOut = { 
+/**
+ * What reports call it. A folder ends in `/`.
+ */
+what: string, 
+/**
+ * Why no break can hide in it.
+ */
+why: string, };
+
+export type Coverage = { 
+/**
+ * How many subjects were judged.
+ */
+judged: number, 
+/**
+ * The files, subjects and versions that were not, each with its reason.
+ */
+left_out: Array<LeftOut>, 
+/**
+ * How many findings say that something could not be checked, apart from accepted ones.
+ */
+gaps: number, };
 
 export type Damage = { 
 /**
@@ -275,7 +303,7 @@ export type Subject = { subject: string, file: string, verdict: Verdict, target:
 
 export type Counts = { critical: number, high: number, medium: number, low: number, info: number, };
 
-export type Report = { format_version: number, verdict: Verdict, headline: string, counts: Counts, subjects: Array<Subject>, findings: Array<Finding>, unlisted: number, unchecked_fixes: number, note?: string, skipped?: Array<SkippedSubject>, };
+export type Report = { format_version: number, verdict: Verdict, headline: string, counts: Counts, coverage: Coverage, subjects: Array<Subject>, findings: Array<Finding>, unlisted: number, unchecked_fixes: number, note?: string, skipped?: Array<SkippedSubject>, };
 
 export type Side = { 
 /**

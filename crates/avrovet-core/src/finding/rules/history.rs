@@ -10,8 +10,11 @@ rules! { HISTORY_RULES:
     KEY_CHANGED = "key-changed", Medium, "The schema of a message key changes.",
         "Any change, even of a doc, gets a new id from the registry, and Confluent's serializers put that id into the key's bytes. The same key then goes to another partition, so order is lost, and compaction and joins no longer match it with its older records. A subject is a key if its name or its file's stem ends in `-key`.", None;
 
-    RELEASED_NAME_REUSED = "released-name-reused", Medium, "A new file has the type of a released one.",
-        "`order-v2.avsc` beside `order-v1.avsc` is a new subject, which the registry compares with nothing. If both are written to one topic, consumers meet both. The finding says what a check against the released file gives, and is low if that passes.", None;
+    RELEASED_NAME_REUSED = "released-name-reused", High, "A file defines anew a type that another subject has released.",
+        "`order-v2.avsc` beside `order-v1.avsc` is a new subject, which the registry compares with nothing. If both are written to one topic, consumers meet both. The finding says what a check against the released type gives, and is low if that passes.", None;
+
+    COPIES_DIFFER = "copies-differ", High, "A change makes two copies of one type differ.",
+        "Two files define the same full name. Maven and Gradle keep one generated class for both, so the code of one file gets the other's fields or symbols. Change each copy, or define the type in one file.", None;
 
     RELEASED_VERSION_EDITED = "released-version-edited", High,
     "The file of a released version is edited or deleted.",
@@ -21,11 +24,6 @@ rules! { HISTORY_RULES:
     MENDED = "mended", Low,
     "A break in the baseline file is gone.",
     "Write the baseline again, so that the break cannot come back unnoticed.",
-    None;
-
-    UNREAD_SUBJECT = "unread-subject", Critical,
-    "An audit could not read a subject.",
-    "Nothing is known of its history. The other subjects are still reported, and the exit status is 2.",
     None;
 
     UNDECODABLE_DATA = "undecodable-data", Critical,
@@ -39,7 +37,7 @@ rules! { HISTORY_RULES:
     None;
 
     UNMATCHED_PATTERN = "unmatched-pattern", Medium, "A pattern in `avrovet.toml` matches no schema.",
-        "The files that an `include` was meant for are not checked, and those that an `[[override]]` was meant for are checked under other settings. For an `exclude` the finding is low.", None;
+        "The files that an `include` was meant for are not checked, and those that an `[[override]]` was meant for are checked under other settings. For an `exclude` the finding is low. For `versions` it is a gap and blocks a check, since the versions that it was meant for are not compared.", None;
 
     STALE_ACCEPTANCE = "stale-acceptance", Low, "An accepted break matches no finding.",
         "The break has been released or undone. Remove the entry from `avrovet.toml`, so that it cannot excuse a later change.", None;

@@ -1,11 +1,13 @@
 //! Every rule: one id and one text, for `explain`, the page, SARIF and the manual.
 
+mod gaps;
 mod history;
 mod house;
 mod reading;
 mod resolution;
 mod schema;
 
+pub(crate) use gaps::*;
 pub(crate) use history::*;
 pub(crate) use house::*;
 pub(crate) use reading::*;
@@ -55,7 +57,7 @@ use rules;
 impl Rule {
     /// All rules, in the manual's order.
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        [SCHEMA_RULES, RESOLUTION_RULES, READING_RULES, HISTORY_RULES, HOUSE_RULES]
+        [SCHEMA_RULES, RESOLUTION_RULES, READING_RULES, HISTORY_RULES, GAP_RULES, HOUSE_RULES]
             .into_iter()
             .flatten()
             .copied()
@@ -101,7 +103,11 @@ impl Rule {
             &MISREAD_VALUE,
             &REGISTRY_DISAGREES,
         ];
-        self.severity < Severity::Critical && !predicts_harm.contains(&self)
+        self.severity < Severity::Critical && !predicts_harm.contains(&self) && !self.is_gap()
+    }
+
+    pub(crate) fn is_gap(&self) -> bool {
+        GAP_RULES.contains(&self)
     }
 
     /// The rule in one sentence.

@@ -95,7 +95,8 @@ fn the_mode_in_force_is_the_registrys_unless_one_is_given() {
     );
     registry
         .check("$-value", &order(&[ID, REQUIRED_NOTE]), "--mode BACKWARD")
-        .prints(0, "under BACKWARD_TRANSITIVE; this prediction is for BACKWARD");
+        .prints(0, "compatible, but the registry will still refuse")
+        .prints(0, "under BACKWARD_TRANSITIVE, and its answer is for that");
     registry
         .check("$-value", &order(&[ID, REQUIRED_NOTE]), "--mode BACKWARD --confirm")
         .prints(0, "compatible, but the registry will still refuse");

@@ -99,8 +99,11 @@ fn a_list_that_is_capped_and_cannot_be_paged_hides_no_version() {
         proposing().run(&format!("check order.avsc --registry {} {flags}", server.url))
     };
     check("")
-        .prints(0, "only with version 3")
-        .prints(0, "may not read whether `order` is READONLY");
+        .prints(1, "high[unknown-registry-setting]")
+        .prints(1, "may not read whether `order` is READONLY");
+    let report = check("--format json").json();
+    assert_eq!(rows(&report["subjects"][0]["history"], "version"), ["3"]);
+    check("--confirm").prints(0, "only with version 3");
     check("--mode FULL_TRANSITIVE").prints(1, "3 versions");
 }
 

@@ -1,0 +1,18 @@
+//! Judging: each subject gets its history and its policy, and all that a run has met gets an ending.
+
+mod given;
+mod history;
+mod ledger;
+mod log;
+mod outcome;
+mod relatives;
+mod run;
+mod snapshots;
+mod stored;
+mod tasks;
+mod terms;
+mod versioned;
+
+pub use outcome::Outcome;
+pub use run::{Baselines, Request, Run, read_baseline};
+pub use terms::{Job, Judge, Selection};
