@@ -10,9 +10,6 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
-        with:
-          # The check of the public API needs the released commit.
-          fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
   rust:

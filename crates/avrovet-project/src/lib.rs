@@ -51,3 +51,7 @@ pub use project::Project;
 pub use request::{CheckRequest, Data, Proposed, Released, Revisions};
 pub use saved::{SchemaCache, pull};
 pub use workspace::{Diagnosis, Workspace};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -65,7 +65,8 @@ static NAME_RULES: [&Rule; 9] = [
     &rules::LIKELY_RENAME,
     &rules::NAMESPACE_MOVE,
 ];
-static REGISTRY_RULES: [&Rule; 2] = [&rules::REGISTRY_REFUSES, &rules::REGISTRY_DISAGREES];
+static REGISTRY_RULES: [&Rule; 3] =
+    [&rules::REGISTRY_REFUSES, &rules::REGISTRY_DISAGREES, &rules::UNKNOWN_REGISTRY_SETTING];
 static LOGICAL_RULES: [&Rule; 8] = [
     &rules::BARE_DEFAULT,
     &rules::DECIMAL_CHANGED,
@@ -289,7 +290,9 @@ impl Review {
     }
 
     fn history_area(&self, Checked { history, .. }: &Checked) -> Area {
-        let is_gap = |finding: &Finding| finding.gap && finding.direction.is_none();
+        let is_gap = |finding: &Finding| {
+            finding.gap && finding.direction.is_none() && !REGISTRY_RULES.contains(&finding.rule)
+        };
         if self.findings().any(is_gap) {
             return self.judged("history", is_gap, String::new());
         }

@@ -71,8 +71,16 @@ impl Review {
                 });
             }
         }
+        let mut findings: Vec<Finding> = Vec::new();
         for gap in gaps {
-            self.add(gap.finding(&self.subject.name, || self.whole_schema()), Severity::High, None);
+            let finding = gap.finding(&self.subject.name, || self.whole_schema());
+            // One damaged file can be both the subject's past and a namesake of its type.
+            if findings.iter().all(|known| known.key != finding.key) {
+                findings.push(finding);
+            }
+        }
+        for finding in findings {
+            self.add(finding, Severity::High, None);
         }
     }
 

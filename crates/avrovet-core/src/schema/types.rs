@@ -1,4 +1,4 @@
-//! A type, as a reference into its schema that is cheap to copy.
+//! A type and a field, each as a reference into its schema that is cheap to copy.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

@@ -9,6 +9,7 @@ mod framing;
 mod history;
 mod idl;
 mod idl_fixes;
+mod imports;
 mod limits;
 mod meaning;
 mod messages;

@@ -59,9 +59,9 @@ fn finding(finding: &Finding) -> Value {
         "versions": finding.versions(), "subjects": finding.subjects(), "path": finding.path(),
         "location": location(finding.location()), "message": finding.message(), "action": finding.action(),
         "witness": witness, "no_witness": finding.no_witness(), "fix": fix, "accepted": accepted, "accept": finding.accept_entry(),
-        "readers": finding.readers(),
+        "readers": finding.readers(), "gap": finding.is_gap().then_some(true),
     });
-    without_nulls(all, &["readers", "witness", "no_witness", "fix", "accepted", "accept"])
+    without_nulls(all, &["readers", "gap", "witness", "no_witness", "fix", "accepted", "accept"])
 }
 
 fn subject(review: &Review) -> Value {
@@ -115,11 +115,13 @@ fn a_report_is_rebuilt_from_its_accessors() {
             .iter()
             .map(|&severity| (severity.as_str(), report.count(severity)))
             .collect();
+        let coverage = report.coverage();
         let rebuilt = json!({
             "format_version": 1, "verdict": report.verdict(), "headline": report.headline(), "counts": counts,
             "subjects": report.reviews().iter().map(subject).collect::<Value>(),
             "findings": report.findings().iter().map(finding).collect::<Value>(),
             "unlisted": report.unlisted(), "unchecked_fixes": report.unchecked_fixes(), "note": report.note(),
+            "coverage": {"judged": coverage.judged, "left_out": coverage.left_out, "gaps": coverage.gaps},
         });
         assert_eq!(rebuilt, serde_json::from_str::<Value>(&report.render(Format::Json)).unwrap());
         keys_seen += &rebuilt.to_string();

@@ -115,6 +115,7 @@ pub(super) fn damage(world: &World, files: &mut Files, rng: &mut Rng) -> Option<
 }
 
 pub(super) fn plant(world: &mut World, is_damaged: bool, rng: &mut Rng) -> (Planted, String) {
+    world.counter += 1;
     let mode = world.settings.mode;
     let file = rng.usize(..world.files.len());
     let position = rng.usize(..world.files[file].records.len());

@@ -270,3 +270,18 @@ fn readers_come_from_the_flag_an_override_or_the_top_level() {
         .run("validate new.avsc")
         .tells(2, "avrovet.toml:1:11");
 }
+
+#[test]
+fn an_entry_whose_message_no_longer_matches_blocks_and_is_printed_with_a_key() {
+    let project = Project::new();
+    project.write("old.avsc", order(&[ID])).write("order.avsc", order(&[NARROW_ID])).write(
+        "avrovet.toml",
+        "[[accept]]\nsubject = \"order\"\nrule = \"type-mismatch\"\npath = \"Order.id\"\nmessage = \"other words\"\nreason = \"No consumer reads it\"\n",
+    );
+    let check = "check order.avsc --against old.avsc";
+    let report = project.run(&format!("{check} --format json")).exits(1).json();
+    let entry = report["findings"][0]["accept"].as_str().unwrap();
+    assert!(entry.contains("key = ") && entry.contains("No consumer reads it"), "{entry}");
+    project.run(check).prints(1, "No consumer reads it");
+    project.write("avrovet.toml", entry).run(check).exits(0);
+}

@@ -127,3 +127,17 @@ fn a_guess_is_made_only_when_it_is_asked_for() {
         }
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn each_script_about_a_repository_gets_what_it_expects() {
+    let folder = repository_root().join("crates/avrovet/tests/faults/repository");
+    let scripts: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(scripts.len() > 1);
+    for script in scripts.iter().filter(|script| !script.ends_with("lib.sh")) {
+        let project = Project::new();
+        let run =
+            finish(project.command("sh", "").arg(script).env("TMPDIR", project.path("")), b"");
+        assert_eq!(run.status, 0, "{}: {}{}", script.display(), run.out, run.err);
+    }
+}

@@ -211,7 +211,7 @@ fn one_copy_of_a_shared_type_on_both_sides_is_a_gap_until_it_is_vouched_for() {
             rows(&project.json(&check)["findings"], "rule gap location/file"),
             ["unseen-shared-type true types/address.avsc"]
         );
-        project.run(&format!("{check} --old-ref types")).prints(0, "no findings");
+        project.run(&format!("{check} --old-ref types")).prints(0, "compatible");
     }
     let note = "Both sides take types from types/address.avsc";
     project.run("diff old new --ref types").tells(0, note);

@@ -46,7 +46,7 @@ fn the_seeds_cover_each_kind_of_change_and_each_step() {
 }
 
 fn failure(seed: u64, repository: &Repository) -> Option<String> {
-    let Statuses { checks, audits, others } = statuses(repository);
+    let Statuses { checks, audits, others, report } = statuses(repository);
     let all = || checks.iter().chain(&audits).chain(&others);
     let holds = match repository.planted {
         Planted::Harmless if repository.is_damaged => {
@@ -58,7 +58,7 @@ fn failure(seed: u64, repository: &Repository) -> Option<String> {
     };
     (!holds).then(|| {
         format!(
-            "seed {seed}, {:?}: {:?}\n  {}",
+            "seed {seed}, {:?}: {:?}\n  {}\n{report}",
             repository.planted,
             Vec::from_iter(all()),
             repository.story.join("\n  ")
@@ -73,6 +73,8 @@ struct Statuses {
     /// They reach further back than a check may.
     audits: Vec<(String, i32)>,
     others: Vec<(String, i32)>,
+    /// What one route printed.
+    report: String,
 }
 
 fn statuses(repository: &Repository) -> Statuses {
@@ -106,12 +108,12 @@ fn statuses(repository: &Repository) -> Statuses {
     files.reverse();
     for line in [
         "check --git main",
-        "fix --git main",
         &format!("check {} --git main", files.join(" ")),
         &format!("check . --against {folders}"),
     ] {
         statuses.checks.push(run(line));
     }
+    statuses.report = project.run_in("repo", "check --git main").out;
     statuses.checks.push(("the editor".into(), in_the_editor(&project, &files)));
     if !repository.is_damaged
         && !matches!(repository.planted, Planted::AgainstOlder | Planted::Forward)
@@ -124,6 +126,10 @@ fn statuses(repository: &Repository) -> Statuses {
             )
             .json();
         statuses.others.push(("diff".into(), i32::from(diff["backward"] != true)));
+    }
+    // It can give a default back, and then exits 0.
+    if repository.planted != Planted::AgainstOlder {
+        statuses.checks.push(run("fix --git main"));
     }
     statuses.audits.push(run("audit --git main"));
     stage(&project, &repository.proposal);

@@ -275,3 +275,26 @@ fn a_revision_with_an_illegal_name_counts_only_for_a_team_that_still_has_one() {
         .run("audit --git main")
         .prints(0, "Java and the registry refuse it, so it was never released");
 }
+
+#[test]
+fn what_is_staged_is_judged_with_its_staged_settings_and_types() {
+    let project = Project::new();
+    let uses = order(&[r#"{"name": "to", "type": "Address"}"#]);
+    project
+        .write("order.avsc", uses)
+        .write("address.avsc", record("Address", &[NARROW_ID]))
+        .commit();
+    project
+        .write("address.avsc", record("Address", &[ID]))
+        .write("avrovet.toml", "mode = \"FULL\"\n");
+    project.git("add --all");
+    project
+        .write("address.avsc", record("Address", &[NARROW_ID]))
+        .write("avrovet.toml", "mode = \"NONE\"\n");
+    project.run("check --git HEAD").exits(0);
+    project.run("check order.avsc --git HEAD --staged").prints(1, "type-mismatch");
+
+    project.git("add --all");
+    project.write("order.avsc", "{").write("unstaged.avsc", "{");
+    project.run("check --git HEAD --staged").exits(0);
+}

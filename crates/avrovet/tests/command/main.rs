@@ -9,6 +9,7 @@ mod faults;
 mod files;
 mod fix;
 mod formats;
+mod gaps;
 mod generated;
 mod git;
 #[cfg(unix)]
@@ -18,5 +19,6 @@ mod manual;
 mod noise;
 mod project;
 mod registry;
+mod relatives;
 mod stored;
 mod versioned;

@@ -36,8 +36,7 @@ fn every_command_has_examples_in_its_help_and_a_part_in_the_man_page() {
 #[test]
 fn the_readme_shows_what_its_example_prints() {
     let readme = std::fs::read_to_string(repository_root().join("README.md")).unwrap();
-    let command =
-        readme.lines().find_map(|line| line.strip_prefix("cargo run --release -- ")).unwrap();
+    let command = readme.lines().find_map(|line| line.strip_prefix("cargo run -- ")).unwrap();
     let printed = finish(Project::new().avrovet(command).current_dir(repository_root()), b"").out;
     let shown = readme.split("```text\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
     for line in shown.lines().filter(|line| *line != "…") {

@@ -223,3 +223,25 @@ fn decode_looks_a_schema_up_by_its_id_and_can_keep_it() {
     assert_eq!(std::fs::read_dir(registry.project.path("kept")).unwrap().count(), 1);
     registry.run("decode --hex 007fffffff0e").tells(2, "the schema with id 2147483647");
 }
+
+#[test]
+fn the_registrys_mode_never_weakens_the_settings() {
+    let registry = Registry::new();
+    registry.release("$", &[version(&[ID])], mode("NONE"));
+    registry.project.write("avrovet.toml", "mode = \"BACKWARD\"\n");
+    let report = registry.check("$", &order(&[NARROW_ID]), "--format json").exits(1).json();
+    assert_eq!(rows(&report["subjects"], "mode registry/accepts"), ["BACKWARD true"]);
+}
+
+#[test]
+fn an_audit_gives_a_subject_the_overrides_of_its_file() {
+    let registry = Registry::new();
+    registry.release("$", &[version(&[NARROW_ID]), version(&[ID])], mode("BACKWARD"));
+    registry.run("audit --subject $").exits(0);
+    let settings = format!(
+        "[[override]]\npaths = [\"order.avsc\"]\nsubject = \"{}\"\nmode = \"FULL\"\n",
+        registry.prefix
+    );
+    registry.project.write("order.avsc", order(&[ID])).write("avrovet.toml", settings);
+    registry.run("audit --subject $").prints(1, "type-mismatch");
+}
