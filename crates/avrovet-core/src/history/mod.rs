@@ -33,6 +33,8 @@ pub struct History {
     pub(crate) registry: RegistrySettings,
     pub(crate) notes: Vec<HintedText>,
     pub(crate) gaps: Vec<Gap>,
+    /// How many of them came before the newest version.
+    older_gaps: usize,
     pub(crate) left_out: Vec<LeftOut>,
     /// Released under other subjects, the likeliest last.
     pub(crate) namesakes: Vec<Namesake>,
@@ -106,6 +108,7 @@ impl History {
     /// Adds a version that is newer than the others. Findings call it `label`.
     pub fn push(&mut self, label: impl Into<String>, schema: Schema) {
         self.versions.push(Version::parsed(label.into(), schema));
+        self.older_gaps = self.gaps.len();
     }
 
     /// Gives the newest version its day, such as `2024-03-01`.
@@ -166,6 +169,18 @@ impl History {
     pub fn leave_out(&mut self, version: LeftOut) {
         self.note(version.to_string());
         self.left_out.push(version);
+    }
+
+    /// Those that matter to a proposal which is the newest version, and so is compared with no other.
+    pub(crate) fn gaps_of_newest(&self) -> Vec<Gap> {
+        let is_older_version = |position, gap: &Gap| {
+            position < self.older_gaps
+                && matches!(gap, Gap::UnparsedVersion(_) | Gap::IncompleteVersion(_))
+        };
+        let all = self.gaps.iter().enumerate();
+        all.filter(|(position, gap)| !is_older_version(*position, gap))
+            .map(|(_, gap)| gap.clone())
+            .collect()
     }
 
     pub(crate) fn may_lack_versions(&self) -> bool {

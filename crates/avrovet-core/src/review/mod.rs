@@ -225,7 +225,7 @@ impl Subject {
         if schema.is_usable() && !self.declared.is_messages() {
             review.compare_with_relatives(&schema, history)?;
         }
-        review.add_gaps(&schema);
+        review.add_gaps(purpose, &schema);
         review.apply_baseline(purpose)?;
         if purpose == Purpose::Check {
             review.let_go_of_borrowed_types();

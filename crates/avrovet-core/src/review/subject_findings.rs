@@ -1,7 +1,7 @@
 //! Findings about a subject as a whole, rather than about a part of its schema.
 
 use super::registry::ServerAnswer;
-use super::{Checked, Review, SubjectStatus};
+use super::{Checked, Purpose, Review, SubjectStatus};
 use crate::declarations::Declared;
 use crate::diff::{ChangeKind, Diff};
 use crate::finding::{
@@ -49,12 +49,15 @@ impl Review {
     }
 
     /// A subject whose versions were not seen is not new, and no mode is known to hold for it.
-    pub(super) fn add_gaps(&mut self, schema: &Schema) {
+    pub(super) fn add_gaps(&mut self, purpose: Purpose, schema: &Schema) {
         let Some(Checked { history, answer }) = &mut self.checked else { return };
         if self.status == SubjectStatus::Unchanged {
             history.gaps.retain(|gap| !gap.is_about_registering());
         }
-        let gaps = history.gaps.clone();
+        let gaps = match (self.status, purpose) {
+            (SubjectStatus::Unchanged, Purpose::Check) => history.gaps_of_newest(),
+            _ => history.gaps.clone(),
+        };
         if history.may_lack_versions() {
             answer.passing_modes.retain(|mode| *mode == Mode::None);
             if answer.accepts {

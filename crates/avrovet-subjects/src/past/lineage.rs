@@ -105,7 +105,9 @@ impl Lineage {
 
     /// A type that another has come to use still has its data, and its place in a registry.
     pub(crate) fn has_been_subject(&self) -> bool {
-        self.members().any(|member| member.is_subject)
+        // A file that is no schema is a subject, which says nothing of whether it had messages.
+        let is_messages = self.members().any(Member::is_messages);
+        self.members().any(|member| member.is_subject && member.is_messages() == is_messages)
     }
 
     pub(crate) fn has_parsed_state(&self) -> bool {

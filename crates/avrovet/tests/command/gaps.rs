@@ -20,7 +20,7 @@ fn a_gap_is_one_high_finding_that_blocks() {
     assert_eq!(rows(&report["findings"], "rule severity gap")[..1], ["unread-version high true"]);
     assert_eq!(report["counts"]["high"], 1);
     assert_eq!(rows(&report["subjects"], "status verdict"), ["unchecked blocked"]);
-    assert_eq!(report["coverage"], json!({"judged": 1, "left_out": [], "gaps": 1}));
+    assert_eq!(report["coverage"], json!({"judged": 0, "left_out": [], "gaps": 1}));
     assert!(report["headline"].as_str().unwrap().contains("something was not checked"));
 }
 
@@ -143,4 +143,26 @@ fn a_saved_mode_never_weakens_the_settings_and_still_gives_the_registrys_answer(
     assert_eq!(rows(&report["subjects"], "mode verdict registry/accepts"), ["FULL blocked false"]);
 
     project.write("history.json", saved("SIDEWAYS")).run(check).prints(1, "high[unknown-history]");
+}
+
+#[test]
+fn a_damaged_first_text_in_idl_gives_way_to_the_json_before_it() {
+    let project = Project::new();
+    project.write("order.avsc", order(&[ID])).commit();
+    project.git("rm order.avsc");
+    project.write("order.avdl", "protocol P { record Or").commit();
+    project
+        .write("order.avdl", "@namespace(\"shop\") protocol P { record Order { long id; } }")
+        .commit();
+    project.run("audit --git main").exits(0);
+}
+
+#[test]
+fn a_proposal_that_is_the_newest_version_needs_no_older_one() {
+    let project = damaged();
+    project.commit();
+    let check = format!("{CHECK} --mode BACKWARD_TRANSITIVE");
+    project.write("order.avsc", order(&[NARROW_ID]) + "\n").run(&check).exits(0);
+    project.run("audit --git main").prints(1, "unread-version");
+    project.write("order.avsc", order(&[ID])).run(&check).prints(1, "unread-version");
 }
