@@ -1,10 +1,10 @@
 //! Fixing: the edits that clear findings, and the check of what is left.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use avrovet_core::{Fix, Report, Safety};
-use avrovet_subjects::{Files, Kind, Outcome, Search};
+use avrovet_core::{Fix, Report, Review, Safety};
+use avrovet_subjects::{File, Files, Kind, Outcome, Search, is_schema_path};
 
 use crate::disk::{self, Rewrite, STDIN};
 use crate::error::{Error, Result};
@@ -127,8 +127,12 @@ impl View<'_> {
         else {
             return Ok(outcome);
         };
+        let moved = self.texts_gone_from(&released)?;
+        let is_released = |path: &Path, review: &Review| {
+            released.kind(path) == Kind::File || moved.contains(review.subject().source().text())
+        };
         for (path, review) in
-            versions.into_iter().filter(|(path, _)| released.kind(path) == Kind::File)
+            versions.into_iter().filter(|(path, review)| is_released(path, review))
         {
             review.mark_released();
             if review.is_blocked() {
@@ -139,6 +143,17 @@ impl View<'_> {
             }
         }
         Ok(outcome)
+    }
+
+    /// Those of the released schema files that have been moved or deleted.
+    fn texts_gone_from(&self, released: &Tree) -> Result<HashSet<String>> {
+        let mut gone = released.list(released.repository.root())?;
+        gone.retain(|path| is_schema_path(path) && self.disk.kind(path) == Kind::Absent);
+        let text = |path: &PathBuf| {
+            let File { name, raw, .. } = released.require(path)?;
+            Ok(raw.into_source(&name).text().to_owned())
+        };
+        gone.iter().map(text).collect()
     }
 }
 

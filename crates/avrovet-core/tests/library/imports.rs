@@ -78,8 +78,9 @@ fn ungrouped(import: &str) -> Vec<Vec<String>> {
     paths
 }
 
-/// The module that defines what `path` names in `from`. `None` for another crate's.
-fn definer(modules: &Crate, from: &Module, path: &[String]) -> Option<Module> {
+/// The module that defines what `path` names in `from`, through so many re-exports. `None` for
+/// another crate's.
+fn definer(modules: &Crate, from: &Module, path: &[String], re_exports: u8) -> Option<Module> {
     let mut module = from.clone();
     for (position, name) in path.iter().enumerate() {
         let child = [&module[..], std::slice::from_ref(name)].concat();
@@ -91,8 +92,10 @@ fn definer(modules: &Crate, from: &Module, path: &[String]) -> Option<Module> {
             _ => {
                 let mut imports = modules.get(&module).into_iter().flatten();
                 return match imports.find(|import| import.last() == Some(name) && *import != path) {
-                    Some(import) => definer(modules, &module, import),
-                    None => Some(module),
+                    Some(import) if re_exports > 0 => {
+                        definer(modules, &module, import, re_exports - 1)
+                    }
+                    _ => Some(module),
                 };
             }
         }
@@ -103,7 +106,7 @@ fn definer(modules: &Crate, from: &Module, path: &[String]) -> Option<Module> {
 fn circles(modules: &Crate) -> Vec<String> {
     let mut imports = BTreeSet::new();
     for (module, paths) in modules {
-        let definers = paths.iter().filter_map(|path| definer(modules, module, path));
+        let definers = paths.iter().filter_map(|path| definer(modules, module, path, 5));
         imports.extend(definers.map(|definer| (module.clone(), definer)));
     }
     let is_circle = |(from, to): &&(Module, Module)| {

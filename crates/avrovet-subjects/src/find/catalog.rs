@@ -49,7 +49,9 @@ impl Catalog {
             self.unread.remove(path);
             match reader.scope.role(path) {
                 Ok(role) => {
-                    wanted.extend(role.standing().map(|standing| (path.as_path(), standing)))
+                    let former = || reader.is_former_schema(path).then_some(Standing::Neighbour);
+                    let standing = role.standing().or_else(former);
+                    wanted.extend(standing.map(|standing| (path.as_path(), standing)));
                 }
                 Err(error) => _ = self.unread.insert(path.clone(), error),
             }

@@ -1,6 +1,7 @@
 //! Finding: which files of a source are schemas, what is in them, and which types each one sees.
 
 mod catalog;
+mod former;
 mod member;
 mod reader;
 mod schema_file;

@@ -185,6 +185,8 @@ impl Imports<'_> {
                 vec![own.join(import).clean(), own.join(name)]
             });
         }
+        // An import with `..` can lead out of the copies, and back to today's file.
+        copies.retain(|copy| vouched.iter().any(|own| copy.starts_with(own)));
         if let Some(found) = self.first_of(&*scope.files, &copies, import)? {
             return Ok(Some(found));
         }

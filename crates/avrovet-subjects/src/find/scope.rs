@@ -1,4 +1,4 @@
-//! What each path is to a run. The answer is the same for every snapshot, so every route finds the same files.
+//! What each path is to a run. Today's settings answer for every snapshot, so every route finds the same files.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};

@@ -63,8 +63,11 @@ pub(super) fn history_of(
         && matches!(wanted, Wanted::Before(policy) | Wanted::All(policy) if policy.is_transitive())
         && !newest.is_some_and(Schema::is_refused_by_all);
     let mut endings: Vec<Ending<Parsed<'_>>> = Vec::new();
+    let parsed = all().filter(|candidate| candidate.version.schema().is_ok());
+    let seen = parsed.map(|candidate| &candidate.version.member).chain(own);
+    let is_text_seen = |text: &str| seen.clone().any(|member| member.file.text() == text);
     for slot in &slots {
-        add_slot(slot, origin.has_commits, skips_refused, &mut endings)?;
+        add_slot(slot, origin.has_commits, skips_refused, &is_text_seen, &mut endings)?;
     }
 
     let mut history = History::new();
@@ -170,6 +173,7 @@ fn add_slot<'a>(
     slot: &[Candidate<'a>],
     has_commits: bool,
     skips_refused: bool,
+    is_text_seen: &dyn Fn(&str) -> bool,
     endings: &mut Vec<Ending<Parsed<'a>>>,
 ) -> Result<()> {
     let first = endings.len();
@@ -199,7 +203,12 @@ fn add_slot<'a>(
                 let faulty = FaultyVersion::new(label, file, error);
                 let has_one_before = was_readable
                     || endings.iter().any(|ending| matches!(ending, Ending::Judged(_)));
-                match (member.declared.lacks_types(), has_one_before) {
+                // A sound text whose shared type is damaged lacks that type, and may hold a change.
+                let is_fault_elsewhere =
+                    error.findings().iter().any(|fault| fault.location().file() != file.name());
+                let lacks_types = member.declared.lacks_types()
+                    || (is_fault_elsewhere && !is_text_seen(file.text()));
+                match (lacks_types, has_one_before) {
                     (true, _) if is_repeat && matches!(endings.last(), Some(Ending::Gap(_))) => {}
                     (true, _) => endings.push(Ending::Gap(Gap::IncompleteVersion(faulty))),
                     (false, _) if is_repeat => {}

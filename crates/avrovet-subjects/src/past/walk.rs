@@ -325,4 +325,5 @@ impl Commits {
 /// A path whose settings cannot be read counts, so that reading it says why.
 fn has_role(proposal: &Snapshot, path: &Path) -> bool {
     proposal.scope.role(path).map_or(true, |role| role.standing().is_some())
+        || proposal.scope.may_be_former_schema(path)
 }

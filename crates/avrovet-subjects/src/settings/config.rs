@@ -99,6 +99,14 @@ impl Config {
                 .is_some_and(|path| self.include.iter().any(|pattern| pattern.names(path)))
     }
 
+    /// Whether a search of its folder finds subjects in this file.
+    pub(super) fn takes(&self, path: &Path) -> bool {
+        let mut inside = path.ancestors().take_while(|own| Some(*own) != self.root.as_deref());
+        self.is_schema(path)
+            && self.includes(path)
+            && !inside.any(|own| self.excludes(own) || self.refs.iter().any(|shared| shared == own))
+    }
+
     pub(crate) fn includes(&self, path: &Path) -> bool {
         self.include.is_empty()
             || self.inside(path).is_none_or(|path| any_matches(&self.include, path))

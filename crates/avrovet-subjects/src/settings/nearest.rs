@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::config::Config;
 use crate::error::Result;
-use crate::files::{File, Files, Kind};
+use crate::files::{File, Files, Kind, is_schema_path};
 
 /// What a file of settings is called.
 pub const SETTINGS_FILE: &str = "avrovet.toml";
@@ -92,6 +92,28 @@ impl Settings {
         let mut within =
             folder.ancestors().take_while(|above| top.is_none_or(|top| above.starts_with(top)));
         within.find_map(|above| self.in_folder(above).transpose()).transpose()
+    }
+
+    /// Whether the settings of a released snapshot made this file of it a subject's.
+    pub(crate) fn once_took(&self, released: &dyn Files, path: &Path) -> bool {
+        if self.chosen.is_some() {
+            return false;
+        }
+        for folder in path.ancestors().skip(1) {
+            let place = folder.join(SETTINGS_FILE);
+            // Settings that the snapshot does not hold are today's, which have had their say.
+            if !released.covers(&place) && self.files.kind(&place) == Kind::File {
+                return false;
+            }
+            if released.kind(&place) == Kind::File {
+                let config = released.require(&place).and_then(|file| read(file, &place));
+                return config.map_or(is_schema_path(path), |config| config.takes(path));
+            }
+            if self.files.is_top(folder) && self.top.as_deref().is_none_or(|top| top == folder) {
+                break;
+            }
+        }
+        is_schema_path(path)
     }
 
     /// Those in this very folder.

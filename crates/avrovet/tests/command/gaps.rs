@@ -166,3 +166,39 @@ fn a_proposal_that_is_the_newest_version_needs_no_older_one() {
     project.run("audit --git main").prints(1, "unread-version");
     project.write("order.avsc", order(&[ID])).run(&check).prints(1, "unread-version");
 }
+
+#[test]
+fn a_change_that_came_while_a_shared_type_was_damaged_is_a_gap() {
+    const TO: &str = r#"{"name": "to", "type": "Address"}"#;
+    let note =
+        |ty: &str| format!(r#"{{"name": "note", "type": ["null", "{ty}"], "default": null}}"#);
+    let address = record("Address", &[ID]);
+    for (released, status) in [(order(&[TO]), 0), (order(&[TO, &note("long")]), 1)] {
+        let project = Project::new();
+        project.write("address.avsc", &address).write("order.avsc", order(&[TO])).commit();
+        project
+            .write("address.avsc", record("Address", &[ID, ""]))
+            .write("order.avsc", released)
+            .commit();
+        project.write("address.avsc", &address).write("order.avsc", order(&[TO, &note("string")]));
+        project.run(CHECK).exits(status);
+        project.run("audit --git main").exits(status);
+    }
+}
+
+#[test]
+fn only_a_copy_of_an_import_vouches_for_it() {
+    let project = Project::new();
+    let user = r#"protocol P { import idl "../types/money.avdl"; record Order { Money total; } }"#;
+    project
+        .write("old/order.avdl", user)
+        .write("new/order.avdl", user)
+        .write("types/money.avdl", "protocol M { record Money { string cents; } }")
+        .write("released/money.avdl", "protocol M { record Money { long cents; } }")
+        .write("other/order.avsc", order(&[ID]));
+    for check in ["check new/order.avdl --against old/order.avdl", "check new --against old"] {
+        project.run(&format!("{check} --old-ref released")).prints(1, "type-mismatch");
+        project.run(&format!("{check} --old-ref other")).prints(1, "unseen-shared-type");
+        project.run(&format!("{check} --old-ref types")).exits(0);
+    }
+}

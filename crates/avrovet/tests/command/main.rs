@@ -16,6 +16,7 @@ mod git;
 mod git_setups;
 mod idl;
 mod manual;
+mod moves;
 mod noise;
 mod project;
 mod registry;

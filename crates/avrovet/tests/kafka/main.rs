@@ -182,3 +182,10 @@ fn a_broker_out_of_reach_is_an_error() {
         .run(&format!("check old.avsc --topic orders --brokers {closed} --schema old.avsc"))
         .tells(2, "cannot reach Kafka");
 }
+
+#[test]
+fn a_subject_that_the_registry_lacks_is_a_gap() {
+    // Without framing, so that nothing is registered.
+    let topic = Topic::new(json!({"batches": [batch([json!({"hex": "0200"})])]}));
+    topic.run("check old.avsc --schema old.avsc").prints(1, "high[unknown-history]");
+}
