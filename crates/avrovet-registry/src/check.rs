@@ -79,16 +79,23 @@ impl Registry {
             released.refuse_if_hidden(options.confirm)?;
         }
         released.expect_mode_for(judge)?;
-        let (gaps, answer) = match options.confirm.then(|| released.confirm(subject)).transpose()? {
-            Some(Confirmation::Answer { accepts, messages }) => {
-                (Vec::new(), Some((accepts, messages)))
+        let confirmation = options.confirm.then(|| released.confirm(subject)).transpose()?;
+        let gaps = match confirmation {
+            Some(Confirmation::Answer { .. }) => Vec::new(),
+            Some(Confirmation::None(reason)) if released.exists() && released.mode().is_err() => {
+                vec![Gap::Unconfirmed(reason)]
             }
-            Some(Confirmation::None(reason)) => (vec![Gap::Unconfirmed(reason)], None),
-            None => (released.unknown_settings()?, None),
+            // Without a version or a mode, the server has no check to make.
+            Some(Confirmation::None(_)) | None => released.unknown_settings()?,
         };
         let mut review = released.check(subject, judge, gaps)?;
-        if let Some((accepts, messages)) = answer {
-            review.confirm(accepts, messages);
+        match confirmation {
+            Some(Confirmation::Answer { accepts, messages }) => review.confirm(accepts, messages),
+            Some(Confirmation::None(reason)) => {
+                review
+                    .note(format!("The server has not confirmed `{}`: {reason}.", subject.name()));
+            }
+            None => {}
         }
         Ok(Some(review))
     }

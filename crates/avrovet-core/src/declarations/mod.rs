@@ -183,7 +183,7 @@ impl Declarations {
     }
 
     /// Whether it is IDL, and a file that it imports was not found.
-    pub fn lacks_import(&self) -> bool {
+    pub(crate) fn lacks_import(&self) -> bool {
         self.compiled.as_ref().is_some_and(|compiled| compiled.is_incomplete)
     }
 

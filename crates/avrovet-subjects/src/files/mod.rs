@@ -7,7 +7,8 @@ mod text;
 mod texts;
 
 pub(crate) use hiding::Hiding;
-pub use paths::{display_name, has_extension, is_idl_or_protocol, is_schema_path};
+pub(crate) use paths::has_extension;
+pub use paths::{display_name, is_idl_or_protocol, is_schema_path};
 pub use source::{File, Files, Kind};
 pub use text::Raw;
 pub use texts::Texts;

@@ -12,7 +12,7 @@ pub fn display_name(path: &Path) -> String {
 }
 
 /// In any case of letters.
-pub fn has_extension(path: &Path, extension: &str) -> bool {
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 

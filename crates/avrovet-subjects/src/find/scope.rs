@@ -117,7 +117,7 @@ impl Scope {
     }
 
     /// Adds the refs of the settings that govern these files.
-    pub fn add_refs_of(&mut self, paths: &[PathBuf]) {
+    pub(super) fn add_refs_of(&mut self, paths: &[PathBuf]) {
         let governed = paths
             .iter()
             .filter(|path| matches!(self.role(path), Ok(Role::Asked | Role::Neighbour)));
