@@ -3,7 +3,8 @@ import { firefoxOptions, launchOptions } from "./tests/browser.js";
 
 export default defineConfig({
   testDir: "tests",
-  workers: 1,
+  workers: 2,
+  fullyParallel: true,
   timeout: 120_000,
   expect: { timeout: 20_000 },
   reporter: "list",

@@ -3,7 +3,7 @@
 #![no_main]
 
 use avrovet_core::{
-    Declarations, Diff, Fix, Format, History, Listing, Mode, Policy, Report, Safety, SharedTypes,
+    Declarations, Fix, Format, History, Listing, Mode, Policy, Report, Review, Safety, SharedTypes,
     Source, Subject,
 };
 
@@ -18,7 +18,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let reviews = || {
         let review = |declared| {
             let mut history = History::new();
-            _ = history.read_files(std::slice::from_ref(&old), &declared, &shared);
+            if let Some(Ok(released)) = old.counterpart(&declared, &shared).map(|own| own.schema()) {
+                history.push("1", released);
+            }
             Subject::of("fuzz", declared).check(&history, &policy).ok()
         };
         new.subjects(&shared).into_iter().chain(new.messages()).filter_map(review).collect()
@@ -26,7 +28,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let report = Report::new(reviews(), &Listing::default());
     assert!(report.findings().iter().all(|finding| finding.location().line().is_some()));
     drop(report.render(Format::Text));
-    drop(Diff::of_files((&old, &shared), (&new, &shared)).map(|diff| diff.render(Format::Text)));
+    for diff in report.reviews().iter().filter_map(Review::diff) {
+        drop(diff.render(Format::Text));
+    }
     for fix in Fix::of_files(reviews(), Safety::Guess).iter().filter(|fix| !fix.steps().is_empty())
     {
         assert!(new.is_unreadable() || !read(fix.source()).unwrap().is_unreadable());

@@ -4,10 +4,10 @@ import { Header, TITLES } from "./parts/header";
 import { Kept } from "./parts/kept";
 import { UndoBar } from "./parts/undo";
 import { example } from "./state/examples";
-import type { Action, Inputs, View, ViewProps } from "./state/inputs";
+import { type Action, BLANK, type Inputs, type View, type ViewProps } from "./state/inputs";
+import { type Intake, Intakes } from "./state/intake";
 import { type Address, forgetLink, readAddress } from "./state/navigation";
-import { type Refusal, Refusals } from "./state/refusals";
-import { edited, isOwn, replaced, type Session, started, undone } from "./state/session";
+import { edited, pasted, redone, replaced, type Session, started, undone } from "./state/session";
 import { CheckView } from "./views/check/view";
 import { ConverterView } from "./views/data/view";
 import { DiffView } from "./views/diff/view";
@@ -31,23 +31,32 @@ function navigated(sessions: Sessions): State {
   const address = readAddress();
   const { page, linked } = address;
   if (!linked || page === "help") return { address, sessions };
-  const action: Action = { label: "Opened a link", kind: "load" };
+  const action: Action = { label: "Opened a link", kind: "own" };
   return { address, sessions: changed(sessions, page, (session) => replaced(session, linked, action)) };
+}
+
+/** Each view starts on its example, or on the link that the page was opened with. */
+function opened(): State {
+  const address = readAddress();
+  const start = <V extends View>(view: V): Session<Inputs[V]> =>
+    address.linked && address.page === view
+      ? started(BLANK[view], address.linked as Inputs[V], "own")
+      : started(BLANK[view], example(view), "lent");
+  const sessions = {
+    check: start("check"),
+    diff: start("diff"),
+    validate: start("validate"),
+    folder: start("folder"),
+    data: start("data"),
+  };
+  return { address, sessions };
 }
 
 /** How far down each view was when it was left. */
 const scrolled = new Map<string, number>();
 
 export function App(): JSX.Element {
-  const [{ address, sessions }, setState] = useState<State>(() =>
-    navigated({
-      check: started(example("check")),
-      diff: started(example("diff")),
-      validate: started(example("validate")),
-      folder: started(example("folder")),
-      data: started(example("data")),
-    }),
-  );
+  const [{ address, sessions }, setState] = useState(opened);
   const { page, topic, linkError } = address;
 
   useEffect(() => {
@@ -68,6 +77,9 @@ export function App(): JSX.Element {
   useLayoutEffect(() => {
     document.title = `${TITLES[page]} · avrovet`;
     scrollTo(0, scrolled.get(page) ?? 0);
+    // The button that led here has left with its view.
+    if (document.activeElement === document.body && scrolled.size > 0)
+      document.querySelector<HTMLElement>(".verdict")?.focus({ preventScroll: true });
   }, [page]);
 
   const change = useCallback(<V extends View>(view: V, how: Change<V>): void => {
@@ -87,34 +99,37 @@ export function App(): JSX.Element {
   );
 
   const kept = <V extends View>(view: V, draw: (props: ViewProps<V>) => JSX.Element): JSX.Element => {
-    const { inputs, refusal, steps } = sessions[view];
-    const refuse = (refusal: Refusal | null): void => change(view, (session) => ({ ...session, refusal }));
-    const last = steps.at(-1);
+    const session = sessions[view];
+    const tell = (changes: Partial<Intake>): void =>
+      change(view, (session) => ({ ...session, intake: { ...session.intake, ...changes } }));
     return (
       <Kept isShown={page === view}>
-        <Refusals.Provider value={{ refusal, refuse }}>
+        <Intakes.Provider value={{ ...session.intake, tell }}>
           {draw({
-            inputs,
+            inputs: session.inputs,
+            isLent: (key) => session.lent.includes(key),
             update: (changes) => change(view, (session) => edited(session, changes)),
+            paste: (changes) => change(view, (session) => pasted(session, changes)),
             replace: (changes, action) => change(view, (session) => replaced(session, changes, action)),
             open,
           })}
-        </Refusals.Provider>
-        {last && (
+        </Intakes.Provider>
+        {session.notice !== null && (
           <UndoBar
-            label={last.label}
-            undo={() => change(view, undone)}
-            dismiss={() => change(view, (session) => ({ ...session, steps: [] }))}
+            notice={session.notice}
+            undo={session.done.length > 0 ? () => change(view, undone) : undefined}
+            redo={session.undone.length > 0 ? () => change(view, redone) : undefined}
+            dismiss={() => change(view, (session) => ({ ...session, notice: null }))}
           />
         )}
       </Kept>
     );
   };
 
-  const ownHistory = isOwn(sessions.check, "history") ? sessions.check.inputs.history : null;
+  const ownHistory = sessions.check.lent.includes("history") ? "" : sessions.check.inputs.history;
   return (
     <>
-      <Header page={page} inputs={page === "help" ? null : sessions[page].inputs} open={open} />
+      <Header page={page} shown={page === "help" ? null : sessions[page]} open={open} />
       <main class={`page-${page}`}>
         <h1 class="unseen">{TITLES[page]}</h1>
         {linkError && (

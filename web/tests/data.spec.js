@@ -1,27 +1,7 @@
+import { container, long, text } from "./avro.js";
 import { expect, field, record, test } from "./page.js";
 
 const ID = field("id", '"long"');
-
-function long(value) {
-  const bytes = [];
-  let rest = value * 2;
-  for (; rest > 127; rest >>= 7) bytes.push((rest & 127) | 128);
-  return Buffer.from([...bytes, rest]);
-}
-
-const text = (value) => Buffer.concat([long(Buffer.byteLength(value)), Buffer.from(value)]);
-
-/** An uncompressed container file, with up to 1,000 of the encoded `records` in each block. */
-function container(schema, records) {
-  const sync = Buffer.alloc(16, 7);
-  const parts = [Buffer.from("Obj\x01"), long(1), text("avro.schema"), text(schema), long(0), sync];
-  for (let start = 0; start < records.length; start += 1000) {
-    const block = records.slice(start, start + 1000);
-    const bytes = Buffer.concat(block);
-    parts.push(long(block.length), long(bytes.length), bytes, sync);
-  }
-  return Buffer.concat(parts);
-}
 
 const MANY = container(
   record(field("a_long_name_for_the_id_of_an_order", '"long"')),
@@ -45,6 +25,7 @@ test("a container that is cut short is not green", async ({ app }) => {
   await app.drop("Bytes", { "orders.avro": MANY.subarray(0, -100) });
   await expect(app.title).toHaveText("Does not decode");
   await expect(app.verdict).toContainText("it is truncated. The 49,972 records");
+  await expect(app.button("Save the first 49,972")).toBeVisible();
 });
 
 test("a first record that is too large to show is counted", async ({ app }) => {
@@ -88,6 +69,22 @@ test("of two breaks, each witness shows its own", async ({ app }) => {
   await expect(app.verdict).toContainText("Order.b");
 });
 
+test("a truncated Confluent message is explained as one", async ({ app }) => {
+  await app.open("#/data");
+  await app.type("Bytes", "00 0000002a 0e 085a6f");
+  await expect(app.verdict).toContainText("Order.customer: a value of 4 bytes is announced");
+  await expect(app.verdict).not.toContainText("bare");
+});
+
+test("a file that misses every box goes where it belongs, or is refused", async ({ app, page }) => {
+  await app.open("#/data");
+  await app.dispatchDrag(page.locator("header"), { "one.avro": container('"long"', [long(7)]) });
+  await expect(app.editor("Decoded JSON")).toHaveText("7");
+  await app.go("Diff");
+  await app.dispatchDrag(page.locator("header"), { "one.avsc": '"long"' });
+  await expect(app.verdict).toContainText("That missed every box");
+});
+
 test("opening a witness keeps typed JSON", async ({ app }) => {
   await app.open("#/data");
   await app.choose("Convert", "encode");
@@ -118,16 +115,6 @@ test("encoded bytes go along to decoding, and the menu keeps the focus", async (
   await menu.selectOption("decode");
   await expect(app.editor("Decoded JSON")).toHaveText('{"id":12345}');
   await expect(menu).toBeFocused();
-});
-
-test("a dropped file can be chosen again after a look at the hex", async ({ app }) => {
-  await app.open("#/data");
-  await app.drop("Bytes", { "one.avro": container('"long"', [long(7)]) });
-  await expect(app.editor("Decoded JSON")).toHaveText("7");
-  await app.choose("Bytes as", "hex");
-  await expect(app.editor("Decoded JSON")).toContainText("Zoë");
-  await app.choose("Bytes as", "file");
-  await expect(app.editor("Decoded JSON")).toHaveText("7");
 });
 
 test("on a phone the byte table keeps each name on one line", async ({ app, page }) => {
@@ -185,19 +172,15 @@ test("files beside a review are counted, again after each edit", async ({ app })
   await expect(app.rows.first()).toContainText("undecodable-data");
 });
 
-test("a scan that is stopped gives no verdict", async ({ app, page }) => {
+test("a scan that is stopped gives no verdict", async ({ app }) => {
   await app.open();
   await app.type("Proposed schema", STATUS('["OPEN", "PAUSED"]'));
-  // The scan starts after a pause, which this keeps from ending.
-  await page.evaluate(() => {
-    const soon = window.setTimeout;
-    window.setTimeout = (run, wait) => soon(run, wait === 300 && !window.isFree ? 1e6 : wait);
-  });
+  await app.holdScans();
   await app.drop("Stored data", { "a.avro": ORDERS });
   await expect(app.title).toHaveText("Reading the data…");
   await app.button("Stop").click();
   await expect(app.title).toHaveText("Stopped");
-  await page.evaluate(() => Object.assign(window, { isFree: true }));
+  await app.holdScans(false);
   await app.button("Read again").click();
   await expect(app.verdict).toContainText("5,000 records");
 });

@@ -15,10 +15,16 @@ test("a dropped folder lists each file's verdict, and a click leads to the line 
     "schemas/common/address.avsc": address('"string"'),
     "schemas/refund.avsc": record(`\n\n${field("id", '"lung"')}`).replace("Order", "Refund"),
     "schemas/README.md": "No schema.",
+    "schemas/.gitignore": "target/\n",
     "schemas/target/copy.avsc": "Left by a build.",
   });
   await expect(app.title).toHaveText("Invalid: 1 of 3 files");
-  await expect(rows(app)).toHaveText([/^validcommon\/address/, /^validorder/, /^invalidrefund/]);
+  await expect(rows(app)).toHaveText([
+    /^validcommon\/address/,
+    /^validorder/,
+    /^invalidrefund/,
+    /^left outtarget\/copy.avscnamed in .gitignore/,
+  ]);
   await rows(app).getByRole("button", { name: "refund.avsc" }).click();
   await expect.poll(() => app.selection()).toBe('"lung"');
   await app.page.keyboard.insertText('"long"');
@@ -51,8 +57,37 @@ test("a file that cannot be read keeps a folder from being valid", async ({ app 
     "address.avsc": address('"string"'),
     "latin.avsc": Buffer.from('{"doc": "é"}', "latin1"),
   });
-  await expect(app.title).toHaveText("Not all read");
-  await expect(rows(app).first()).toContainText("latin.avsc is not UTF-8 text");
+  await expect(app.title).toHaveText("Invalid: 1 of 3 files");
+  await expect(app.rows).toContainText("This is not UTF-8 text");
+});
+
+test("a file that is invalid through a type leads to the cause", async ({ app }) => {
+  await app.open("#/folder");
+  await app.drop("Folder", { "order.avsc": ORDER, "address.avsc": address('"lung"') });
+  await rows(app).filter({ hasText: "order.avsc" }).getByRole("button", { name: "through address" }).click();
+  await expect.poll(() => app.selection()).toBe('"lung"');
+});
+
+test("a folder's settings count, and a fault in them leads to its line", async ({ app }) => {
+  await app.open("#/folder");
+  await app.drop("Folder", {
+    "avrovet.toml": 'version = 1\nversions = ["{subject}-v{version}.avsc"]\n',
+    "order-v1.avsc": record(field("id", '"long"')),
+    "order-v2.avsc": record(field("id", '"int"')),
+  });
+  await expect(app.verdict).toContainText("Verdict against the lower versionsBlocked");
+  await expect(app.verdict).toContainText("With the settings in avrovet.toml");
+  await rows(app).getByRole("button", { name: "avrovet.toml" }).click();
+  await app.type("Chosen file", 'version = 1\nmode = "SIDEWAYS"\n');
+  await expect(app.title).toHaveText("No result");
+  await expect(app.button("avrovet.toml line 2")).toBeVisible();
+});
+
+test("a wrapped schema in any file of a folder gets its button", async ({ app }) => {
+  await app.open("#/folder");
+  await app.drop("Folder", { "a.avsc": '"long"', "b.avsc": JSON.stringify({ schema: address('"int"') }) });
+  await app.button("Unwrap the schema").click();
+  await expect(app.title).toHaveText("Valid: 2 files");
 });
 
 test("one button applies the safe fixes of all files", async ({ app }) => {

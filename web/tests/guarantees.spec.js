@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import AxeBuilder from "@axe-core/playwright";
 import { PAGE } from "./browser.js";
@@ -29,6 +29,24 @@ test("the page's report is the command's, byte for byte", async ({ app }, { outp
     await app.type("Proposed schema", pair.new);
     expect(String(await app.saved("JSON")), pair.id).toBe(command.stdout);
   }
+});
+
+test("a folder's report is the command's, byte for byte", async ({ app }) => {
+  const side = (zip, note) => ({
+    "avrovet.toml": 'version = 1\nmode = "FULL"\nsubject = "{stem}-value"\nrefs = ["address.avsc"]\n',
+    "address.avsc": record(field("zip", zip)).replace("Order", "Address"),
+    "order.avsc": record(field("to", '"Address"'), ...note),
+  });
+  const [now, then] = [side('"string"', [field("note", '["null", "string"]')]), side('"int"', [])];
+  await app.open("#/folder");
+  await app.drop("Folder", now);
+  await app.drop("Old folder", then);
+  await expect(app.title).toHaveText("Blocked");
+  await app.settled();
+  const [cwd, old] = [now, then].map((files) => dirname(app.onDisk(files)[0]));
+  const flags = ["--against", old, "--witnesses", "all", "--format", "json"];
+  const command = spawnSync(COMMAND, ["check", ".", ...flags], { cwd, encoding: "utf8" });
+  expect(String(await app.saved("JSON"))).toBe(command.stdout.replaceAll(`${old}/`, "old:"));
 });
 
 test("from a static host nothing else is requested, and the policy forbids it @chromium", async ({
@@ -82,9 +100,9 @@ test("markup in a name, a doc or a subject stays text", async ({ app, page }) =>
 });
 
 for (const [colorScheme, width] of [
-  ["light", 1366],
-  ["dark", 1366],
-  ["light", 360],
+  ["light", 1280],
+  ["dark", 1280],
+  ["light", 320],
 ]) {
   test(`every view is accessible and fits, ${colorScheme} at ${width}px @chromium`, async ({ app, page }) => {
     await page.emulateMedia({ colorScheme });

@@ -82,6 +82,7 @@ test("diff takes referenced types, in an editor that stays open when it is empti
   page,
 }) => {
   await app.open("#/diff");
+  await app.type("Old schema", record());
   await app.type("New schema", record(field("to", '"Address"')));
   await expect(page.getByRole("region", { name: "Input problems" })).toContainText("Referenced schemas");
   await page.getByText("Referenced schemas (optional)").click();
@@ -196,4 +197,48 @@ test("the order of dropped versions is shown, and can be changed", async ({ app,
   await app.button("Move order-new.avsc earlier").click();
   await expect(order).toHaveText(["1. order-new.avsc", "2. order-old.avsc"]);
   await expect(app.verdict).toContainText("Compatible");
+});
+
+test("versions with a registry's numbers are in the order of those", async ({ app }) => {
+  const response = (version, id) => JSON.stringify({ subject: "s", version, schema: record(id) });
+  await app.open();
+  await app.drop("Released history", { "a.json": response(10, ID), "b.json": response(9, NARROW_ID) });
+  await expect(app.pane("Released history")).toContainText("In the order of the registry's numbers: 9, 10");
+  await expect(app.button("Move a.json")).toHaveCount(0);
+  // It needs no proposal.
+  await expect(app.card("Timeline")).toContainText("int is promoted to long");
+});
+
+test("the mode that a history was saved with counts, unless another is chosen", async ({ app }) => {
+  await app.open();
+  const saved = { compatibilityLevel: "FULL", versions: [{ version: 1, schema: record(NARROW_ID) }] };
+  await app.type("Released history", JSON.stringify(saved));
+  await app.type("Proposed schema", record(ID));
+  await expect(app.verdict).toContainText("Verdict under FULLBlocked");
+});
+
+test("referenced schemas are a gap until their released copies are given", async ({ app, page }) => {
+  const address = (type) => record(field("zip", type)).replace("Order", "Address");
+  await app.open();
+  await app.type("Released history", record(field("to", '"Address"')));
+  await app.type("Proposed schema", record(field("to", '"Address"')));
+  await page.getByText("Referenced schemas (optional)").click();
+  await app.type("Referenced schemas", address('"string"'));
+  await expect(app.title).toHaveText("Blocked, and something was not checked");
+  await app.button("They have not changed").click();
+  await expect(app.title).toHaveText("Compatible");
+  await app.type("Released copies", address('"int"'));
+  await expect(app.rows).toContainText("type-mismatch");
+});
+
+test("the bar with Undo covers no editor in use", async ({ app, page }) => {
+  await page.setViewportSize({ width: 320, height: 640 });
+  await app.open();
+  await app.type("Proposed schema", record(ID));
+  const editor = app.pane("Proposed schema").locator(".cm-editor");
+  await editor.evaluate((own) => scrollBy(0, own.getBoundingClientRect().bottom - innerHeight));
+  await page.keyboard.press("Space");
+  const bar = await page.getByRole("complementary", { name: "Last change" }).boundingBox();
+  const { y, height } = await editor.boundingBox();
+  expect(y + height).toBeLessThanOrEqual(bar.y);
 });

@@ -6,10 +6,12 @@ import { PAGE } from "./browser.js";
 export { expect };
 
 export const record = (...fields) => `{"type": "record", "name": "Order", "fields": [${fields.join(", ")}]}`;
+export const TWO =
+  '@namespace("shop") protocol P { record Customer { string name; } record Order { long id; } }';
 export const field = (name, type, rest = "") => `{"name": "${name}", "type": ${type}${rest}}`;
 
 /** The page as a person uses it. */
-class App {
+export class App {
   constructor(page, browserName, outputDir) {
     this.page = page;
     this.browserName = browserName;
@@ -107,19 +109,33 @@ class App {
     }, contents);
   }
 
+  /** A link from a file on the disk names no folder, so this puts the page's own before it. */
   async link() {
     await this.button("Share").click();
-    return this.page.getByLabel("Share link").inputValue();
+    return new URL(await this.page.getByLabel("Share link").inputValue(), PAGE).href;
+  }
+
+  /** In a page that knows nothing of this one. */
+  async follow(link) {
+    await this.page.goto("about:blank");
+    await this.page.goto(link);
+    await this.settled();
+  }
+
+  card(name) {
+    return this.page.getByRole("region", { name, exact: true });
   }
 
   async copied(name) {
+    await this.settled();
     await this.button(name).first().click();
     await expect(this.button("Copied").first()).toBeVisible();
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
   async saved(name) {
-    const button = this.page.getByRole("button", { name, exact: true });
+    await this.settled();
+    const button = this.page.getByRole("button", { name, exact: true }).first();
     if (this.browserName === "firefox") return this.offeredBy(button);
     const [download] = await Promise.all([this.page.waitForEvent("download"), button.click()]);
     return readFileSync(await download.path());
@@ -135,6 +151,14 @@ class App {
     });
     await button.click();
     return Buffer.from(await this.page.evaluate(async () => (await window.offered).toBase64()), "base64");
+  }
+
+  /** A scan starts after a pause. This keeps that from ending, until it is called with `false`. */
+  holdScans(isHeld = true) {
+    return this.page.evaluate((isHeld) => {
+      window.soon ??= window.setTimeout.bind(window);
+      window.setTimeout = (run, wait) => window.soon(run, wait === 300 && isHeld ? 1e6 : wait);
+    }, isHeld);
   }
 
   selection() {

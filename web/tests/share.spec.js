@@ -10,8 +10,12 @@ test("a link is made only on request, and carries the inputs whole", async ({ ap
   expect(app.page.url()).not.toContain("?");
   await app.button("Share").click();
   const link = await app.copied("Copy link");
+  // The sender's path stays out of it, and the receiver pastes it into their own copy.
+  expect(link).toMatch(/^avrovet\.html#\/check\?v=1&s=/);
   await app.page.goto("about:blank");
-  await app.page.goto(link);
+  await app.open();
+  await app.button("Share").click();
+  await app.page.getByLabel("Open a link").fill(link);
   await expect(app.editor("Proposed schema")).toContainText("Zoë 😀 #?&%");
   await expect(app.verdict).toContainText("Verdict under FULL");
 });
@@ -30,7 +34,7 @@ test("a damaged link, and one from a later version, say so", async ({ app }) => 
   const [start, data] = released[1].address.split("s=");
   const stored = deflateSync('{"old": "\\"int\\"", "new": "\\"int\\""}', { level: 0 }).toString("latin1");
   const altered = Buffer.from(stored.replace("int", "ind"), "latin1").toString("base64url");
-  for (const address of [`${start}s=${altered}`, "#/diff?v=", `#/diff%3Fv=1&s=${data}`]) {
+  for (const address of [`${start}s=${altered}`, "#/diff?v=", "#/diff?", `#/diff%3Fv=1&s=${data}`]) {
     await app.page.goto("about:blank");
     await app.open(address);
     await expect(app.page.getByRole("alert")).toContainText("damaged");

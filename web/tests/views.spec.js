@@ -7,6 +7,7 @@ test("compatibility opens on a change that the registry passes and consumers mis
   await expect(app.verdict).toContainText("Blocked");
   await expect(app.verdict).toContainText("Accepts");
   await expect(app.verdict).toBeInViewport({ ratio: 1 });
+  await expect(app.verdict).not.toContainText("✓");
   await expect(app.pane("Released history")).toContainText("2 versions read");
   await expect(app.rows).toContainText('{"total": 19.99} is read as {"total": 0.1999}');
   await expect(app.page.getByRole("region", { name: "By version" }).getByRole("row")).toHaveText([
@@ -23,6 +24,7 @@ test("a witness opens in the data view, and shows its bytes by field", async ({ 
   await app.open();
   await app.button("Open in Data").click();
   await expect(app.editor("Decoded JSON")).toContainText('"total":"0.1999"');
+  await expect(app.verdict).toBeFocused();
   await expect(app.page.getByRole("row", { name: /Order.total/ })).toContainText("04 07 cf");
 });
 
@@ -226,4 +228,26 @@ test("a pasted history is a timeline, in which one field can be followed across 
     "is renamed to total",
     "is promoted to long",
   ]);
+});
+
+test("one cause is one row, and is counted as the Markdown counts it", async ({ app }) => {
+  await app.open();
+  await app.choose("Mode", "FULL");
+  await expect(app.rows).toHaveCount(1);
+  await expect(app.rows).toContainText("Also, for the same cause");
+  await expect(app.verdict).toContainText("1 high");
+  expect(String(await app.saved("Markdown"))).toContain("; 1 high");
+});
+
+test("a backtick in a default is shown", async ({ app }) => {
+  await app.open("#/diff");
+  await app.type("Old schema", record(field("note", '"string"', ', "default": "a` b"')));
+  await app.type("New schema", record(field("note", '"string"', ', "default": "`"')));
+  await expect(app.rows.locator(".message code")).toHaveText(['"a` b"', '"`"']);
+});
+
+test("the subject `..` stays a part of the request's path", async ({ app, page }) => {
+  await app.open();
+  await page.getByLabel("Subject").fill("..");
+  await expect(app.card("Ask your registry")).toContainText(/--path-as-is.*subjects\/%2E%2E\/versions/);
 });

@@ -59,6 +59,8 @@ pub enum Hint {
     Framing(Framing),
     /// A message does not carry its schema.
     GiveWriterSchema,
+    /// A message may have been written with an older version of the schema that was given.
+    GiveOlderWriter,
     /// What applies a fix of this safety.
     ApplyFix(Safety),
     /// Some findings or changes are not listed.
@@ -128,6 +130,7 @@ impl fmt::Display for Hint {
             Self::Sequence => "a sequence",
             Self::Framing(framing) => return write!(formatter, "the framing `{framing}`"),
             Self::GiveWriterSchema => "give the writer's schema",
+            Self::GiveOlderWriter => "give that as the writer's, and this one as the reader's",
             Self::ApplyFix(Safety::Safe) => "it is safe to apply",
             Self::ApplyFix(Safety::Guess) => "Read it before you apply it",
             Self::RaiseLimit => "raise the limit to see more",

@@ -64,7 +64,7 @@ pub use review::{
     Report, Review, ServerAnswer, Settings, SkippedSubject, Status, Subject, SubjectStatus,
     Surroundings, UnmatchedPattern, Verdict, VersionStatus, Witnesses,
 };
-pub use scan::{Damage, MessageScan, Scan, Tally, Writer};
+pub use scan::{Damage, LakeFile, MessageScan, Scan, Tally, Writer};
 pub use schema::matching::AliasPolicy;
 pub use schema::{FieldView, Fingerprints, Schema, SharedTypes, Target, TypeKind, TypeView};
 pub use source::words::nearest;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use avrovet_core::{Diff, Schema};
 use avrovet_registry::{Access, Registry};
-use avrovet_subjects::{Area, Files, Kind, Snapshot, display_name, is_idl_or_protocol};
+use avrovet_subjects::{Area, Files, Kind, Snapshot, display_name};
 
 use crate::disk;
 use crate::error::{Error, Result};
@@ -51,15 +51,10 @@ impl Project {
         let names = [&request.old, &request.new].map(|path| display_name(path));
         let side =
             |snapshot, position: usize| avrovet_subjects::Side { snapshot, name: &names[position] };
-        let are_idl = is_idl_or_protocol(&request.old)
-            && is_idl_or_protocol(&request.new)
-            && self.options.type_name.is_none();
         let (diff, old_schemas) = match (&old, &new) {
             (Side::Folder(old), Side::Folder(new)) => side(old, 0).diff_folders(side(new, 1))?,
             (Side::Folder(_), _) | (_, Side::Folder(_)) => return Err(Error::MixedSides),
-            (Side::File(old), Side::File(new)) if are_idl => {
-                side(old, 0).diff_files(side(new, 1))?
-            }
+            (Side::File(old), Side::File(new)) => side(old, 0).diff_files(side(new, 1))?,
             _ => {
                 let old = old.schema()?;
                 (Diff::new(&old, &new.schema()?)?, vec![old])

@@ -80,12 +80,8 @@ pub enum Error {
     #[error("nothing is saved, since there is no Avro version of {}; avrovet reads only Avro", .0.join(" or "))]
     NotAvro(Vec<String>),
 
-    #[error("stored data is read through one schema, but there are {0}")]
-    DataForSeveral(usize),
     #[error("no file or folder of data is named")]
     NoData,
-    #[error("there is no container file in {paths}{}", other.as_ref().map_or(String::new(), |other| format!(", only others such as {other}")))]
-    NoContainer { paths: String, other: Option<String> },
     #[error("a message does not carry its schema")]
     NoWriters,
 
@@ -119,7 +115,6 @@ impl Error {
             Self::ShallowHistory(_) | Self::ShallowForNew { .. } => Hint::CutHistory,
             Self::NoFileForText { .. } | Self::SubjectNotNamed => Hint::NameSubject,
             Self::NeedsReleased(_) => Hint::NameReleased,
-            Self::DataForSeveral(_) => Hint::GiveOneSchema,
             Self::NoWriters => Hint::GiveWriters,
             _ => return None,
         })

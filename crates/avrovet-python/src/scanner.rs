@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use avrovet_core::{Framing, Place, Scan, Schema, SchemaId, Source, Tally};
+use avrovet_core::{Framing, LakeFile, Place, Scan, Schema, SchemaId, Source, Tally};
 use avrovet_registry::Registry;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -50,16 +50,21 @@ impl Scanner {
         })
     }
 
-    /// Returns false for a file that is no data, and is no marker of the lake's either.
-    fn add_file(&mut self, py: Python<'_>, path: String, content: PyBackedBytes) -> PyResult<bool> {
-        let name = path.rsplit('/').next().unwrap_or_default();
-        if Scan::passes_over(name) || !Scan::is_data(name, &content) {
-            return Ok(Scan::passes_over(name));
-        }
-        detached(py, || {
-            Ok(self.tally.merge(self.scan.containers([(path, Ok(&content[..]))], 1)?)?)
-        })?;
-        Ok(true)
+    /// `in_folder` is its path in the folder that was named.
+    fn add_file(
+        &mut self,
+        py: Python<'_>,
+        name: String,
+        in_folder: Option<String>,
+        content: PyBackedBytes,
+    ) -> PyResult<()> {
+        let file = LakeFile { name, in_folder, input: Ok(&content[..]) };
+        detached(py, || Ok(self.tally.merge(self.scan.lake([file], 1)?)?))
+    }
+
+    /// For something that may hold records, and was not read.
+    fn add_unread(&mut self, what: String, why: String) {
+        self.tally.add_unread(what, why);
     }
 
     fn add_messages(&mut self, py: Python<'_>, messages: Vec<Message>) -> PyResult<()> {

@@ -49,6 +49,8 @@ pub enum Error {
     OneNameForSeveral(usize),
     #[error("a history holds the versions of one schema")]
     HistoryForSeveral,
+    #[error("stored data is read through one schema, but there are {0}")]
+    DataForSeveral(usize),
     #[error("released files are the versions of one file")]
     FilesForSeveral,
     #[error(
@@ -130,7 +132,7 @@ impl Error {
             Self::SeveralSchemas { names, .. } => Some(Hint::ChooseType(names.clone())),
             Self::OneAgainstSeveral { .. } => Some(Hint::ChooseType(Vec::new())),
             Self::OneNameForSeveral(_) => Some(Hint::GiveOneSubject),
-            Self::HistoryForSeveral => Some(Hint::GiveOneSchema),
+            Self::HistoryForSeveral | Self::DataForSeveral(_) => Some(Hint::GiveOneSchema),
             Self::FilesForSeveral => Some(Hint::UseRefs),
             Self::NoVersions => Some(Hint::NameReleased),
             _ => None,

@@ -1,97 +1,106 @@
-//! A folder of schemas: each file's verdict, and the changes since an older folder.
+//! A dropped folder as a project: checked against an older folder or its own versions, or else validated.
 
-use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use avrovet_core::{
-    Declarations, Diff, Error, Format, Listing, Policy, Report, Review, SharedTypes, Source, Target,
+use avrovet_core::{Format, Mode, Policy, Target};
+use avrovet_subjects::{
+    Baselines, ConfigFile, Folders, Job, Outcome, Request, Result, Run, Scope, Search, Settings,
+    Snapshot,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::files::Importable;
-use crate::problem::{Problem, ProblemAnswer, Within};
-use crate::schemas::{FixAnswer, ROWS, validate};
+use crate::answers::{FixAnswer, Listed, Override, ROWS, listing};
+use crate::sources::{DroppedFolders, FolderFile};
 use crate::wording::for_folder;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct FolderRequest {
-    files: Vec<SchemaFile>,
-    old: Option<Vec<SchemaFile>>,
+    files: Vec<FolderFile>,
+    old: Option<Vec<FolderFile>>,
     #[cfg_attr(test, ts(as = "String"))]
-    target: Target,
+    mode: Override<Mode>,
+    #[cfg_attr(test, ts(as = "String"))]
+    target: Override<Target>,
     #[cfg_attr(test, ts(type = "Format", optional))]
     export: Option<Format>,
-}
-
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct SchemaFile {
-    /// What findings call it.
-    name: String,
-    /// In its folder.
-    path: String,
-    text: String,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct FolderAnswer {
-    /// The report, as JSON or in the format of the export.
-    text: String,
-    /// Likewise the diff, if there is an old folder and both can be parsed.
+pub(crate) enum FolderAnswer {
+    /// The names of the files that the page must read before it asks again.
+    Wanted(Vec<String>),
+    Judged(JudgedFolder),
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct JudgedFolder {
+    report: Listed,
+    /// For a check, its changes as one diff, in the same format.
     diff: Option<String>,
-    diff_problem: Option<ProblemAnswer>,
-    /// By the name of each file that is a registry's response, the schema inside it.
-    unwrapped: BTreeMap<String, String>,
-}
-
-fn read(files: Vec<SchemaFile>) -> Result<BTreeMap<String, Declarations>, Error> {
-    let sources: Vec<_> =
-        files.into_iter().map(|file| (file.path, Source::new(file.name, file.text))).collect();
-    let importable =
-        Importable::new(sources.iter().map(|(path, source)| (Some(path.clone()), source.clone())));
-    sources.into_iter().map(|(path, source)| Ok((path, importable.read(&source)?))).collect()
-}
-
-fn reviews(files: &BTreeMap<String, Declarations>, target: Target) -> Result<Vec<Review>, Problem> {
-    let shared = SharedTypes::new(files.values().flat_map(Declarations::exports));
-    let mut policy = Policy::default();
-    policy.target = target;
-    let reviews = files.values().map(|file| validate(file, &shared, &policy));
-    Ok(reviews.collect::<Result<Vec<_>, _>>().within("folder")?.into_iter().flatten().collect())
+    /// The subjects that the diff lacks.
+    not_compared: Vec<String>,
+    /// The schema files that a `.gitignore` names.
+    ignored: Vec<String>,
 }
 
 impl FolderRequest {
-    pub(crate) fn run(self) -> Result<FolderAnswer, Problem> {
-        let files = read(self.files).within("folder")?;
-        let rows = if self.export.is_some() { usize::MAX - 1 } else { ROWS };
-        let format = self.export.unwrap_or(Format::Json);
-        let mut listing = Listing::default();
-        listing.limit = Some(rows);
-        let report = Report::new(reviews(&files, self.target)?, &listing).worded(for_folder);
-        let diff = self.old.map(|old| {
-            let mut diff = Diff::of_folders("old", "new");
-            diff.add_files(&read(old)?, &files)?;
-            diff.limit(rows).worded(for_folder).render(format)
-        });
-        let (diff, diff_problem) = match diff.transpose().within("folder") {
-            Ok(diff) => (diff, None),
-            Err(problem) => (None, Some(problem.worded(for_folder))),
-        };
-        let unwrapped = files
-            .values()
-            .map(Declarations::file)
-            .filter_map(|source| Some((source.name().into(), source.unwrapped()?)));
-        Ok(FolderAnswer {
-            text: report.render(format),
-            diff,
-            diff_problem,
-            unwrapped: unwrapped.collect(),
-        })
+    pub(crate) fn run(self) -> Result<FolderAnswer> {
+        let export = self.export;
+        let (folders, outcome) = self.outcome();
+        let wanted = folders.wanted();
+        if !wanted.is_empty() {
+            return Ok(FolderAnswer::Wanted(wanted));
+        }
+        let outcome = outcome?;
+        let is_check = outcome.reviewed.iter().any(|(_, review)| review.status().is_some());
+        let (diff, not_compared) = outcome.diff("the old folder", "the folder")?;
+        let diff = diff.limit(if export.is_some() { usize::MAX - 1 } else { ROWS });
+        let diff = diff.worded(for_folder).render(export.unwrap_or(Format::Json))?;
+        Ok(FolderAnswer::Judged(JudgedFolder {
+            report: Listed::new(&outcome.report(&listing(ROWS, export)).worded(for_folder), export),
+            diff: is_check.then_some(diff),
+            not_compared: if is_check { not_compared } else { Vec::new() },
+            ignored: folders.ignored(),
+        }))
     }
 
-    pub(crate) fn fix(self) -> Result<FixAnswer, Problem> {
-        Ok(FixAnswer::of(reviews(&read(self.files).within("folder")?, self.target)?))
+    pub(crate) fn fix(self) -> Result<FixAnswer> {
+        Ok(FixAnswer::of(self.outcome().1?))
     }
+
+    fn outcome(self) -> (Arc<DroppedFolders>, Result<Outcome>) {
+        let mut request = Request::default();
+        request.policy.mode = self.mode.0;
+        request.policy.target = self.target.0;
+        let has_old = self.old.is_some();
+        let folders = Arc::new(DroppedFolders::new(self.files, self.old.unwrap_or_default()));
+        let outcome = judge(&folders, has_old, request);
+        (folders, outcome)
+    }
+}
+
+fn judge(folders: &Arc<DroppedFolders>, has_old: bool, mut request: Request) -> Result<Outcome> {
+    let proposal = PathBuf::from(DroppedFolders::PROPOSAL);
+    let mut search = Search::default();
+    search.paths = vec![proposal.clone()];
+    let settings = Settings::new(folders.clone(), &ConfigFile::Nearest, &proposal)?;
+    let snapshot = Snapshot::find(Scope::new(folders.clone(), settings.into(), search)?)?;
+    snapshot.expect_schema()?;
+    if has_old {
+        let released = vec![Path::new(DroppedFolders::RELEASED).into()];
+        let mut past = Folders::new(folders.clone(), proposal, released);
+        return Run::new(&snapshot, &Job::Check, &request)?.against_snapshots(&mut past);
+    }
+    if snapshot.has_versions() {
+        return Run::new(&snapshot, &Job::Check, &request)?.against_lower_versions();
+    }
+    request.policy.fail_on = Some(Policy::default().fail_on);
+    request.baselines = Baselines::None;
+    Run::new(&snapshot, &Job::Validate, &request)?.alone()
 }

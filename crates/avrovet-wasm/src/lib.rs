@@ -1,40 +1,47 @@
-//! The core's entry points for the page. Requests and answers cross as JSON, and the page's
-//! types for them are generated from the ones here.
+//! The page's entry points. Requests and answers cross as JSON, and the page's types for them are
+//! generated from the ones here.
 
+mod answers;
+mod check;
 mod data;
-mod files;
+mod diff;
 mod folder;
-mod log;
+#[cfg(test)]
+mod generated;
+mod history;
 mod problem;
 mod scan;
-mod schemas;
+mod sources;
+mod texts;
 #[cfg(test)]
 mod typescript;
+mod validate;
 mod wording;
 
 use avrovet_core::{Rule, Severity, Wording};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
-use problem::{Problem, ProblemAnswer};
+use problem::{Problem, ProblemAnswer, Within};
 use wording::{for_data, for_folder, with_references};
 
 #[derive(Deserialize)]
 #[serde(tag = "job", rename_all = "camelCase")]
 enum Request {
-    Validate(schemas::ValidateRequest),
-    Diff(schemas::DiffRequest),
-    Check(schemas::CheckRequest),
-    Log(log::LogRequest),
-    Decode(data::DecodeRequest),
-    Encode(data::EncodeRequest),
-    Sample(data::SampleRequest),
+    Validate(validate::ValidateRequest),
+    Diff(diff::DiffRequest),
+    Check(check::CheckRequest),
+    Log(history::LogRequest),
+    Decode(data::decode::DecodeRequest),
+    Encode(data::encode::EncodeRequest),
+    Sample(data::encode::SampleRequest),
     Scan(scan::ScanRequest),
-    Types(data::TypesRequest),
+    Types(texts::TypesRequest),
     Folder(folder::FolderRequest),
-    References(schemas::ReferencesRequest),
-    FixSchema(schemas::ValidateRequest),
-    FixProposal(schemas::CheckRequest),
+    References(texts::ReferencesRequest),
+    Unwrap(texts::Texts),
+    FixSchema(validate::ValidateRequest),
+    FixProposal(check::CheckRequest),
     FixFolder(folder::FolderRequest),
     Rules,
 }
@@ -99,22 +106,23 @@ pub fn start() {
 /// # Errors
 /// If the request is not of the page's making.
 #[wasm_bindgen]
-pub fn run(request: &str, bytes: &[u8]) -> Result<String, JsError> {
+pub fn run(request: &str, bytes: Vec<u8>) -> Result<String, JsError> {
     let json = match serde_json::from_str(request)? {
         Request::Validate(request) => to_json(request.run(), with_references),
-        Request::Diff(request) => to_json(request.run(), with_references),
-        Request::Check(request) => to_json(request.run(), with_references),
-        Request::Log(request) => to_json(request.run(), with_references),
+        Request::Diff(request) => to_json(request.run().within("new"), with_references),
+        Request::Check(request) => to_json(request.run().within("proposal"), with_references),
+        Request::Log(request) => to_json(request.run().within("history"), with_references),
         Request::Decode(request) => to_json(request.run(bytes), for_data),
         Request::Encode(request) => to_json(request.run(), for_data),
         Request::Sample(request) => to_json(request.run(), for_data),
-        Request::Scan(request) => to_json(request.run(), with_references),
-        Request::Types(request) => to_json(request.run(), for_data),
-        Request::Folder(request) => to_json(request.run(), for_folder),
+        Request::Scan(request) => to_json(request.run().within("stored"), with_references),
+        Request::Types(request) => to_json(request.run(), with_references),
+        Request::Folder(request) => to_json(request.run().within("folder"), for_folder),
         Request::References(request) => to_json(Ok(request.run()), with_references),
+        Request::Unwrap(texts) => to_json(Ok(texts.unwrapped()), with_references),
         Request::FixSchema(request) => to_json(request.fix(), with_references),
-        Request::FixProposal(request) => to_json(request.fix(), with_references),
-        Request::FixFolder(request) => to_json(request.fix(), for_folder),
+        Request::FixProposal(request) => to_json(request.fix().within("proposal"), with_references),
+        Request::FixFolder(request) => to_json(request.fix().within("folder"), for_folder),
         Request::Rules => to_json(Ok(rules()), with_references),
     };
     Ok(json?)

@@ -2,12 +2,12 @@
 
 use std::io::{self, Read};
 
-use avrovet_core::Review;
+use avrovet_core::{Decoder, LakeFile, LeftOut, Schema};
+use avrovet_subjects::{Result, scan_of};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
-use crate::problem::{Problem, Within};
-use crate::schemas::CheckRequest;
+use crate::check::CheckRequest;
 
 #[wasm_bindgen]
 extern "C" {
@@ -35,30 +35,54 @@ impl Read for DroppedFile {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct ScanRequest {
     check: CheckRequest,
-    /// Of the files that the worker holds, in its order.
-    names: Vec<String>,
+    /// Those that the worker holds, in its order.
+    files: Vec<StoredFile>,
     shows_values: bool,
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct StoredFile {
+    name: String,
+    /// Its path in the folder that was dropped.
+    in_folder: Option<String>,
+}
+
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct ScanAnswer {
-    /// For the request of a check.
-    tally: String,
+    /// For the request of a check. There is none if the proposal cannot be parsed.
+    tally: Option<String>,
+    #[cfg_attr(test, ts(type = "Array<LeftOut>"))]
+    left_out: Vec<LeftOut>,
+    /// The first of the files that may hold records and were not read. The report has their gap.
+    unread: Vec<String>,
 }
 
 impl ScanRequest {
-    pub(crate) fn run(self) -> Result<ScanAnswer, Problem> {
-        let (reviews, _) = self.check.reviews()?;
-        let scan = reviews.first().map(Review::scan).transpose().within("proposal")?;
-        let Some(scan) = scan else { return Ok(ScanAnswer { tally: String::new() }) };
-        let mut files: Vec<(String, usize)> = self.names.into_iter().zip(0..).collect();
-        files.retain(|(name, _)| !name.split('/').any(avrovet_core::Scan::passes_over));
-        files.sort();
-        let files = files
-            .into_iter()
-            .map(|(name, position)| (name, Ok(DroppedFile { position, offset: 0 })));
-        let tally = scan.show_values(self.shows_values).containers(files, 1).within("files")?;
-        Ok(ScanAnswer { tally: tally.to_json() })
+    /// The counts do not depend on the history, so a fault in that does not stop a scan.
+    pub(crate) fn run(self) -> Result<ScanAnswer> {
+        let mut files: Vec<(StoredFile, usize)> = self.files.into_iter().zip(0..).collect();
+        files.sort_by(|(left, _), (right, _)| left.name.cmp(&right.name));
+        let open = |position| DroppedFile { position, offset: 0 };
+        let headers = files.iter().flat_map(|(_, own)| Decoder::container_schema("", open(*own)));
+        let mut outcome = self.check.of_schemas("", true)?;
+        let review = outcome.subject_of_data(headers.flat_map(|text| Schema::parse(&text)))?;
+        let Some(scan) = scan_of(review)? else {
+            return Ok(ScanAnswer { tally: None, left_out: Vec::new(), unread: Vec::new() });
+        };
+        let files = files.into_iter().map(|(StoredFile { name, in_folder }, position)| LakeFile {
+            name,
+            in_folder,
+            input: Ok(open(position)),
+        });
+        let tally = scan.show_values(self.shows_values).lake(files, 1)?;
+        Ok(ScanAnswer {
+            left_out: tally.left_out().collect(),
+            unread: tally.unread().map(String::from).collect(),
+            tally: Some(tally.to_json()),
+        })
     }
 }

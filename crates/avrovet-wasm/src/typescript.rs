@@ -2,11 +2,15 @@
 
 use ts_rs::{Config, TS};
 
-use crate::{ProblemAnswer, RuleText, RulesAnswer, data, folder, log, scan, schemas};
+use crate::data::{decode, encode, harm, schema};
+use crate::{
+    ProblemAnswer, RuleText, RulesAnswer, answers, check, diff, folder, history, scan, sources,
+    texts, validate,
+};
 
 const HEADER: &str = "// Generated from the types of avrovet-wasm. To renew: SNAPSHOTS=overwrite cargo test --workspace
 
-import type { Finding, Format, Framing, Location, Severity } from \"./reports\";
+import type { Finding, Format, Framing, LeftOut, Location, Severity } from \"./reports\";
 ";
 
 macro_rules! declarations {
@@ -18,33 +22,39 @@ macro_rules! declarations {
 #[test]
 fn the_pages_types_are_those_of_the_jobs() {
     let declarations = declarations![
-        schemas::ValidateRequest,
-        schemas::ValidateAnswer,
-        schemas::DiffRequest,
-        schemas::DiffAnswer,
-        schemas::CheckRequest,
-        schemas::CheckAnswer,
-        schemas::Witnessed,
-        log::LogRequest,
-        log::LogAnswer,
-        data::Context,
-        data::TypesRequest,
-        data::TypesAnswer,
-        data::DecodeRequest,
-        data::DecodeAnswer,
-        data::BytesOfField,
-        data::EncodeRequest,
-        data::EncodeAnswer,
-        data::SampleRequest,
-        data::SampleAnswer,
+        answers::Listed,
+        answers::FixAnswer,
+        validate::ValidateRequest,
+        validate::ValidateAnswer,
+        diff::DiffRequest,
+        diff::DiffAnswer,
+        check::CheckRequest,
+        check::CheckAnswer,
+        check::Witnessed,
+        history::LogRequest,
+        history::LogAnswer,
+        texts::TypesRequest,
+        texts::TypesAnswer,
+        texts::ReferencesRequest,
+        texts::ReferencesAnswer,
+        texts::Texts,
+        schema::SchemaText,
+        decode::DecodeRequest,
+        decode::DecodeAnswer,
+        decode::BytesOfField,
+        harm::Harm,
+        encode::EncodeRequest,
+        encode::EncodeAnswer,
+        encode::SampleRequest,
+        encode::SampleAnswer,
         scan::ScanRequest,
+        scan::StoredFile,
         scan::ScanAnswer,
-        schemas::ReferencesRequest,
-        schemas::ReferencesAnswer,
-        schemas::FixAnswer,
-        folder::SchemaFile,
+        sources::Content,
+        sources::FolderFile,
         folder::FolderRequest,
         folder::FolderAnswer,
+        folder::JudgedFolder,
         RuleText,
         RulesAnswer,
         ProblemAnswer,

@@ -39,6 +39,7 @@ pub fn of_core(hint: avrovet_core::Hint) -> Option<String> {
         Hint::Sequence => "`--sequence`",
         Hint::Framing(framing) => return Some(format!("`--framing {framing}`")),
         Hint::GiveWriterSchema => "give the writer's with `--schema`",
+        Hint::GiveOlderWriter => "use `--schema OLD --reader NEW`",
         Hint::ApplyFix(Safety::Safe) => "`avrovet fix` applies it",
         Hint::ApplyFix(Safety::Guess) => "`avrovet fix --guesses` applies it",
         Hint::RaiseLimit => "raise `--limit` to see more",

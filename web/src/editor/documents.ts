@@ -1,6 +1,6 @@
 // Several schemas in one editor: between lines of three dashes, each under a comment with its file's name.
 
-import type { Folder } from "../state/inputs";
+import type { TextFile } from "../state/inputs";
 
 const SEPARATOR = /^[ \t]*---[ \t]*(?:\r?\n|$)/m;
 const HEADING = /^\s*\/\/ file: (.*)/;
@@ -17,12 +17,12 @@ export function fileOf(document: string): string | undefined {
   return HEADING.exec(document)?.[1];
 }
 
-export function headed({ path, text }: Folder["files"][number]): string {
+export function headed({ path, text }: TextFile): string {
   return `// file: ${path.replace(/[\r\n]/g, " ")}\n${text}`;
 }
 
 /** A file that is there already is replaced where it stands, and the others are added at the end. */
-export function withFiles(text: string, files: Folder["files"]): string {
+export function withFiles(files: TextFile[], text: string): string {
   const documents = documentsIn(text);
   for (const document of files.map(headed)) {
     const known = documents.findIndex((other) => fileOf(other) === fileOf(document));

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useContext, useRef, useState } from "preact/hooks";
-import { Refusals } from "../state/refusals";
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { Intakes } from "../state/intake";
 import { messageOf, type Picked, picked } from "./files";
 import { dropped } from "./folders";
 
@@ -17,44 +17,53 @@ export interface DropProps {
   take?: Take | undefined;
   /** What the buttons offer. */
   pickers: ("file" | "files" | "folder")[];
-  /** The files to take from a dropped folder, if not its schemas. */
-  wanted?: RegExp;
+  /** One box of each view also gets the files that miss every box. */
+  takeStray?: Take | undefined;
   foot?: string | undefined;
-  children: ComponentChildren;
+  children?: ComponentChildren;
 }
 
+/** For a view whose boxes take the same kind of file. */
+export const refuseStray: Take = async () => {
+  throw new Error("That missed every box. Drop it on the one that it is meant for.");
+};
+
 /** A titled box that takes dropped and picked files. */
-export function DropZone({
-  name,
-  label,
-  status,
-  tools,
-  take,
-  pickers,
-  wanted,
-  foot,
-  children,
-}: DropProps): JSX.Element {
+export function DropZone(props: DropProps): JSX.Element {
+  const { name, label, status, tools, take, pickers, foot, children } = props;
   const [isTarget, setTarget] = useState(false);
-  const { refusal, refuse } = useContext(Refusals);
+  const { reading, refusal, tell } = useContext(Intakes);
   const ownRefusal = refusal?.pane === name ? refusal.message : null;
-  const receive = async (reading: Picked | Promise<Picked>): Promise<void> => {
+  const receive = async (coming: Picked | Promise<Picked>, taker = take): Promise<void> => {
+    tell({ reading: name });
     try {
-      const files = await reading;
-      if (files.folder !== null || files.files.length > 0) await take?.(files);
+      const files = await coming;
+      if (files.folder !== null || files.files.length > 0) await taker?.(files);
+      tell({ reading: null });
     } catch (error) {
-      refuse({ pane: name, message: messageOf(error) });
+      tell({ reading: null, refusal: { pane: name, message: messageOf(error) } });
     }
   };
+  const box = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const catchStray = ({ dataTransfer, target }: DragEvent): void => {
+      const isStray = !(target instanceof Element && target.closest(".takes-files"));
+      if (props.takeStray && box.current?.isConnected && isStray && dataTransfer?.types.includes("Files"))
+        receive(dropped(dataTransfer), props.takeStray);
+    };
+    addEventListener("drop", catchStray);
+    return () => removeEventListener("drop", catchStray);
+  });
   return (
     <section
-      class={`pane pane-${name}${isTarget ? " target" : ""}`}
+      ref={box}
+      class={`pane pane-${name}${take ? " takes-files" : ""}${isTarget ? " target" : ""}`}
       aria-label={`${label} pane`}
       onDragOver={({ dataTransfer }) => setTarget(Boolean(take && dataTransfer?.types.includes("Files")))}
       onDragLeave={() => setTarget(false)}
       onDrop={({ dataTransfer }) => {
         setTarget(false);
-        if (take && dataTransfer) receive(dropped(dataTransfer, wanted));
+        if (take && dataTransfer?.types.includes("Files")) receive(dropped(dataTransfer));
       }}
     >
       <div class="card-head">
@@ -65,7 +74,7 @@ export function DropZone({
       </div>
       {children}
       <p class={`hint foot${ownRefusal ? " bad" : ""}`} aria-live="polite">
-        {ownRefusal ?? foot}
+        {reading === name ? "Reading…" : (ownRefusal ?? foot)}
       </p>
     </section>
   );

@@ -1,5 +1,5 @@
 import { isolateHistory } from "@codemirror/commands";
-import { EditorView } from "@codemirror/view";
+import { EditorView, type ViewUpdate } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Editors } from "./editors";
@@ -12,6 +12,8 @@ export interface EditorProps extends Setup {
   editors: Editors;
   value: string;
   onChange?: (text: string) => void;
+  /** Takes the place of `onChange` when nothing of the earlier text is left. */
+  onPaste?: (text: string) => void;
 }
 
 export function Editor(props: EditorProps): JSX.Element {
@@ -21,11 +23,13 @@ export function Editor(props: EditorProps): JSX.Element {
   latest.current.props = props;
 
   useLayoutEffect(() => {
-    const report = EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+    const report = EditorView.updateListener.of((update) => {
+      const { docChanged, state, transactions } = update;
       if (!docChanged || transactions.some((transaction) => transaction.isUserEvent("replace"))) return;
       latest.current.shown = withLineEndsOf(latest.current.shown, state.doc);
       editors.edited();
-      latest.current.props.onChange?.(latest.current.shown);
+      const { onChange, onPaste = onChange } = latest.current.props;
+      (isNewText(update) ? onPaste : onChange)?.(latest.current.shown);
     });
     latest.current.shown = latest.current.props.value;
     const view = new EditorView({
@@ -56,6 +60,16 @@ export function Editor(props: EditorProps): JSX.Element {
   }, [editors, file, value, isReadOnly]);
 
   return <div class="editor" ref={host} />;
+}
+
+/** Whether all of the text was replaced. The first key in an empty editor replaces nothing. */
+function isNewText({ changes, startState, state, transactions }: ViewUpdate): boolean {
+  let isAnyLeft = false;
+  changes.iterGaps((from, _, length) => {
+    isAnyLeft ||= startState.sliceDoc(from, from + Math.min(length, 100)).trim() !== "";
+  });
+  const isHistory = transactions.some((own) => own.isUserEvent("undo") || own.isUserEvent("redo"));
+  return !isAnyLeft && !isHistory && (startState.doc.length > 0 || state.doc.length > 1);
 }
 
 /** Shows a change in an editor that has the focus. Doing so in any other would move the whole page. */

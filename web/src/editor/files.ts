@@ -1,82 +1,74 @@
 // From what is dropped or picked to texts. Each function throws an error that is meant to be shown.
 
-import type { Folder } from "../state/inputs";
+import type { TextFile } from "../state/inputs";
 
-const TEXT_BYTES = 32 << 20;
+export const TEXT_BYTES = 32 << 20;
+export const TOO_MUCH_TEXT = "That is past the page's limit of 32 MiB. The command takes more.";
 export const SCHEMA_FILE = /\.(avsc|avdl|avpr)$/i;
+/** These folders hold no schemas of the project's own, and often more files than a tab can list. */
+export const UNOPENED = [".git", "node_modules"];
 
 /** The files of one drop, or of one choice in the browser's dialog. */
 export interface Picked {
   /** If it was one folder, its name. Paths then start inside it. */
   folder: string | null;
-  files: { path: string; file: File }[];
-}
-
-/** Hidden files, and what builds and package managers leave behind. */
-export function isSkipped(name: string): boolean {
-  return name.startsWith(".") || name === "node_modules" || name === "target";
+  files: { path: string; open: () => Promise<File> }[];
+  /** The folders that were not looked into. */
+  skipped: string[];
 }
 
 export function picked(files: File[]): Picked {
-  const folder = files[0]?.webkitRelativePath.split("/")[0];
-  if (!folder) return { folder: null, files: files.map((file) => ({ path: file.name, file })) };
-  const inside = files.map((file) => ({ path: file.webkitRelativePath.slice(folder.length + 1), file }));
-  return {
-    folder,
-    files: inside.filter(({ path }) => SCHEMA_FILE.test(path) && !path.split("/").some(isSkipped)),
-  };
+  const folder = files[0]?.webkitRelativePath.split("/")[0] || null;
+  const all: Picked = { folder, files: [], skipped: [] };
+  for (const file of files) {
+    const names = folder === null ? [file.name] : file.webkitRelativePath.split("/").slice(1);
+    const unopened = names.slice(0, -1).findIndex((name) => UNOPENED.includes(name));
+    if (unopened < 0) all.files.push({ path: names.join("/"), open: async () => file });
+    else all.skipped.push(names.slice(0, unopened + 1).join("/"));
+  }
+  return { ...all, skipped: [...new Set(all.skipped)] };
 }
 
-function checkSize({ folder, files }: Picked): void {
-  if (files.length === 0) throw new Error(`${folder} holds no .avsc, .avdl or .avpr file.`);
-  if (files.reduce((sum, { file }) => sum + file.size, 0) > TEXT_BYTES)
-    throw new Error("That is past the page's limit of 32 MiB. The command takes more.");
+export function hasFolder({ folder, files }: Picked): boolean {
+  return folder !== null || files.some(({ path }) => path.includes("/"));
 }
 
-/** UTF-8, or UTF-16 behind a byte order mark. */
+/** UTF-8, or UTF-16 behind a byte order mark. `null` for anything else. */
+export function textOf(bytes: Uint8Array): string | null {
+  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()] ?? "utf-8";
+  try {
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return text.includes("\u0000") ? null : text;
+  } catch {
+    return null;
+  }
+}
+
 async function readText(file: File): Promise<string> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   if (bytes.subarray(0, 4).join() === "79,98,106,1")
     throw new Error(
       `${file.name} is a container file. Drop it on the bytes in the Data view, which shows its schema.`,
     );
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()] ?? "utf-8";
-  const notText = new Error(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
-  let text: string;
-  try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw notText;
-  }
-  if (text.includes("\u0000")) throw notText;
+  const text = textOf(bytes);
+  if (text === null) throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
   return text;
 }
 
-/** Oldest first, as far as their names tell. */
-export async function readTexts(given: Picked): Promise<Folder["files"]> {
-  checkSize(given);
-  const texts = oldestFirst(given.files).map(async ({ path, file }) => {
+/** Oldest first, as far as their names tell. Of a folder, it takes the schema files. */
+export async function readTexts(given: Picked): Promise<TextFile[]> {
+  const wanted = given.files.filter(({ path }) => !hasFolder(given) || SCHEMA_FILE.test(path));
+  if (wanted.length === 0) throw new Error("That folder holds no .avsc, .avdl or .avpr file.");
+  const files = await Promise.all(
+    oldestFirst(wanted).map(async ({ path, open }) => ({ path, file: await open() })),
+  );
+  if (files.reduce((sum, { file }) => sum + file.size, 0) > TEXT_BYTES) throw new Error(TOO_MUCH_TEXT);
+  const texts = files.map(async ({ path, file }) => {
     const text = await readText(file);
-    if (given.files.length > 1 && text.trim() === "") throw new Error(`${path} is empty.`);
+    if (files.length > 1 && text.trim() === "") throw new Error(`${path} is empty.`);
     return { path, text };
   });
   return Promise.all(texts);
-}
-
-/** A file that cannot be read is listed as such, and does not keep the others from being checked. */
-export async function readFolder(given: Picked): Promise<Folder> {
-  checkSize(given);
-  const folder: Folder = { name: given.folder ?? "Dropped files", files: [], unread: [] };
-  for (const { path, file } of given.files.toSorted((left, right) =>
-    left.path.localeCompare(right.path, "en"),
-  )) {
-    try {
-      folder.files.push({ path, text: await readText(file) });
-    } catch (error) {
-      folder.unread.push({ path, reason: messageOf(error) });
-    }
-  }
-  return folder;
 }
 
 export function messageOf(error: unknown): string {

@@ -1,29 +1,27 @@
 // The files in what is dropped.
 
-import { isSkipped, type Picked, picked, SCHEMA_FILE } from "./files";
+import { type Picked, picked, UNOPENED } from "./files";
 
 const FOLDER_ENTRIES = 50_000;
 
 type Entry = { path: string } & ({ file: () => Promise<File> } | { children: () => Promise<Entry[]> });
 
 /** Must be called while the drop is handled, since the browser then takes its items away. */
-export async function dropped(transfer: DataTransfer, wanted = SCHEMA_FILE): Promise<Picked> {
+export async function dropped(transfer: DataTransfer): Promise<Picked> {
   const items = [...transfer.items].filter(({ kind }) => kind === "file");
   if (!items.some((item) => item.webkitGetAsEntry()?.isDirectory)) return picked([...transfer.files]);
   const entries = (await Promise.all(items.map(entryOf))).flat();
   const folder = entries.length === 1 ? (entries[0]?.path ?? "") : null;
-  const files: Picked["files"] = [];
+  const all: Picked = { folder, files: [], skipped: [] };
   for (const entry of entries) {
     if (entries.length > FOLDER_ENTRIES)
-      throw new Error("That folder is past the page's limit of 50,000 files. Drop the one with the schemas.");
-    if ("children" in entry) entries.push(...(await entry.children()));
-    else if (wanted.test(entry.path))
-      files.push({
-        path: entry.path.slice(folder === null ? 0 : folder.length + 1),
-        file: await entry.file(),
-      });
+      throw new Error("That folder is past the page's limit of 50,000 files. Drop a smaller one.");
+    const path = entry.path.slice(folder === null ? 0 : folder.length + 1);
+    if ("file" in entry) all.files.push({ path, open: entry.file });
+    else if (UNOPENED.includes(path.split("/").at(-1) ?? "")) all.skipped.push(path);
+    else entries.push(...(await entry.children()));
   }
-  return { folder: folder ?? "Dropped folders", files };
+  return all;
 }
 
 /** Chromium refuses the older interface to a page that was opened from disk. Others have only that one. */
@@ -41,7 +39,7 @@ function fromHandle(handle: FileSystemHandle, path: string): Entry {
   const children = async (): Promise<Entry[]> => {
     const entries: Entry[] = [];
     for await (const child of (handle as FileSystemDirectoryHandle).values())
-      if (!isSkipped(child.name)) entries.push(fromHandle(child, `${path}/${child.name}`));
+      entries.push(fromHandle(child, `${path}/${child.name}`));
     return entries;
   };
   return { path, children };
@@ -63,7 +61,7 @@ function fromEntry(entry: FileSystemEntry): Entry {
         reader.readEntries(resolve, reject),
       );
       if (batch.length === 0) return entries;
-      entries.push(...batch.filter(({ name }) => !isSkipped(name)).map(fromEntry));
+      entries.push(...batch.map(fromEntry));
     }
   };
   return { path, children };

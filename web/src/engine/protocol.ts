@@ -31,6 +31,7 @@ export interface Requests {
   types: jobs.TypesRequest;
   folder: jobs.FolderRequest;
   references: jobs.ReferencesRequest;
+  unwrap: jobs.Texts;
   fixSchema: jobs.ValidateRequest;
   fixProposal: jobs.CheckRequest;
   fixFolder: jobs.FolderRequest;
@@ -49,6 +50,7 @@ export interface Answers {
   types: jobs.TypesAnswer;
   folder: jobs.FolderAnswer;
   references: jobs.ReferencesAnswer;
+  unwrap: jobs.Texts;
   fixSchema: jobs.FixAnswer;
   fixProposal: jobs.FixAnswer;
   fixFolder: jobs.FixAnswer;

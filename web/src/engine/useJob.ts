@@ -1,5 +1,5 @@
 import { useContext, useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { Refusals } from "../state/refusals";
+import { Intakes } from "../state/intake";
 import { run } from "./engine";
 import { type Job, LACKING, type Outcome, REFUSED, type Requests } from "./protocol";
 
@@ -9,6 +9,8 @@ const PAUSE_MS = 200;
 
 export interface JobState<J extends Job> {
   outcome: Outcome<J> | null;
+  /** The one that the outcome answers. */
+  answered: Requests[J] | undefined;
   /** Whether the inputs have changed since. Positions in the outcome then mean nothing. */
   isStale: boolean;
 }
@@ -29,15 +31,15 @@ export function useJob<J extends Job>(
   request: Requests[J],
   lack: string | false = false,
 ): JobState<J> {
-  const [done, setDone] = useState<{ request: Requests[J]; outcome: Outcome<J> } | null>(null);
-  const { refusal } = useContext(Refusals);
+  const [done, setDone] = useState<{ request: Requests[J]; lack: typeof lack; outcome: Outcome<J> }>();
+  const { reading, refusal } = useContext(Intakes);
   useLayoutEffect(() => {
     let isLatest = true;
     const start = async (): Promise<void> => {
       const outcome = lack
         ? { problem: { input: LACKING, message: lack, findings: [] } }
         : await run(job, request, () => isLatest);
-      if (outcome && isLatest) setDone({ request, outcome });
+      if (outcome && isLatest) setDone({ request, lack, outcome });
     };
     const timer = characters(request) > LARGE_CHARACTERS ? setTimeout(start, PAUSE_MS) : void start();
     return () => {
@@ -49,8 +51,9 @@ export function useJob<J extends Job>(
     () => refusal && { problem: { input: REFUSED, message: refusal.message, findings: [] } },
     [refusal],
   );
-  if (refused) return { outcome: refused, isStale: false };
-  return { outcome: done?.outcome ?? null, isStale: done?.request !== request };
+  if (refused) return { outcome: refused, answered: undefined, isStale: false };
+  const isStale = reading !== null || done?.request !== request || done.lack !== lack;
+  return { outcome: done?.outcome ?? null, answered: done?.request, isStale };
 }
 
 export function useParsed<T>(text: string | null | undefined): T | null {

@@ -2,15 +2,15 @@
 
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Inputs } from "../state/inputs";
-import type { Outcome, Problem, Requests, WorkerMessage } from "./protocol";
+import type { Outcome, Problem, Requests, ScanAnswer, WorkerMessage } from "./protocol";
 
 /** A scan starts anew after a pause in typing. */
 const PAUSE_MS = 300;
 
 export type ScanState =
-  | { state: "none" | "stopped" }
+  | { state: "none" | "absent" | "stopped" }
   | { state: "running"; share: number }
-  | { state: "done"; tally: string }
+  | ({ state: "done" } & ScanAnswer)
   | { state: "failed"; problem: Problem };
 
 export interface Scanning {
@@ -21,11 +21,15 @@ export interface Scanning {
 
 export function useScan({ stored, ...check }: Inputs["check"]): Scanning {
   const [turn, setTurn] = useState({ isStopped: false });
-  const { proposal, references, aliases, logicalTypes, target, readers, showsValues } = check;
+  const { proposal, typeName, references, aliases, logicalTypes, target, readers, showsValues } = check;
   // The counts do not depend on the mode, the released versions or what is listed.
   const request = useMemo(
-    (): Requests["scan"] => ({ check, names: stored.map(({ path }) => path), showsValues }),
-    [stored, proposal, references, aliases, logicalTypes, target, readers, showsValues],
+    (): Requests["scan"] => ({
+      check,
+      files: stored.map(({ name, inFolder }) => ({ name, inFolder })),
+      showsValues,
+    }),
+    [stored, proposal, typeName, references, aliases, logicalTypes, target, readers, showsValues],
   );
   const [known, setKnown] = useState<{ request: Requests["scan"]; scan: ScanState } | null>(null);
 
@@ -45,7 +49,7 @@ export function useScan({ stored, ...check }: Inputs["check"]): Scanning {
       if (data.state === "crashed") fail(data.cause);
       if (data.state === "done") {
         const { answer, problem }: Outcome<"scan"> = JSON.parse(data.json);
-        tell(answer ? { state: "done", tally: answer.tally } : { state: "failed", problem });
+        tell(answer ? { state: "done", ...answer } : { state: "failed", problem });
       }
       if (data.state === "crashed" || data.state === "done") worker.terminate();
     };
@@ -60,8 +64,9 @@ export function useScan({ stored, ...check }: Inputs["check"]): Scanning {
   useEffect(() => setTurn((turn) => (turn.isStopped ? { isStopped: false } : turn)), [stored]);
 
   const current: ScanState = known?.request === request ? known.scan : { state: "running", share: 0 };
+  const withoutFiles: ScanState = { state: check.absentData > 0 ? "absent" : "none" };
   return {
-    scan: stored.length === 0 ? { state: "none" } : turn.isStopped ? { state: "stopped" } : current,
+    scan: stored.length === 0 ? withoutFiles : turn.isStopped ? { state: "stopped" } : current,
     stop: () => setTurn({ isStopped: true }),
     restart: () => setTurn({ isStopped: false }),
   };

@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useId, useState } from "preact/hooks";
 import type { ExportFormat } from "../engine/protocol";
 
@@ -118,6 +118,11 @@ async function copy(text: string): Promise<void> {
   if (!document.execCommand("copy")) throw new Error("copying is not allowed");
 }
 
+/** Whether the result around this button belongs to the inputs on screen. No other may leave the page. */
+function isCurrent(button: Element): boolean {
+  return button.closest('[aria-busy="true"]') === null;
+}
+
 /** `what` tells apart, for a screen reader, buttons that all say "Copy". */
 export function CopyButton({
   text,
@@ -130,30 +135,49 @@ export function CopyButton({
   what?: string;
 }): JSX.Element {
   const [result, setResult] = useState<string | null>(null);
-  const click = async (): Promise<void> => {
-    setResult(
-      await copy(typeof text === "string" ? text : await text()).then(
+  const click = async (button: Element): Promise<void> => {
+    const copied = async (): Promise<string> =>
+      copy(typeof text === "string" ? text : await text()).then(
         () => "Copied",
         () => "Not allowed",
-      ),
-    );
+      );
+    setResult(isCurrent(button) ? await copied() : "Not ready");
     setTimeout(() => setResult(null), 1500);
   };
   return (
-    <button type="button" class="small" onClick={click} aria-live="polite">
+    <button type="button" class="small" onClick={(event) => click(event.currentTarget)} aria-live="polite">
       {result ?? label}
       <span class="unseen">{what && ` ${what}`}</span>
     </button>
   );
 }
 
-export function download(name: string, content: BlobPart): void {
+function download(name: string, content: BlobPart): void {
   const link = Object.assign(document.createElement("a"), {
     href: URL.createObjectURL(new Blob([content])),
     download: name,
   });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+interface SaveProps {
+  /** Of the file. */
+  name: string;
+  content: () => Promise<BlobPart | undefined> | BlobPart;
+  children: ComponentChildren;
+}
+
+export function SaveButton({ name, content, children }: SaveProps): JSX.Element {
+  const save = async (button: Element): Promise<void> => {
+    const made = isCurrent(button) ? await content() : undefined;
+    if (made !== undefined) download(name, made);
+  };
+  return (
+    <button type="button" class="small" onClick={(event) => save(event.currentTarget)}>
+      {children}
+    </button>
+  );
 }
 
 const EXPORTS = [
@@ -171,18 +195,18 @@ export function Exports({
   what?: string;
   render: (format: ExportFormat) => Promise<string | undefined>;
 }): JSX.Element {
-  const save = async (format: ExportFormat, extension: string): Promise<void> => {
+  const content = async (format: ExportFormat): Promise<string | undefined> => {
     const text = await render(format);
     // Without the mark, Excel reads UTF-8 as a local code page.
-    if (text !== undefined) download(`${name}.${extension}`, format === "csv" ? `\ufeff${text}` : text);
+    return text !== undefined && format === "csv" ? `\ufeff${text}` : text;
   };
   return (
     <div class="row">
       <span class="hint">Save {what} as</span>
       {EXPORTS.map(([format, label, extension]) => (
-        <button key={format} type="button" class="small" onClick={() => save(format, extension)}>
+        <SaveButton key={format} name={`${name}.${extension}`} content={() => content(format)}>
           {label}
-        </button>
+        </SaveButton>
       ))}
     </div>
   );

@@ -1,12 +1,20 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useContext } from "preact/hooks";
 import { LACKING, type Location, type Problem, REFUSED } from "../engine/protocol";
-import { Refusals } from "../state/refusals";
+import { Intakes } from "../state/intake";
 import { CopyButton } from "./controls";
+
+/** A backtick inside a JSON string, or inside a word, belongs to the user's text. */
+const CODE = /(?<![^\s([“])`("(?:[^"\\]|\\.)*["…]|.+?)`(?![^\s.,;:)\]'’”?!])/s;
 
 /** A message, whose names stand in backticks. */
 export function Prose({ text }: { text: string }): JSX.Element {
-  return <>{text.split("`").map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}</>;
+  return <>{text.split(CODE).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}</>;
+}
+
+/** Such as "a, b and c". */
+export function listed(items: string[]): string {
+  return new Intl.ListFormat("en-GB").format(items);
 }
 
 export function sentence(text: string): string {
@@ -26,12 +34,12 @@ const TONES: Record<string, Tone> = {
   breaking: "bad",
   unsafe: "warn",
   medium: "warn",
+  gap: "warn",
   review: "warn",
   pass: "good",
   valid: "good",
   compatible: "good",
   invalid: "bad",
-  unread: "warn",
   safe: "good",
 };
 
@@ -40,7 +48,7 @@ export function toneOf(word: string): Tone {
 }
 
 export function Badge({ word }: { word: string }): JSX.Element {
-  return <span class={`badge ${toneOf(word)} badge-${word}`}>{word}</span>;
+  return <span class={`badge ${toneOf(word)} badge-${word.replace(" ", "-")}`}>{word}</span>;
 }
 
 const MARKS: Record<Tone, string> = { bad: "✕", warn: "!", good: "✓", plain: "–" };
@@ -71,6 +79,12 @@ export function Answer({
   );
 }
 
+/** The inputs that shape a verdict, beyond those that every verdict has. */
+export function Basis({ items }: { items: (string | false)[] }): JSX.Element | null {
+  const named = items.filter((item) => item !== false);
+  return named.length > 0 ? <span class="basis">With {listed(named)}.</span> : null;
+}
+
 export function Verdict({
   isStale,
   children,
@@ -78,20 +92,21 @@ export function Verdict({
   isStale: boolean;
   children: ComponentChildren;
 }): JSX.Element {
+  const { reading } = useContext(Intakes);
   return (
-    <div class="verdict" role="status" aria-busy={isStale}>
-      {children}
+    <div class="verdict" role="status" aria-busy={isStale} tabIndex={-1}>
+      {reading ? <Answer tone="plain" label="Verdict" title="Reading the files…" /> : children}
     </div>
   );
 }
 
 export function NoVerdict({ problem }: { problem: Problem | undefined }): JSX.Element {
-  const { refuse } = useContext(Refusals);
+  const { tell } = useContext(Intakes);
   if (problem?.input === REFUSED)
     return (
       <Answer tone="bad" label="No verdict" title="File refused">
         {problem.message}{" "}
-        <button type="button" class="link" onClick={() => refuse(null)}>
+        <button type="button" class="link" onClick={() => tell({ refusal: null })}>
           Go on with what is on screen
         </button>
       </Answer>
@@ -138,7 +153,8 @@ export function LocationButton({
 }): JSX.Element {
   return (
     <button type="button" class="link" onClick={() => select(location)}>
-      {location.file} line {location.line}
+      {location.file}
+      {location.line !== null && ` line ${location.line}`}
     </button>
   );
 }

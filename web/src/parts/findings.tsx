@@ -2,8 +2,9 @@ import type { JSX } from "preact";
 
 import type { Editors } from "../editor/editors";
 import type { Finding, Report, Severity } from "../engine/protocol";
+import type { Shown } from "../engine/useReport";
 import { CopyButton, once } from "./controls";
-import { Badge, counted, LocationButton, Prose, sentence } from "./display";
+import { Badge, counted, LocationButton, listed, Prose, sentence } from "./display";
 import { type Fixes, FixSummary } from "./fixes";
 
 export const SEVERITIES: Severity[] = ["critical", "high", "medium", "low", "info"];
@@ -21,6 +22,11 @@ function versionsInWords({ versions }: Finding): string {
   return `${versions.length === 1 ? "version" : "versions"} ${versions.join(", ")}`;
 }
 
+function subjectsInWords({ subjects }: Finding): string {
+  const more = subjects.length > 12 ? [counted(subjects.length - 12, "other")] : [];
+  return listed([...subjects.slice(0, 12), ...more]);
+}
+
 function asText(finding: Finding): string {
   const reach = finding.direction ? ` (${finding.direction}, ${versionsInWords(finding)})` : "";
   const data = finding.observed ? `\nData: ${finding.observed.summary}` : "";
@@ -29,7 +35,7 @@ function asText(finding: Finding): string {
 }
 
 interface Props {
-  report: Report;
+  report: Shown;
   editors: Editors;
   fixes: Fixes;
   /** What to say if there are no rows. */
@@ -42,15 +48,22 @@ export function Findings({ report, editors, fixes, empty, witnessOpener }: Props
   return (
     <>
       <FixSummary {...{ report, fixes }} />
-      {report.findings.length === 0 && <p class="empty">{empty}</p>}
+      {report.rows.length === 0 && <p class="empty">{empty}</p>}
       <ol class="rows">
-        {report.findings.map((finding, position) => (
-          <Row
-            key={`${position}${finding.rule}${finding.path}`}
-            {...{ finding, editors, fixes, witnessOpener }}
-            isFirst={position === 0}
-          />
-        ))}
+        {report.rows.map(([finding, ...sameCause], position) => {
+          const common = { editors, fixes, witnessOpener, namesSubjects: report.subjects.length > 1 };
+          return (
+            <li key={`${position}${finding.rule}${finding.path}`} class="finding">
+              <Row {...common} finding={finding} isFirst={position === 0} />
+              {sameCause.map((other) => (
+                <div key={other.key} class="same-cause">
+                  <span class="label">Also, for the same cause</span>
+                  <Row {...common} finding={other} isFirst={false} />
+                </div>
+              ))}
+            </li>
+          );
+        })}
       </ol>
       {report.unlisted > 0 && (
         <p class="empty">{counted(report.unlisted, "more finding")} not listed. The counts include them.</p>
@@ -62,45 +75,55 @@ export function Findings({ report, editors, fixes, empty, witnessOpener }: Props
 interface RowProps extends Pick<Props, "editors" | "fixes" | "witnessOpener"> {
   finding: Finding;
   isFirst: boolean;
+  namesSubjects: boolean;
 }
 
-function Row({ finding, isFirst, editors, fixes, witnessOpener }: RowProps): JSX.Element {
+function Row({ finding, isFirst, namesSubjects, editors, fixes, witnessOpener }: RowProps): JSX.Element {
   const { witness, fix } = finding;
   const open = witnessOpener?.(finding);
   return (
-    <li class="finding">
-      <div class="row">
-        <Badge word={finding.severity} />
-        <button
-          type="button"
-          class="link path"
-          title="Select it in the source"
-          onClick={() => editors.select(finding.location)}
-        >
-          {finding.path || "The text"}
-        </button>
-        <LocationButton location={finding.location} select={(location) => editors.select(location)} />
-        {finding.direction && (
-          <span class="hint">
-            {finding.direction}, {versionsInWords(finding)}
-          </span>
-        )}
-        <a class="hint end" href={`#/help/${finding.rule}`}>
-          {finding.rule}
-        </a>
+    <>
+      <div class="finding-head">
+        <div class="row">
+          <Badge word={finding.severity} />
+          {finding.gap && <Badge word="gap" />}
+          <button
+            type="button"
+            class="link path"
+            title="Select it in the source"
+            onClick={() => editors.select(finding.location)}
+          >
+            {finding.path || "The text"}
+          </button>
+          <LocationButton location={finding.location} select={(location) => editors.select(location)} />
+          {finding.direction && (
+            <span class="hint">
+              {finding.direction}, {versionsInWords(finding)}
+            </span>
+          )}
+          <a class="hint" href={`#/help/${finding.rule}`}>
+            {finding.rule}
+          </a>
+        </div>
         <CopyButton text={asText(finding)} what="finding" />
       </div>
       {/* biome-ignore lint/a11y: the path above is the same action for the keyboard */}
       <p class="message" onClick={() => getSelection()?.isCollapsed && editors.select(finding.location)}>
         <Prose text={sentence(finding.message)} />.
       </p>
+      {namesSubjects && finding.subjects.length > 0 && (
+        <p class="action">
+          <b>{finding.subjects.length > 1 ? "Subjects" : "Subject"}</b> {subjectsInWords(finding)}
+        </p>
+      )}
       {finding.observed?.summary && (
         <p class="action">
           <b>Data</b> {sentence(finding.observed.summary)}
         </p>
       )}
       <p class="action">
-        <b>Action</b> <Prose text={finding.action} />
+        <b>{finding.accepted ? "Accepted" : "Action"}</b>{" "}
+        <Prose text={finding.accepted?.reason ?? finding.action} />
       </p>
       {fix && (
         <button
@@ -137,6 +160,6 @@ function Row({ finding, isFirst, editors, fixes, witnessOpener }: RowProps): JSX
           )}
         </details>
       )}
-    </li>
+    </>
   );
 }

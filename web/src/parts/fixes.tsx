@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { Editors } from "../editor/editors";
-import { indented } from "../editor/indent";
 import { patched } from "../editor/positions";
 import type { FixAnswer, Patch, Report } from "../engine/protocol";
 import type { Action } from "../state/inputs";
@@ -18,7 +17,8 @@ export interface Fixable {
 
 export interface Fixes {
   apply: (patch: Patch) => void;
-  applyAllSafe: () => Promise<void>;
+  /** Resolves to true if it turns out that none is safe. */
+  applyAllSafe: () => Promise<boolean>;
 }
 
 /** The result stays the same from one render to the next. A fix for an older text is refused. */
@@ -33,17 +33,19 @@ export function useFixes(editors: Editors, fixable: Fixable): Fixes {
       editors.edited();
       latest.current.replace(
         { [location.file]: patched(text, edits) },
-        { label: `Applied: ${title}`, kind: "fix" },
+        { label: `Applied: ${title}`, kind: "edit" },
       );
       editors.focus(location.file);
     },
     applyAllSafe: async () => {
-      if (editors.isStale) return;
+      if (editors.isStale) return false;
       const { edits } = editors;
       const answer = await latest.current.fixAll();
-      if (!answer?.steps || edits !== editors.edits || editors.isStale) return;
+      if (!answer || edits !== editors.edits || editors.isStale) return false;
+      if (answer.steps === 0) return true;
       const label = `Applied ${counted(answer.steps, "safe fix", "safe fixes")}`;
-      latest.current.replace(answer.texts, { label, kind: "fix" });
+      latest.current.replace(answer.texts, { label, kind: "edit" });
+      return false;
     },
   }).current;
 }
@@ -55,7 +57,9 @@ export function FixSummary({ report, fixes }: { report: Report; fixes: Fixes }):
   const safe = having("safe");
   const guesses = having("guess");
   const unchecked = report.unchecked_fixes;
+  const [fruitless, setFruitless] = useState<Report | null>(null);
   if (safe + guesses + unchecked === 0) return null;
+  const applyAll = async (): Promise<void> => setFruitless((await fixes.applyAllSafe()) ? report : null);
   return (
     <p class="notice fixes">
       <span>
@@ -64,38 +68,15 @@ export function FixSummary({ report, fixes }: { report: Report; fixes: Fixes }):
           `${counted(guesses, "fix is a guess", "fixes are guesses")}, to be read and applied one by one. `}
         {unchecked > 0 &&
           `${counted(unchecked, "more finding")} may have a fix that is not shown, because only so many are checked at a time.`}
+        <b aria-live="polite">
+          {fruitless === report && " Nothing was changed: none of them is safe, so each needs your decision."}
+        </b>
       </span>
-      {safe + unchecked > 0 && (
-        <button type="button" class="primary small" onClick={once(fixes.applyAllSafe)}>
+      {safe + unchecked > 0 && fruitless !== report && (
+        <button type="button" class="primary small" onClick={once(applyAll)}>
           Apply all safe fixes
         </button>
       )}
-    </p>
-  );
-}
-
-interface UnwrapProps {
-  /** The schema inside the text, if that is a registry's response. */
-  schema: string | null | undefined;
-  editors: Editors;
-  replace: (schema: string, action: Action) => void;
-}
-
-export function Unwrap({ schema, editors, replace }: UnwrapProps): JSX.Element | null {
-  if (!schema) return null;
-  const unwrap = (): void => {
-    if (!editors.isStale)
-      replace(schema.includes("\n") ? schema : indented(schema, 80), {
-        label: "Unwrapped the schema",
-        kind: "fix",
-      });
-  };
-  return (
-    <p class="notice">
-      <span>The schema is wrapped, as in a registry's response.</span>
-      <button type="button" class="primary small" onClick={once(unwrap)}>
-        Unwrap the schema
-      </button>
     </p>
   );
 }

@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { example, exampleNames } from "../state/examples";
-import { BLANK, type Inputs, type SharedView, type View, type ViewProps } from "../state/inputs";
-import { isShared, shareLink } from "../state/share";
-import { CopyButton } from "./controls";
+import { BLANK, type Inputs, type View, type ViewProps } from "../state/inputs";
+import type { Intake } from "../state/intake";
+import { isShared } from "../state/share";
+import { Share } from "./share";
 
 export const TITLES = {
   check: "Compatibility",
@@ -14,16 +15,14 @@ export const TITLES = {
   help: "Help",
 };
 
-/** Chat and mail programs cut longer links. */
-const SAFE_LINK_CHARACTERS = 8000;
-
 interface Props {
   page: View | "help";
-  inputs: Inputs[View] | null;
+  shown: { inputs: Inputs[View]; intake: Intake } | null;
   open: ViewProps<View>["open"];
 }
 
-export function Header({ page, inputs, open }: Props): JSX.Element {
+export function Header({ page, shown, open }: Props): JSX.Element {
+  const inputs = shown?.inputs ?? null;
   const [sharedInputs, setSharedInputs] = useState<Inputs[View] | null>(null);
   const isSharing = inputs !== null && sharedInputs === inputs;
   return (
@@ -53,15 +52,17 @@ export function Header({ page, inputs, open }: Props): JSX.Element {
           </div>
         )}
       </div>
-      {isSharing && isShared(page) && !("current" in inputs) && <Share view={page} inputs={inputs} />}
+      {shown && isSharing && isShared(page) && !("current" in inputs) && (
+        <Share view={page} inputs={inputs} intake={shown.intake} />
+      )}
     </header>
   );
 }
 
 function Examples({ view, open }: { view: View } & Pick<Props, "open">): JSX.Element {
   const load = (name: string): void => {
-    if (name === "blank") open(view, BLANK[view], { label: "Cleared all inputs", kind: "derived" });
-    else open(view, example(view, name), { label: "Loaded an example", kind: "derived" });
+    if (name === "blank") open(view, BLANK[view], { label: "Cleared all inputs", kind: "own" });
+    else open(view, example(view, name), { label: "Loaded an example", kind: "lent" });
   };
   return (
     <select
@@ -87,37 +88,5 @@ function Examples({ view, open }: { view: View } & Pick<Props, "open">): JSX.Ele
       ))}
       <option value="blank">Clear all inputs</option>
     </select>
-  );
-}
-
-function Share({ view, inputs }: { view: SharedView; inputs: Inputs[SharedView] }): JSX.Element {
-  const link = useMemo(() => shareLink(view, inputs), [view, inputs]);
-  if (link === null)
-    return (
-      <div class="share">
-        <p role="alert">
-          These inputs are too large for a link that a browser would open. Send the files instead.
-        </p>
-      </div>
-    );
-  return (
-    <div class="share">
-      <input
-        aria-label="Share link"
-        readOnly
-        value={link}
-        onFocus={(event) => event.currentTarget.select()}
-      />
-      <CopyButton text={link} label="Copy link" />
-      <p class="hint">
-        The link holds the inputs on this screen, so anyone who has it can read them. No server sees them.
-        {"task" in inputs &&
-          inputs.task === "decode" &&
-          inputs.spelling === "file" &&
-          " A dropped file is not included."}
-        {link.length > SAFE_LINK_CHARACTERS &&
-          ` At ${link.length.toLocaleString("en")} characters, a chat may cut it.`}
-      </p>
-    </div>
   );
 }

@@ -10,12 +10,27 @@ export const MODES = {
   NONE: ["NONE", "Structure only. It establishes no compatibility."],
 } satisfies Options;
 
+export const MODES_OR_SAVED: Options = {
+  auto: ["Default (BACKWARD)", "BACKWARD, unless the history was saved with a mode."],
+  ...MODES,
+};
+
 export const TARGETS: Options = {
   portable: ["Portable", "Valid only if all four toolchains accept it."],
   "avro-1.11": ["Java Avro 1.11", "Valid if Java Avro 1.11.4 parses it."],
   "avro-1.12": ["Java Avro 1.12", "Valid if Java Avro 1.12.1 parses it."],
   "confluent-7": ["Confluent 7", "Valid if the registry 7.9 accepts it."],
   "confluent-8": ["Confluent 8", "Valid if the registry 8.3 accepts it."],
+};
+
+export const MODES_OR_SETTINGS: Options = {
+  auto: ["As in avrovet.toml", "BACKWARD, unless the folder's settings name a mode."],
+  ...MODES,
+};
+
+export const TARGETS_OR_SETTINGS: Options = {
+  auto: ["As in avrovet.toml", "Portable, unless the folder's settings name a target."],
+  ...TARGETS,
 };
 
 export const ALIASES: Options = {
@@ -75,3 +90,9 @@ export const TASKS: Options = {
   decode: ["Bytes to JSON", "Read a message or a container file."],
   encode: ["JSON to bytes", "Also checks the data against the schema."],
 };
+
+/** In the words of a verdict's basis. The default is none. */
+export function consumersInWords(readers: string): string | false {
+  const names = readers.split(",").map((reader) => READERS[reader]?.[0] ?? reader);
+  return readers !== "java" && `the consumers ${names.join(", ")}`;
+}

@@ -1,42 +1,55 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Subject } from "../engine/protocol";
+import type { Subject, SubjectCheck } from "../engine/protocol";
 import { Badge, Card } from "./display";
 
-/** The subject whose details are shown: the one that was chosen, or else the first that fails. */
-export function useShownSubject<S extends Subject>(
+/** The subject whose details are shown: the one that was chosen, or else the first with most to say. */
+export function useShownSubject<S extends Subject & Partial<SubjectCheck>>(
   subjects: S[] | undefined,
-): [S | undefined, (name: string) => void] {
+): [S | undefined, (subject: S) => void] {
   const [chosen, choose] = useState("");
   const shown =
     subjects?.find(({ subject }) => subject === chosen) ??
     subjects?.find(({ verdict }) => verdict === "blocked" || verdict === "invalid") ??
+    subjects?.find(({ data }) => data) ??
+    subjects?.find(({ status }) => status === "changed") ??
     subjects?.[0];
-  return [shown, choose];
+  return [shown, ({ subject }) => choose(subject)];
 }
 
-interface Props {
-  subjects: Subject[];
-  shown: Subject;
-  choose: (name: string) => void;
+interface Props<S> {
+  subjects: S[];
+  shown: S | undefined;
+  choose: (subject: S) => void;
+  hint?: string;
 }
 
-export function Subjects({ subjects, shown, choose }: Props): JSX.Element | null {
-  if (subjects.length < 2) return null;
+export function Subjects<S extends Subject & Partial<SubjectCheck>>(props: Props<S>): JSX.Element {
+  const { subjects, shown, choose, hint = "Choose one to see its details." } = props;
   return (
-    <Card title="Subjects" tools={<span class="hint">Choose one to see its details.</span>}>
+    <Card title="Subjects" tools={<span class="hint">{hint}</span>}>
       <ul class="files scroll">
-        {subjects.map(({ subject, verdict }) => (
-          <li key={subject} class="row" aria-current={subject === shown.subject}>
-            <Badge word={verdict} />
-            <button type="button" class="link" onClick={() => choose(subject)}>
-              {subject}
+        {subjects.map((own) => (
+          <li key={`${own.file} ${own.subject}`} class="row" aria-current={own === shown}>
+            <Badge word={own.verdict} />
+            <button type="button" class="link" onClick={() => choose(own)}>
+              {own.subject}
             </button>
+            <span class="hint end">{standing(own)}</span>
           </li>
         ))}
       </ul>
     </Card>
   );
+}
+
+function standing({ status, mode, registry, moved_from: from }: Partial<SubjectCheck>): string {
+  const parts = [
+    status === "changed" ? `changed, under ${mode}` : status,
+    from && `moved from ${from}`,
+    status === "changed" && !registry?.accepts && "the registry refuses it",
+  ];
+  return parts.filter(Boolean).join(", ");
 }
 
 /** A protocol's messages are a subject that no registry holds. */

@@ -48,7 +48,7 @@ function folder(name: string, address: string, ...fields: string[]): Folder {
     },
     { path: "order.avsc", text: order(field("ship_to", '"Address"'), ...fields) },
   ];
-  return { name, files, unread: [] };
+  return { name, files: files.map(({ path, text }) => ({ path, content: { text } })), skipped: [] };
 }
 
 const PARTIAL: { [V in View]: Record<string, Partial<Inputs[V]>> } = {

@@ -1,25 +1,28 @@
 // All that a person can enter.
 
-import type { Witness } from "../engine/protocol";
+import type { Content } from "../engine/protocol";
 
 /** Share links carry these keys, so none may be renamed or change its meaning. */
-
 export const SHARED = {
   check: {
     subject: "orders-value",
     history: "",
     proposal: "",
+    typeName: "",
     references: "",
+    released: "",
     arrays: "auto",
-    mode: "BACKWARD",
+    mode: "auto",
     aliases: "reader",
     logicalTypes: "strict",
     target: "portable",
     readers: "java",
     advisory: false,
     limit: 500,
+    /** How many files of stored data the sender of a link had, which a link does not hold. */
+    absentData: 0,
   },
-  diff: { old: "", new: "", references: "" },
+  diff: { old: "", new: "", typeName: "", references: "" },
   validate: { schema: "", references: "", target: "portable", readers: "java" },
   data: {
     task: "decode",
@@ -30,6 +33,7 @@ export const SHARED = {
     reader: "",
     references: "",
     typeName: "",
+    readerTypeName: "",
     framing: "auto",
     schemaId: "1",
     style: "plain",
@@ -42,51 +46,69 @@ export interface DataFile {
   bytes: Uint8Array;
 }
 
+export interface TextFile {
+  path: string;
+  text: string;
+}
+
+/** A file of a folder is read only once the core asks for it. */
+export interface FolderFile {
+  path: string;
+  content?: Content;
+  open?: () => Promise<File>;
+}
+
 export interface Folder {
   name: string;
-  files: { path: string; text: string }[];
-  /** Schema files that the page cannot read, and why. */
-  unread: { path: string; reason: string }[];
+  files: FolderFile[];
+  /** The folders in it that the page does not look into. */
+  skipped: string[];
+}
+
+/** A file of stored data, which stays on the disk. */
+export interface Stored {
+  name: string;
+  /** Its path in the folder that was dropped. */
+  inFolder: string | null;
+  file: File;
 }
 
 type Shared = typeof SHARED;
 export type SharedView = keyof Shared;
 
 export interface Inputs extends Shared {
-  check: Shared["check"] & {
-    /** Container files, which stay on the disk. */
-    stored: { path: string; file: File }[];
-    showsValues: boolean;
-  };
-  data: Shared["data"] & {
-    file: DataFile | null;
-    /** The witness that the bytes are, for as long as they and the schemas stay as they are. */
-    witness: Witness | null;
-  };
-  folder: { current: Folder | null; old: Folder | null; target: string };
+  check: Shared["check"] & { stored: Stored[]; showsValues: boolean };
+  data: Shared["data"] & { file: DataFile | null };
+  folder: { current: Folder | null; old: Folder | null; mode: string; target: string };
 }
 
 export const BLANK: Inputs = {
   ...SHARED,
   check: { ...SHARED.check, stored: [], showsValues: false },
-  data: { ...SHARED.data, file: null, witness: null },
-  folder: { current: null, old: null, target: "portable" },
+  data: { ...SHARED.data, file: null },
+  folder: { current: null, old: null, mode: "auto", target: "auto" },
 };
 
 export type View = keyof Inputs;
 
-/** A change that the page makes to the inputs. If it overwrites anything of the person's, it can be undone. */
+/** A change to the inputs that is one step to undo. */
 export interface Action {
   /** What was done, such as "Loaded order.avsc". */
   label: string;
-  /** A fix can always be undone. What is `derived`, as an example is, counts as nobody's input. */
-  kind: "load" | "fix" | "derived";
+  /**
+   * What the page makes up, as an example, is only `lent`. All that is lent goes when the person brings
+   * something of their `own`. An `edit` leaves each input whose it was.
+   */
+  kind: "lent" | "own" | "edit";
 }
 
 export interface ViewProps<V extends View> {
   inputs: Inputs[V];
+  isLent: (key: keyof Inputs[V]) => boolean;
   /** For what the person types or chooses. */
   update: (changes: Partial<Inputs[V]>) => void;
+  /** For a schema that they put in place of a whole text. */
+  paste: (changes: Partial<Inputs[V]>) => void;
   replace: (changes: Partial<Inputs[V]>, action: Action) => void;
   /** Goes to another view, and replaces these of its inputs. */
   open: <Other extends View>(view: Other, changes: Partial<Inputs[Other]>, action: Action) => void;

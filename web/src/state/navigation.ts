@@ -12,12 +12,12 @@ export interface Address {
 
 /** What the address asks for. */
 export function readAddress(): Address {
-  const [path = "", query = ""] = location.hash.split("?");
+  const [path = "", query] = location.hash.split("?");
   const [, name = "", topic = ""] = path.split("/");
   const page = isView(name) || name === "help" ? name : "check";
   if (name !== "" && name !== page)
     return { page, topic, linkError: "This address names no view. If it was a link, it is damaged." };
-  if (!isShared(page) || query === "") return { page, topic };
+  if (!isShared(page) || query === undefined) return { page, topic };
   // Going back to a link that this tab has opened must not undo the edits since.
   if (history.state === performance.timeOrigin) {
     history.replaceState(null, "", path);

@@ -12,24 +12,31 @@ const INPUT_BYTES = 32 << 20;
 /** Firefox opens no address over 1 MiB, and Chromium none over 2. */
 const LINK_CHARACTERS = 1_000_000;
 
+const DECODING_KEYS = ["data", "spelling", "reader", "readerTypeName", "sequence"];
+
 export function isShared(page: string): page is SharedView {
   return Object.hasOwn(SHARED, page);
 }
 
 /** The data view keeps the inputs of both of its tasks, and a link must hold only those on screen. */
 function hiddenKeys({ task, spelling, framing }: Inputs["data"]): string[] {
-  if (task === "encode")
-    return ["data", "spelling", "reader", "sequence", ...(hasSchemaId(framing) ? [] : ["schemaId"])];
+  if (task === "encode") return [...DECODING_KEYS, ...(hasSchemaId(framing) ? [] : ["schemaId"])];
   return ["json", "schemaId", ...(spelling === "file" ? ["data"] : [])];
+}
+
+/** Its address is then a path on this person's disk, which is private and leads nowhere for others. */
+export function isFromDisk(): boolean {
+  return location.protocol === "file:";
 }
 
 /** `null` if a browser could not open it. */
 export function shareLink(view: SharedView, inputs: Inputs[SharedView]): string | null {
   const hidden = "task" in inputs ? hiddenKeys(inputs) : [];
   const shown = Object.keys(SHARED[view]).filter((key) => !hidden.includes(key));
-  const json = strToU8(JSON.stringify(inputs, shown));
+  const absent = "stored" in inputs && inputs.stored.length > 0 && { absentData: inputs.stored.length };
+  const json = strToU8(JSON.stringify({ ...inputs, ...absent }, shown));
   if (json.length > INPUT_BYTES) return null;
-  const link = `${location.href.split("#")[0]}#/${view}?v=${VERSION}&s=${toBase64Url(zlibSync(json, { level: 9 }))}`;
+  const link = `${isFromDisk() ? "avrovet.html" : location.href.split("#")[0]}#/${view}?v=${VERSION}&s=${toBase64Url(zlibSync(json, { level: 9 }))}`;
   return link.length > LINK_CHARACTERS ? null : link;
 }
 

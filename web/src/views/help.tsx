@@ -24,7 +24,7 @@ const VIEWS: Entries = [
   ["Validate", "Every fault in one schema, and which toolchains refuse it."],
   [
     "Folder",
-    "The same for each `.avsc`, `.avdl` and `.avpr` file of a folder, whose files may use each other's types. With an old folder, also a diff of the two.",
+    "A whole project, under its `avrovet.toml`. With an old folder, each subject is checked against its released self.",
   ],
   ["Data", "Bytes to JSON and back, and what a consumer with another schema gets."],
 ];
@@ -103,7 +103,7 @@ export function HelpView({ topic }: { topic: string }): JSX.Element {
       <p>
         avrovet answers two questions about a schema change: will the registry accept it, and will consumers
         read it correctly? The verdict is <b>Blocked</b> if any finding is critical or high, even where the
-        registry says yes.
+        registry says yes. A <b>gap</b> is something that could not be checked, and it blocks too.
       </p>
       <Terms title="Views" entries={VIEWS} />
       <Terms title="Directions" entries={DIRECTIONS} />

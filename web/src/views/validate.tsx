@@ -4,21 +4,24 @@ import { marksOf, useEditors } from "../editor/editors";
 import { bound, Pane } from "../editor/pane";
 import { run } from "../engine/engine";
 import type { ReportOf, Subject } from "../engine/protocol";
-import { useJob, useParsed } from "../engine/useJob";
+import { useJob } from "../engine/useJob";
+import { useReport } from "../engine/useReport";
 import { Choice, Choices } from "../parts/controls";
-import { Answer, Card, NoVerdict, Problems, sentence, Value, Verdict } from "../parts/display";
+import { Answer, Basis, Card, NoVerdict, Problems, sentence, Value, Verdict } from "../parts/display";
 import { countsInWords, Findings } from "../parts/findings";
-import { Unwrap, useFixes } from "../parts/fixes";
-import { READERS, TARGETS } from "../parts/options";
+import { useFixes } from "../parts/fixes";
+import { consumersInWords, READERS, TARGETS } from "../parts/options";
 import { ReferencesPane } from "../parts/references";
 import { parseStatus, Subjects, useShownSubject } from "../parts/subjects";
+import { Unwrap } from "../parts/unwrap";
+import { folderOf } from "../state/folder";
 import type { ViewProps } from "../state/inputs";
 
 export function ValidateView(props: ViewProps<"validate">): JSX.Element {
   const { inputs, update, replace, open } = props;
   const { outcome, isStale } = useJob("validate", inputs, !inputs.schema.trim() && "Paste or drop a schema.");
   const { answer, problem } = outcome ?? {};
-  const report = useParsed<ReportOf<Subject>>(answer?.text);
+  const report = useReport<ReportOf<Subject>>(answer?.report);
   const editors = useEditors(
     useMemo(() => marksOf(report?.findings ?? []), [report]),
     isStale,
@@ -41,7 +44,8 @@ export function ValidateView(props: ViewProps<"validate">): JSX.Element {
   const [shown, choose] = useShownSubject(report?.subjects);
   const fingerprints = shown?.fingerprints;
   const canonical = shown && answer?.canonical[shown.subject];
-  const schema = bound(props, "schema");
+  const { schema, references } = inputs;
+  const texts = useMemo(() => ({ schema, references }), [schema, references]);
 
   return (
     <>
@@ -53,6 +57,9 @@ export function ValidateView(props: ViewProps<"validate">): JSX.Element {
             title={sentence(report.verdict)}
           >
             {countsInWords(report)}.
+            <Basis
+              items={[references.trim() !== "" && "the referenced schemas", consumersInWords(inputs.readers)]}
+            />
           </Answer>
         ) : (
           <NoVerdict problem={problem} />
@@ -61,15 +68,17 @@ export function ValidateView(props: ViewProps<"validate">): JSX.Element {
       <div class="columns">
         <div class="stack">
           <Pane
-            {...schema}
+            {...bound(props, "schema")}
             label="Schema"
             status={parseStatus(shown)}
             hint="JSON, IDL or a protocol. A dropped folder opens under Folder."
             placeholder="Paste or drop a schema."
             editors={editors}
-            onFolder={(current) =>
-              open("folder", { current, old: null }, { label: `Opened ${current.name}`, kind: "load" })
-            }
+            takeStray
+            takeSeveral={async (given) => {
+              const current = folderOf(given);
+              open("folder", { current, old: null }, { label: `Opened ${current.name}`, kind: "own" });
+            }}
           />
           <div class="fields">
             <Choice
@@ -88,10 +97,12 @@ export function ValidateView(props: ViewProps<"validate">): JSX.Element {
           <ReferencesPane {...bound(props, "references")} editors={editors} />
         </div>
         <div class="stack results" aria-busy={isStale}>
-          <Unwrap schema={answer?.unwrapped} editors={editors} replace={schema.onReplace} />
+          {report?.verdict !== "valid" && <Unwrap {...{ texts, replace }} />}
           {problem && <Problems problem={problem} select={(location) => editors.select(location)} />}
           {findings && <Card title="Findings">{findings}</Card>}
-          {report && shown && <Subjects subjects={report.subjects} {...{ shown, choose }} />}
+          {report && report.subjects.length > 1 && (
+            <Subjects subjects={report.subjects} {...{ shown, choose }} />
+          )}
           {fingerprints && canonical && (
             <Card title="Canonical form and fingerprints">
               <Value label="Canonical form" text={canonical} />

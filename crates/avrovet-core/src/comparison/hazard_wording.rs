@@ -161,7 +161,11 @@ fn symbol_fallback(view: &CauseView<'_>) -> Advice {
 fn likely_rename(view: &CauseView<'_>, skipped: FieldId, defaulted: FieldId) -> Advice {
     let defaulted = view.reader_field(defaulted).name();
     let (old, new) = view.by_age(view.writer_field(skipped).name(), defaulted);
-    let action = if view.is_backward() {
+    let action = if view.forbids_renames() {
+        format!(
+            "Keep the name `{old}`, since the alias policy forbids a rename. If `{new}` is another field, accept this finding."
+        )
+    } else if view.is_backward() {
         match view.syntax() {
             Syntax::Json => {
                 format!("If it is a rename, add {} to `{new}`.", Syntax::Json.alias(old))

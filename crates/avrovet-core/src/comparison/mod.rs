@@ -32,6 +32,7 @@ pub(crate) struct Comparison {
     pub(crate) direction: Direction,
     /// Whose hazards it has. The refusals are the same for all.
     pub(crate) consumer: Reader,
+    aliases: AliasPolicy,
     /// For a part of a message, which, and the field of the new message that it is the type of.
     call: Option<(Payload, FieldId)>,
     /// The registry's answer.
@@ -129,6 +130,7 @@ impl Comparison {
             reader: reader.clone(),
             direction,
             consumer,
+            aliases: matching.aliases,
             call: None,
             kinds,
             causes: Vec::new(),

@@ -5,10 +5,10 @@ use crate::compat::Refusal;
 use crate::finding::{Direction, Reader};
 use crate::readers::{Clash, Effect, Failure};
 use crate::schema::matching::renames::{Rename, likely_renames};
-use crate::schema::matching::unmatched_fields;
+use crate::schema::matching::{AliasPolicy, unmatched_fields};
 use crate::schema::messages::Payload;
 use crate::schema::route::Via;
-use crate::schema::{Annotation, Field, FieldId, MeaningChange, Part, Type};
+use crate::schema::{Annotation, Field, FieldId, Kind, Logical, MeaningChange, Part, Type};
 use crate::source::{Span, Syntax};
 
 #[derive(Clone, Copy)]
@@ -97,6 +97,19 @@ impl<'a> CauseView<'a> {
             return None;
         }
         MeaningChange::between(self.writer, self.reader)
+    }
+
+    /// Whether the reader gets all of the value, and only does not know that it is a UUID.
+    pub(crate) fn only_loses_label(&self) -> bool {
+        self.writer.is(Kind::String)
+            && self.reader.is(Kind::String)
+            && self.meaning_change().is_some_and(|change| {
+                change.read.is_none() && change.logical_types().0 == Some(Logical::Uuid)
+            })
+    }
+
+    pub(crate) fn forbids_renames(&self) -> bool {
+        self.comparison.aliases == AliasPolicy::Exact
     }
 
     /// The annotation by which the values of this cause are best shown.

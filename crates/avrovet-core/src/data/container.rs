@@ -7,6 +7,7 @@ use super::lookalikes;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::schema::Schema;
+use crate::source::words::grouped;
 use crate::source::{LimitPassed, Source};
 use crate::value::binary::{self, write_bytes, write_count};
 
@@ -21,6 +22,8 @@ pub(crate) struct Container<R> {
     input: BufReader<R>,
     offset: u64,
     records: u64,
+    /// The offset of the first block without a record, and the records before it.
+    empty_block: Option<(u64, u64)>,
     pub(crate) schema: String,
     codec: String,
     sync: Sync,
@@ -50,6 +53,7 @@ impl<R: Read> Container<R> {
             input,
             offset: MAGIC.len() as u64,
             records: 0,
+            empty_block: None,
             schema: String::new(),
             codec: "null".into(),
             sync: [0; 16],
@@ -72,6 +76,17 @@ impl<R: Read> Container<R> {
     /// In the blocks so far.
     pub(crate) fn records(&self) -> u64 {
         self.records
+    }
+
+    /// If records follow an empty block: how many come before it, and what Java makes of that.
+    pub(crate) fn hidden_from_java(&self) -> Option<(u64, String)> {
+        let (offset, before) = self.empty_block.filter(|(_, before)| *before < self.records)?;
+        let problem = format!(
+            "block at byte {offset}: Java's reader stops in silence at this block of 0 records, and reads {} of the {}; rewrite the file",
+            grouped(before),
+            grouped(self.records)
+        );
+        Some((before, problem))
     }
 
     fn header(&mut self) -> Result<()> {
@@ -137,6 +152,9 @@ impl<R: Read> Container<R> {
         let offset = self.offset;
         let bytes = self.up_to(size)?;
         let records_before = self.records;
+        if records == 0 {
+            self.empty_block.get_or_insert((offset, records_before));
+        }
         self.records = self.records.saturating_add(records as u64);
         let damage = match self.marker() {
             Ok(marker) if marker == self.sync => None,
@@ -218,6 +236,10 @@ pub(super) fn outer_compression(start: &[u8]) -> Option<&'static str> {
     }
 }
 
+pub(crate) fn is_compressed_as_a_whole(start: &[u8]) -> bool {
+    outer_compression(&start[..start.len().min(SIGNATURE_BYTES)]).is_some()
+}
+
 pub(super) fn compressed_as_a_whole(how: &str) -> String {
     format!(
         "the file seems to be compressed as a whole ({how}), which no Avro reader undoes; decompress it first"
@@ -225,12 +247,16 @@ pub(super) fn compressed_as_a_whole(how: &str) -> String {
 }
 
 fn no_container(start: &[u8]) -> Error {
-    Error::data(match outer_compression(start) {
-        Some(how) => compressed_as_a_whole(how),
-        None if start.is_empty() => "the file is empty, and so is no container file".into(),
-        None if start.starts_with(OBSOLETE_MAGIC) => "this container is in the obsolete format of Avro 1.2; rewrite it with Java's `DataFileReader12`".into(),
-        None => "byte 0: this is no container file, which starts with `Obj` and the byte 01".into(),
-    })
+    match outer_compression(start) {
+        Some(how) => Error::usage(compressed_as_a_whole(how)),
+        None if start.is_empty() => Error::data("the file is empty, and so is no container file"),
+        None if start.starts_with(OBSOLETE_MAGIC) => Error::data(
+            "this container is in the obsolete format of Avro 1.2; rewrite it with Java's `DataFileReader12`",
+        ),
+        None => Error::data(
+            "byte 0: this is no container file, which starts with `Obj` and the byte 01",
+        ),
+    }
 }
 
 pub(super) fn header(schema: &str, compression: Compression, sync: &Sync) -> Vec<u8> {

@@ -8,7 +8,7 @@ use super::framing::{Framing, SchemaId};
 use super::layout::Piece;
 use super::messages::{Decoded, DecoderSettings, MessageDecoder};
 use super::plan::Plan;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::schema::Schema;
 use crate::source::Source;
@@ -102,6 +102,9 @@ impl<'a> Decoder<'a> {
     /// If the bytes do not decode. The message gives the offset, the field and the likely cause.
     pub fn decode(self, mut input: impl Read, mut out: impl Write) -> Result<Decoded> {
         let mut bytes = read_up_to(&mut input, MAGIC.len())?;
+        if bytes.is_empty() && self.settings.writer.is_none() {
+            return Err(Error::data("this is empty, so there is nothing to decode"));
+        }
         if self.settings.framing == Framing::Container
             || (self.settings.framing == Framing::Auto && Self::is_container(&bytes))
         {
@@ -141,12 +144,15 @@ impl<'a> Decoder<'a> {
             root_name: writer.root().short_name(),
             codec: container.codec()?,
         };
+        let records = job.run(&mut container, self.threads, out)?;
+        let mut warnings = plan.program.take_warnings();
+        warnings.extend(container.hidden_from_java().map(|(_, problem)| problem));
         Ok(Decoded {
-            records: job.run(&mut container, self.threads, out)?,
+            records,
             framing: Framing::Container,
             schema_id: None,
             schema_ids: Vec::new(),
-            warnings: plan.program.take_warnings(),
+            warnings,
             reading: format!("a container file with the codec {}", job.codec),
         })
     }

@@ -4,6 +4,7 @@ use super::container::{self, SIGNATURE_BYTES};
 use super::framing::{Frame, Framing, SchemaId};
 use super::lookalikes;
 use super::messages::MessageDecoder;
+use super::near_misses::Misfit;
 use crate::error::{Error, ErrorKind, Result};
 use crate::hint::{Hint, HintedText, hinted};
 
@@ -12,9 +13,32 @@ const ZLIB_MAGIC: u8 = 0x78;
 
 impl MessageDecoder<'_> {
     pub(super) fn detect(&mut self, bytes: &[u8]) -> Result<Frame> {
-        if self.settings.framing != Framing::Auto {
-            return Frame::expect(self.settings.framing, bytes);
+        let frame = match self.settings.framing {
+            Framing::Auto => self.choose(bytes)?,
+            framing => Frame::expect(framing, bytes)?,
+        };
+        if frame != Frame::Bare || !self.has_lines(bytes) {
+            return Ok(frame);
         }
+        match (self.is_whole(Frame::Bare, bytes), self.settings.framing) {
+            (false, _) => Ok(Frame::BareLine),
+            (true, Framing::Auto) => Err(Error::usage(hinted(
+                format!(
+                    "the bytes fit two readings: {}, and bare datums back to back. For the first, give each message as hex on a line of its own. For the second, use ",
+                    Frame::BareLine
+                ),
+                Hint::Framing(Framing::Bare),
+            ))),
+            (true, _) => Ok(Frame::Bare),
+        }
+    }
+
+    /// Whether the bytes can be a sequence of bare datums with a newline after each.
+    fn has_lines(&mut self, bytes: &[u8]) -> bool {
+        self.settings.is_sequence && bytes.ends_with(b"\n") && self.is_whole(Frame::BareLine, bytes)
+    }
+
+    fn choose(&mut self, bytes: &[u8]) -> Result<Frame> {
         let mut readings: Vec<Frame> = Frame::candidates(bytes).collect();
         let Some(&likeliest) = readings.first() else { return Ok(Frame::Bare) };
         if self.settings.writer.is_none() {
@@ -59,6 +83,7 @@ impl MessageDecoder<'_> {
             return Ok(confirmed.unwrap_or(readings[0]));
         }
         match readings.iter().find(|&&frame| frame != Frame::Bare && is_telling(frame, bytes)) {
+            Some(&frame) if !is_sequence && self.is_cut_short(frame, bytes) => Ok(frame),
             Some(frame) if is_sequence => Err(Error::data(hinted(
                 format!(
                     "the bytes start like {frame}, but do not all decode, framed or bare. To print the records before the fault, say which they are, as with "
@@ -67,6 +92,21 @@ impl MessageDecoder<'_> {
             ))),
             _ => Ok(Frame::Bare),
         }
+    }
+
+    fn is_cut_short(&mut self, frame: Frame, bytes: &[u8]) -> bool {
+        let misfit = self
+            .prepare(frame)
+            .ok()
+            .and_then(|prepared| Misfit::new(prepared.writer(), &bytes[frame.length()..]));
+        misfit.is_some_and(|mut misfit| misfit.is_cut_short())
+    }
+
+    fn near_miss(&mut self, frame: Frame, bytes: &[u8]) -> Option<HintedText> {
+        if self.settings.is_sequence || self.is_whole(frame, bytes) {
+            return None;
+        }
+        Misfit::new(self.prepare(frame).ok()?.writer(), &bytes[frame.length()..])?.explanation()
     }
 
     fn ends_in_newline(&mut self, frame: Frame, bytes: &[u8]) -> bool {
@@ -83,6 +123,12 @@ impl MessageDecoder<'_> {
             && replacements > lookalikes::replacements(&self.as_written(frame, bytes))
         {
             doubts.push(lookalikes::TEXT_DECODER.into());
+        }
+        if frame == Frame::Bare && self.has_lines(bytes) {
+            doubts.push(format!(
+                "the bytes also fit {}; if they are, these records are false",
+                Frame::BareLine
+            ));
         }
         if self.settings.framing == Framing::Auto {
             let is_bare = frame == Frame::Bare;
@@ -104,6 +150,9 @@ impl MessageDecoder<'_> {
         if matches!(error.kind(), ErrorKind::Io(_)) {
             return error;
         }
+        if bytes.is_empty() {
+            return error.followed_by(". The input is empty".into());
+        }
         if let Some(how) = container::outer_compression(&bytes[..bytes.len().min(SIGNATURE_BYTES)])
         {
             return Error::data(container::compressed_as_a_whole(how));
@@ -119,6 +168,9 @@ impl MessageDecoder<'_> {
                 if frame == Frame::Bare { "A frame was left on" } else { "The framing is another" };
             let text = format!(". {lead}: the bytes decode as {other} (");
             return error.followed_by(hinted(text, Hint::Framing(other.framing())) + ")");
+        }
+        if let Some(explanation) = self.near_miss(frame, bytes) {
+            return error.followed_by(HintedText::from(". ") + explanation);
         }
         if let Some(long) = lookalikes::plain_long(bytes) {
             return error.followed_by(format!(". The bytes may be {long}").into());

@@ -76,6 +76,8 @@ impl FromStr for SchemaId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Frame {
     Bare,
+    /// A bare datum and then a newline, as kcat prints it.
+    BareLine,
     Confluent(SchemaId),
     SingleObject(u64),
     Apicurio(u64),
@@ -153,6 +155,11 @@ impl Frame {
         })
     }
 
+    /// That of the message which follows one with this frame.
+    pub(super) fn next(self, rest: &[u8]) -> Result<Self, Error> {
+        if self == Self::BareLine { Ok(self) } else { Self::expect(self.framing(), rest) }
+    }
+
     /// The id that one of a Kafka record's headers gives its value. The last such header counts.
     pub(crate) fn in_headers(headers: &[(&str, &[u8])]) -> Option<Self> {
         let big_endian = |value: &[u8]| match *value {
@@ -182,7 +189,7 @@ impl Frame {
 
     pub(super) fn bytes(self) -> Vec<u8> {
         match self {
-            Self::Bare | Self::InHeader(..) => Vec::new(),
+            Self::Bare | Self::BareLine | Self::InHeader(..) => Vec::new(),
             Self::Confluent(SchemaId::Number(number)) => [&[0], &number.to_be_bytes()[..]].concat(),
             Self::Confluent(SchemaId::Guid(guid)) => [&[1], &guid[..]].concat(),
             Self::SingleObject(fingerprint) => {
@@ -200,7 +207,7 @@ impl Frame {
 
     pub(crate) fn length(self) -> usize {
         match self {
-            Self::Bare | Self::InHeader(..) => 0,
+            Self::Bare | Self::BareLine | Self::InHeader(..) => 0,
             Self::Confluent(SchemaId::Guid(_)) => 17,
             Self::Confluent(_) => 5,
             Self::SingleObject(_) => 10,
@@ -212,7 +219,7 @@ impl Frame {
 
     pub(crate) fn framing(self) -> Framing {
         match self {
-            Self::Bare => Framing::Bare,
+            Self::Bare | Self::BareLine => Framing::Bare,
             Self::Confluent(_) => Framing::Confluent,
             Self::SingleObject(_) => Framing::SingleObject,
             Self::Apicurio(_) => Framing::Apicurio,
@@ -224,7 +231,7 @@ impl Frame {
 
     pub(crate) fn schema_id(self) -> Option<SchemaId> {
         match self {
-            Self::Bare | Self::SingleObject(_) => None,
+            Self::Bare | Self::BareLine | Self::SingleObject(_) => None,
             Self::Confluent(id) | Self::InHeader(_, id) => Some(id),
             Self::Apicurio(id) => Some(SchemaId::Global(id)),
             Self::Glue { id, .. } | Self::Azure(id) => Some(SchemaId::Guid(id)),
@@ -265,6 +272,7 @@ impl fmt::Display for Frame {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Bare => formatter.write_str("a bare datum"),
+            Self::BareLine => formatter.write_str("bare datums, each followed by a newline"),
             Self::Confluent(id) => {
                 write!(formatter, "a Confluent-framed message with schema id {id}")
             }

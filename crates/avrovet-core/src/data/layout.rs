@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::datum;
 use super::framing::Frame;
 use super::input::Input;
+use super::lookalikes;
 use super::plan::Plan;
 use super::program::JsonOptions;
 use crate::error::Result;
@@ -56,15 +57,28 @@ impl<'a> Layout<'a> {
         Ok(is_whole && self.at > start && !self.rest().is_empty())
     }
 
+    pub(super) fn add_newline(&mut self) {
+        self.add(lookalikes::line_break(self.rest()), "newline", "left out".into());
+    }
+
     pub(super) fn rest(&self) -> &'a [u8] {
         &self.message[self.at..]
     }
 
     /// What is left is one last piece.
     pub(super) fn finish(mut self) -> Vec<Piece> {
-        self.add(self.rest().len(), "rest", "not read".into());
+        let why = if self.steps > limits::LAYOUT_VALUES {
+            format!(
+                "not listed, since this table ends after {}",
+                count(limits::LAYOUT_VALUES, "value")
+            )
+        } else {
+            "not read".into()
+        };
+        self.add(self.rest().len(), "rest", why);
         self.pieces
     }
+
     fn add(&mut self, length: usize, path: &str, meaning: String) {
         if length > 0 {
             self.pieces.push(Piece {

@@ -92,6 +92,10 @@ pub(super) struct Prepared {
 }
 
 impl Prepared {
+    pub(super) fn writer(&self) -> &Schema {
+        &self.writer
+    }
+
     pub(super) fn fingerprint(&self) -> u64 {
         *self.fingerprint.get_or_init(|| self.writer.fingerprints().crc64())
     }
@@ -175,12 +179,37 @@ impl<'a> MessageDecoder<'a> {
         Ok(decoded)
     }
 
+    /// Each message of a sequence, or the one message, up to the first that its writer's schema does not fit.
+    ///
+    /// # Errors
+    /// If no framing was set, and two fit.
+    pub fn split<'b>(&mut self, bytes: &'b [u8]) -> Result<(Framing, Vec<&'b [u8]>)> {
+        let mut frame = self.detect(bytes)?;
+        let mut messages = Vec::new();
+        let mut rest = bytes;
+        while let Some(after) = self.rest_after_first(frame, rest) {
+            let length = rest.len() - after.len();
+            messages.push(&rest[..length]);
+            rest = &after[if frame == Frame::Bare { 0 } else { lookalikes::line_break(after) }..];
+            match frame.next(rest) {
+                Ok(next) if self.settings.is_sequence && length > 0 && !rest.is_empty() => {
+                    frame = next
+                }
+                _ => break,
+            }
+        }
+        Ok((frame.framing(), messages))
+    }
+
     pub(super) fn layout(&mut self, message: &[u8]) -> Result<Vec<Piece>> {
         let mut frame = self.detect(message)?;
         let mut layout = Layout::new(message);
         while layout.add_message(&self.prepare(frame)?.writer, frame)? && self.settings.is_sequence
         {
-            let Ok(next) = Frame::expect(frame.framing(), layout.rest()) else { break };
+            if frame != Frame::Bare {
+                layout.add_newline();
+            }
+            let Ok(next) = frame.next(layout.rest()) else { break };
             frame = next;
         }
         Ok(layout.finish())
@@ -205,8 +234,13 @@ impl<'a> MessageDecoder<'a> {
             line.push(b'\n');
             offset += length;
             // After a bare datum, that byte could as well be a number.
-            if frame.length() > 0 {
+            if frame.length() > 0 || frame == Frame::BareLine {
                 let newline = lookalikes::line_break(&bytes[offset..]);
+                if frame == Frame::BareLine && newline == 0 {
+                    return Err(Error::data(format!(
+                        "byte {offset}: no newline follows the datum"
+                    )));
+                }
                 if self.settings.is_sequence || offset + newline == bytes.len() {
                     has_newline |= newline > 0;
                     offset += newline;
@@ -235,8 +269,7 @@ impl<'a> MessageDecoder<'a> {
                     reading,
                 });
             }
-            frame = Frame::expect(frame.framing(), rest)
-                .map_err(|error| error.at(format_args!("byte {offset}")))?;
+            frame = frame.next(rest).map_err(|error| error.at(format_args!("byte {offset}")))?;
         }
     }
 

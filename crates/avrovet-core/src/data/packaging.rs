@@ -49,6 +49,12 @@ impl Packaging {
             _ => needs("no schema id"),
         }
     }
+
+    /// Whether messages of this schema can be told apart when they stand back to back. Confluent's
+    /// serializer writes top-level `bytes` without a length, so those cannot.
+    pub fn delimits(self, schema: &Schema) -> bool {
+        !matches!(self, Self::Confluent(id) if Frame::Confluent(id).omits_length(schema))
+    }
 }
 
 /// A container's block is closed once it holds this much.

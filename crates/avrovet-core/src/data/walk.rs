@@ -9,6 +9,9 @@ use crate::schema::{Kind, Schema, Type, TypeId};
 use crate::source::LimitPassed;
 use crate::value::smallest::{Avoided, Smallest};
 
+/// `SystemLimitException` allows a collection no more.
+const JAVA_ITEMS: u64 = i32::MAX as u64 - 8;
+
 pub(crate) type RecordId = usize;
 pub(crate) type WatchId = usize;
 
@@ -174,7 +177,14 @@ impl<W: Watcher> Walker<'_, W> {
                 }
             }
             Step::Array(item) | Step::Map(_, item) => {
+                let mut claimed = 0_u64;
                 while let items @ 1.. = input.block()? {
+                    claimed = claimed.saturating_add(items);
+                    if claimed > JAVA_ITEMS {
+                        return Err(input.invalid(input.offset(), || {
+                            "a collection has more items than Java can hold".into()
+                        }));
+                    }
                     for _ in 0..items {
                         let left = input.rest.len();
                         if let Step::Map(key, _) = step {

@@ -217,45 +217,6 @@ impl Declarations {
             .or_else(|| called(name::split(name?).1))
     }
 
-    /// The subjects of two versions of a file, old before new, and the messages if either has some.
-    /// Each file comes with its shared types, and is `None` if it does not exist.
-    pub fn pairs(
-        old: Option<(&Self, &SharedTypes)>,
-        new: Option<(&Self, &SharedTypes)>,
-    ) -> Vec<(Option<Declared>, Option<Declared>)> {
-        let subjects = |side: Option<(&Self, &SharedTypes)>| {
-            side.map_or(Vec::new(), |(file, shared)| file.subjects(shared))
-        };
-        let counterpart = |side: Option<(&Self, &SharedTypes)>, other: &Declared| {
-            side.and_then(|(file, shared)| file.counterpart(other, shared))
-        };
-        let mut pairs: Vec<_> = subjects(new)
-            .into_iter()
-            .map(|subject| (counterpart(old, &subject), Some(subject)))
-            .collect();
-        // A file that cannot be read has lost no subject.
-        if old.is_some_and(|(file, _)| file.is_idl_or_protocol())
-            && new.is_some_and(|(file, _)| file.is_unreadable())
-        {
-            return pairs;
-        }
-        // A released type that another now uses is still released, and is still there.
-        let paired: HashSet<Option<&str>> =
-            pairs.iter().filter_map(|(old, _)| old.as_ref()).map(Declared::type_name).collect();
-        let mut others = subjects(old);
-        others.retain(|subject| !paired.contains(&subject.type_name()));
-        others.extend(old.and_then(|(file, _)| file.messages()));
-        let has_messages = others.last().is_some_and(Declared::is_messages);
-        pairs.extend(
-            others.into_iter().map(|subject| (Some(subject.clone()), counterpart(new, &subject))),
-        );
-        if let Some(messages) = new.and_then(|(file, _)| file.messages()).filter(|_| !has_messages)
-        {
-            pairs.push((counterpart(old, &messages), Some(messages)));
-        }
-        pairs
-    }
-
     /// Whether its text is no schema, whatever types other files may give it.
     pub fn is_unreadable(&self) -> bool {
         if self.is_idl_or_protocol() { self.readable().is_none() } else { !self.file.is_json() }

@@ -21,6 +21,9 @@ pub(super) fn to_changes(comparison: &Comparison, found: &mut AnchoredChanges) -
         ) {
             continue;
         }
+        if comparison.view(cause).only_loses_label() {
+            continue;
+        }
         let mut responsible_changes = responsible_changes(comparison, cause, found);
         if let CauseKind::Happens(Effect::DefaultUsed(_)) = cause.kind {
             // Only after a rename does the default stand in for a value that was written.

@@ -5,7 +5,6 @@ mod anchors;
 mod assign_causes;
 mod attributes;
 mod change;
-mod files;
 mod messages;
 mod structure;
 mod symbols;
@@ -149,10 +148,15 @@ impl Diff {
         for (name, old, new) in schemas.iter().cloned() {
             let place = |schema: &Schema| Some(Location(schema.root().span()));
             let whole = |kind, schema: &Schema, verb: &str, old, new| {
+                let called = schema.name().unwrap_or(&name);
                 Change::new(
                     kind,
                     schema.root().path(),
-                    format!("the schema `{name}` is {verb}"),
+                    if schema.is_protocol() {
+                        format!("the protocol's messages are {verb}")
+                    } else {
+                        format!("the schema `{called}` is {verb}")
+                    },
                     old,
                     new,
                 )

@@ -64,6 +64,14 @@ pub enum Reason {
     NotAvro(String),
     /// The registry has it in another compatibility group.
     OtherGroup,
+    /// It is a file of a data lake that is still being written, or was never committed.
+    InProgress,
+    /// It is a table's own account of its files.
+    TableMetadata,
+    /// It is text, or data in another format.
+    OtherFormat,
+    /// It is a checksum, a hidden file or a marker such as `_SUCCESS`, and no container.
+    Marker,
 }
 
 impl LeftOut {
@@ -103,6 +111,10 @@ impl fmt::Display for Reason {
             Self::NotAvro(schema_type) => {
                 format!("its schema type is {schema_type}, and avrovet reads only Avro")
             }
+            Self::InProgress => "an upload or a job that is not finished".into(),
+            Self::TableMetadata => "a table's own metadata".into(),
+            Self::OtherFormat => "text or another format, and no Avro container".into(),
+            Self::Marker => "a marker, a checksum or a hidden file, and no Avro container".into(),
             Self::OtherGroup => {
                 "in another compatibility group, and so the registry leaves it out too".into()
             }

@@ -123,6 +123,7 @@ impl Gap {
         }
     }
 
+    #[expect(clippy::too_many_lines, reason = "it is a table, with one row for each gap")]
     fn describe(&self, subject: &str) -> (&'static Rule, Advice) {
         const COMPARE_BY_HAND: &str = "If data was written with it, check the proposal against a mended copy of that version. Then accept this finding.";
         match self {

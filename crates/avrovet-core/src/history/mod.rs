@@ -14,7 +14,6 @@ pub(crate) use version::Version;
 
 use foldhash::HashMap;
 
-use crate::declarations::{Declarations, Declared};
 use crate::error::Result;
 use crate::finding::words::vocabulary;
 use crate::finding::{Gap, LeftOut};
@@ -44,6 +43,7 @@ pub struct History {
     pub(crate) released_types: SharedTypes,
     mode: Option<Mode>,
     could_be_union: bool,
+    is_numbered: bool,
     referenced: Vec<Source>,
 }
 
@@ -231,6 +231,7 @@ impl History {
         arrays: ArrayReading,
     ) -> Result<()> {
         let read = forms::read(source, shared, &self.referenced, arrays)?;
+        self.is_numbered = read.versions.iter().all(|version| version.number.is_some());
         for forms::ReadVersion { number, timestamp, schema } in read.versions {
             self.push(number.unwrap_or(self.versions.len() as i64 + 1).to_string(), schema);
             if let Some(timestamp) = timestamp {
@@ -244,37 +245,6 @@ impl History {
             self.leave_out(version);
         }
         self.could_be_union |= read.could_be_union;
-        Ok(())
-    }
-
-    /// Adds what each of these files, oldest first, has of the subject `proposal`. One that lacks
-    /// the subject is passed over. A file in JSON takes types from `shared`.
-    ///
-    /// # Errors
-    /// If a version cannot be parsed.
-    pub fn read_files(
-        &mut self,
-        files: &[Declarations],
-        proposal: &Declared,
-        shared: &SharedTypes,
-    ) -> Result<()> {
-        for (number, file) in (1_usize..).zip(files) {
-            let Some(released) = file.counterpart(proposal, shared) else { continue };
-            let schema = released.schema()?;
-            // A file in JSON is only one of several subjects.
-            if file.is_idl_or_protocol()
-                || proposal.part_name().is_none()
-                || short_name(schema.name()) == short_name(proposal.type_name())
-            {
-                self.push(number.to_string(), schema);
-            }
-        }
-        if self.is_empty() && !files.is_empty() && !proposal.is_messages() {
-            self.note(format!(
-                "No released version has `{}`, so it is compared with nothing.",
-                proposal.type_name().unwrap_or("this schema")
-            ));
-        }
         Ok(())
     }
 
@@ -296,6 +266,11 @@ impl History {
     /// Whether a text that was read could have been read either way of [`ArrayReading`].
     pub fn is_ambiguous(&self) -> bool {
         self.could_be_union
+    }
+
+    /// Whether the versions that were read have a registry's numbers, which then give their order.
+    pub fn is_numbered(&self) -> bool {
+        self.is_numbered
     }
 
     /// Says that the proposal may itself be released. A baseline then also excuses a break against
@@ -323,8 +298,4 @@ impl History {
     pub fn registry_mut(&mut self) -> &mut RegistrySettings {
         &mut self.registry
     }
-}
-
-fn short_name(full_name: Option<&str>) -> Option<&str> {
-    full_name.map(|full_name| crate::schema::name::split(full_name).1)
 }

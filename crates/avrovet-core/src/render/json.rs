@@ -148,6 +148,8 @@ fn data<'a>(tally: &'a Tally) -> DataJson<'a> {
 pub(super) struct RegistryJson<'a> {
     #[serde(flatten)]
     answer: &'a Answer,
+    /// Whether the registry may have versions or settings that were not seen.
+    in_doubt: bool,
     #[cfg_attr(test, ts(skip))]
     #[serde(flatten)]
     request: Option<RegistryRequest>,
@@ -204,7 +206,11 @@ fn check<'a>(review: &'a Review, listing: &Listing) -> Option<CheckJson<'a>> {
         mode: review.policy().mode,
         status: review.status()?,
         moved_from: review.moved_from(),
-        registry: RegistryJson { answer, request: listing.request.then(|| review.request()) },
+        registry: RegistryJson {
+            answer,
+            in_doubt: review.is_registry_in_doubt(),
+            request: listing.request.then(|| review.request()),
+        },
         passing_modes: &answer.passing_modes,
         areas: review.areas(),
         history: review.history(),

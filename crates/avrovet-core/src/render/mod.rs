@@ -67,6 +67,12 @@ impl Report {
     pub fn note(&self) -> Option<&'static str> {
         self.is_check().then_some(phrases::EVIDENCE)
     }
+
+    /// The [findings](Self::findings) as people read them: for each cause, the positions of its findings.
+    pub fn causes(&self) -> Vec<Vec<usize>> {
+        rows::positions(self)
+    }
+
     /// The whole report in this format.
     pub fn render(&self, format: Format) -> String {
         inert(match format {

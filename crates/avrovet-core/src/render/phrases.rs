@@ -282,7 +282,10 @@ fn left_out(report: &Report) -> Vec<String> {
     let mut by_reason =
         indexmap::IndexMap::<&Reason, Vec<&str>, foldhash::fast::RandomState>::default();
     for LeftOut { what, why } in &report.left_out {
-        if !matches!(why, Reason::NotAskedFor | Reason::Released | Reason::NotAvro(_)) {
+        if !matches!(
+            why,
+            Reason::NotAskedFor | Reason::Released | Reason::NotAvro(_) | Reason::Marker
+        ) {
             by_reason.entry(why).or_default().push(what);
         }
     }

@@ -53,17 +53,29 @@ impl<'a> Row<'a> {
 }
 
 pub(super) fn of(report: &Report) -> Vec<Row<'_>> {
-    let mut rows: Vec<Row<'_>> = Vec::new();
+    let row = |positions: Vec<usize>| Row {
+        finding: &report.findings[positions[0]],
+        same_cause: positions[1..].iter().map(|&other| &report.findings[other]).collect(),
+    };
+    positions(report).into_iter().map(row).collect()
+}
+
+/// For each row, the positions of its findings.
+pub(super) fn positions(report: &Report) -> Vec<Vec<usize>> {
+    let mut rows: Vec<Vec<usize>> = Vec::new();
     let mut by_place: HashMap<_, Vec<usize>> = HashMap::default();
-    for finding in &report.findings {
+    for (position, finding) in report.findings.iter().enumerate() {
         let place = finding.renamed_fields.as_deref().unwrap_or(&finding.path);
         let neighbours =
             by_place.entry((&finding.subjects, finding.location.file(), place)).or_default();
-        match neighbours.iter().find(|&&position| have_one_cause(rows[position].finding, finding)) {
-            Some(&position) => rows[position].same_cause.push(finding),
+        match neighbours
+            .iter()
+            .find(|&&row| have_one_cause(&report.findings[rows[row][0]], finding))
+        {
+            Some(&row) => rows[row].push(position),
             None => {
                 neighbours.extend((finding.severity >= Severity::Medium).then_some(rows.len()));
-                rows.push(Row::of(finding));
+                rows.push(vec![position]);
             }
         }
     }

@@ -221,7 +221,10 @@ impl Review {
         let versions = &checked.history.versions;
         let is_compared = self.why_not_compared().is_none();
         let status = |(position, version): (usize, &crate::history::Version)| {
-            if is_compared && self.policy.asks_for(direction, position, versions.len()) {
+            let has_data = direction == Direction::Backward && self.has_data_of(&version.label);
+            if has_data
+                || (is_compared && self.policy.asks_for(direction, position, versions.len()))
+            {
                 worst.get(version.label.as_str()).copied().unwrap_or(Status::Pass)
             } else {
                 Status::Unchecked
@@ -291,7 +294,10 @@ impl Review {
 
     fn history_area(&self, Checked { history, .. }: &Checked) -> Area {
         let is_gap = |finding: &Finding| {
-            finding.gap && finding.direction.is_none() && !REGISTRY_RULES.contains(&finding.rule)
+            finding.gap
+                && finding.direction.is_none()
+                && !REGISTRY_RULES.contains(&finding.rule)
+                && finding.rule != &rules::UNREAD_DATA
         };
         if self.findings().any(is_gap) {
             return self.judged("history", is_gap, String::new());

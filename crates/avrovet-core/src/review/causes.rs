@@ -286,6 +286,9 @@ fn severity(
 ) -> Option<Severity> {
     match (view.kind, logical_types) {
         (CauseKind::Refused(_, RefusedBy::RegistryAlone), _) => Some(Severity::Medium),
+        (CauseKind::Happens(Effect::LikelyRename { .. }), _) if view.forbids_renames() => {
+            Some(Severity::High)
+        }
         (
             CauseKind::Happens(
                 Effect::LogicalChange | Effect::LogicalDefault(_) | Effect::BareDefault(_),

@@ -16,6 +16,7 @@ use super::{
 };
 use crate::finding::{Coverage, Finding, LeftOut, Reason, Severity, rules};
 use crate::hint::{OWN_WORDING, Wording};
+use crate::scan::Tally;
 
 /// The findings of one or more subjects, worst first, with witnesses and checked fixes.
 #[derive(Debug)]
@@ -128,6 +129,9 @@ impl Report {
         let skipped = surroundings.skipped.iter().map(|skipped| {
             LeftOut::new(&skipped.subject, Reason::NotAvro(skipped.schema_type.clone()))
         });
+        let no_data = reviews.iter().filter_map(Review::data).flat_map(Tally::left_out);
+        let left_out =
+            surroundings.left_out.iter().cloned().chain(skipped).chain(no_data).collect();
         Self {
             reviews,
             findings,
@@ -143,7 +147,7 @@ impl Report {
                 .filter(|loose| loose.is_blocker)
                 .map(|loose| loose.finding)
                 .collect(),
-            left_out: surroundings.left_out.iter().cloned().chain(skipped).collect(),
+            left_out,
             gaps,
         }
     }

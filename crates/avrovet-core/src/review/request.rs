@@ -40,6 +40,8 @@ impl Review {
         // Without a name, the shell stops and asks for one.
         let subject = match self.subject.name.as_str() {
             "" => "${SUBJECT:?}".into(),
+            // Otherwise curl takes these for steps in the path.
+            dots @ ("." | "..") => dots.replace('.', "%2E"),
             name => utf8_percent_encode(name, PATH_SEGMENT).to_string(),
         };
         let data = if body.len() < ARGUMENT_BYTES {
@@ -52,8 +54,9 @@ impl Review {
             .as_ref()
             .is_some_and(|checked| checked.history.registry.checks_only_by_version);
         let version = if by_version { "/latest" } else { "" };
+        let as_is = if subject.starts_with("%2E") { " --path-as-is" } else { "" };
         let command = format!(
-            "curl -sS -X POST \"$SCHEMA_REGISTRY_URL/compatibility/subjects/{subject}/versions{version}?verbose=true\" \\\n  -H 'Content-Type: application/vnd.schemaregistry.v1+json' \\\n  --data-binary {data}"
+            "curl -sS{as_is} -X POST \"$SCHEMA_REGISTRY_URL/compatibility/subjects/{subject}/versions{version}?verbose=true\" \\\n  -H 'Content-Type: application/vnd.schemaregistry.v1+json' \\\n  --data-binary {data}"
         );
         let note = if self.is_blocked() {
             "Clear the blockers first: the registry may say yes to a change that consumers cannot read."

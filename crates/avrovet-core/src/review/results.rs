@@ -1,9 +1,10 @@
 //! Reading what a review has found.
 
-use super::{Answer, Mode, Policy, Review, SubjectStatus};
+use super::{Answer, Checked, Mode, Policy, Review, SubjectStatus};
 use crate::diff::Diff;
 use crate::finding::words::vocabulary;
 use crate::hint::Wording;
+use crate::history::History;
 use crate::schema::Fingerprints;
 
 vocabulary! {
@@ -45,6 +46,16 @@ impl Review {
     /// How the subject stands to its history. `None` for a validation.
     pub fn status(&self) -> Option<SubjectStatus> {
         self.checked.as_ref().map(|_| self.status)
+    }
+
+    /// The versions that it was checked against. `None` for a validation.
+    pub fn released(&self) -> Option<&History> {
+        self.checked.as_ref().map(|checked| &checked.history)
+    }
+
+    /// Whether the registry may have versions or settings that were not seen, so that it only may accept.
+    pub fn is_registry_in_doubt(&self) -> bool {
+        self.checked.as_ref().is_some_and(Checked::is_in_doubt)
     }
 
     /// The path that the released file had, if that is another.

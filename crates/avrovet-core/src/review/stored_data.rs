@@ -6,7 +6,7 @@ use super::causes::Causes;
 use super::{Area, LogicalPolicy, Purpose, Review, Status, SubjectStatus};
 use crate::comparison::limit_between;
 use crate::error::{Error, Result};
-use crate::finding::{Direction, Finding, Key, Severity, advice, rules};
+use crate::finding::{Direction, Finding, Key, LeftOut, Severity, advice, rules};
 use crate::history::{History, Version};
 use crate::scan::{Criteria, Scan, Tally, Writer};
 use crate::schema::Schema;
@@ -45,11 +45,17 @@ impl Review {
                 "the data was scanned with another proposal, policy or release of avrovet; scan it again",
             ));
         }
-        if tally.records() == 0 && tally.undecodable() == 0 {
-            let read = tally.covered().map_or(String::new(), |read| format!(" in {read}"));
-            return Err(Error::usage(format!(
-                "no record was found{read}, so nothing is known of the data"
-            )));
+        if tally.is_empty() {
+            let message = match (tally.covered(), tally.left_out().next()) {
+                (None, Some(LeftOut { what, why })) => {
+                    format!("no container file was found, only others such as {what} ({why})")
+                }
+                (read, _) => {
+                    let read = read.map_or(String::new(), |read| format!(" in {read}"));
+                    format!("no record was found{read}")
+                }
+            };
+            return Err(Error::usage(message + ", so nothing is known of the data"));
         }
         let is_history = self.checked.is_none();
         if is_history {
@@ -69,6 +75,11 @@ impl Review {
     /// What a scan has counted, if the review has [judged](Self::judge_data) one of this proposal.
     pub fn data(&self) -> Option<&Tally> {
         self.data.as_ref().filter(|data| data.is_counted).map(|data| &*data.tally)
+    }
+
+    /// Whether this version wrote some of the data, and so was compared whatever the mode.
+    pub(super) fn has_data_of(&self, label: &str) -> bool {
+        self.data.iter().flat_map(|data| &data.versions).any(|version| version.label == label)
     }
 
     fn proposal(&self) -> Result<Schema> {
@@ -119,6 +130,7 @@ impl Review {
             self.add_weaknesses(&tally, &new);
         }
         self.add_damage(&tally);
+        self.add_unread(&tally);
         self.data = Some(StoredData { tally, versions, is_counted });
         Ok(())
     }
@@ -140,6 +152,24 @@ impl Review {
         let mut finding = self.about_whole_schema(rule, advice(message, action));
         let place = serde_json::to_string(&first.place).unwrap_or_default();
         finding.key = Key::new(rule, None, &[&place, &tally.undecodable().to_string()]);
+        self.add(finding, Severity::High, None);
+    }
+
+    fn add_unread(&mut self, tally: &Tally) {
+        if tally.unread_places == 0 {
+            return;
+        }
+        let mut places: Vec<String> =
+            tally.unread.iter().take(NAMED).map(|(what, why)| format!("{what} ({why})")).collect();
+        if let more @ 1.. = tally.unread_places - places.len() as u64 {
+            places.push(format!("and {}", counted(more, "more place")));
+        }
+        let places = places.join("; ");
+        let message = format!("some of the data was not read, so nothing is known of it: {places}");
+        let action = "Remove the cause and scan again, or leave that part out of the scan.";
+        let rule = &rules::UNREAD_DATA;
+        let mut finding = self.about_whole_schema(rule, advice(message, action));
+        finding.key = Key::new(rule, None, &[&places]);
         self.add(finding, Severity::High, None);
     }
 
@@ -178,8 +208,9 @@ impl Review {
             (tally.undecodable(), "undecodable"),
         ];
         let harms = harms.iter().filter(|(records, _)| *records > 0);
-        let harms: Vec<String> =
+        let mut harms: Vec<String> =
             harms.map(|(records, word)| format!("{} {word}", grouped(*records))).collect();
+        harms.extend((tally.unread_places > 0).then(|| "some of the data not read".into()));
         let evidence = format!(
             "{} of {}{}: {}.",
             counted(tally.records(), "record"),
@@ -188,7 +219,7 @@ impl Review {
             if harms.is_empty() { "none unreadable or misread".into() } else { harms.join(", ") }
         );
         let is_met = |finding: &&Finding| {
-            finding.rule == &rules::UNDECODABLE_DATA
+            [&rules::UNDECODABLE_DATA, &rules::UNREAD_DATA].contains(&finding.rule)
                 || finding.observed.as_ref().is_some_and(|observed| observed.records > 0)
         };
         let worst = self.findings().filter(is_met).map(|finding| self.status_of(finding)).max();

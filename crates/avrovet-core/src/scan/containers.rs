@@ -10,10 +10,11 @@ use super::probe::Probe;
 use super::{Scan, Tally};
 use crate::data::Compression;
 use crate::data::container::{Block, Container};
+use crate::data::fault::Problem;
 use crate::data::input::Input;
 use crate::error::{Error, ErrorKind, Result};
 use crate::finding::Place;
-use crate::source::words::count;
+use crate::source::words::{count, counted};
 
 /// Enough that threads seldom wait for each other, and little enough to stay in a core's cache.
 const BATCH_BYTES: usize = 256 << 10;
@@ -21,26 +22,6 @@ const BATCH_BYTES: usize = 256 << 10;
 const WORKER_STACK: usize = 32 << 20;
 
 impl Scan {
-    /// Whether a file or folder of this name in a data lake holds no data, as `_SUCCESS`,
-    /// `_temporary` and a `.crc` file do not. As for Hadoop and Spark, `_day=1` is a partition.
-    pub fn passes_over(name: &str) -> bool {
-        name.starts_with('.')
-            || (name.starts_with('_') && !name.contains('='))
-            || name.ends_with(".crc")
-            || name.ends_with("_$folder$")
-    }
-
-    /// Whether a file in a data lake is data, given its name and its first four bytes. One that is
-    /// named like data counts even if it is no container, so that damage is never passed over.
-    pub fn is_data(name: &str, start: &[u8]) -> bool {
-        let name = name.to_lowercase();
-        let is_part =
-            !name.contains('.') && name.contains(|character: char| character.is_ascii_digit());
-        is_part
-            || name.split('.').skip(1).any(|extension| extension == "avro")
-            || crate::data::Decoder::is_container(start)
-    }
-
     /// Scans container files, each given by name and as a stream, on up to `threads` threads. A
     /// file that is damaged or cannot be read is counted and named, and the scan goes on.
     ///
@@ -108,11 +89,20 @@ impl File {
         Place::File { file: self.name.clone(), record: records_before.saturating_add(1) }
     }
 
+    /// Those of a block that follow the first `done`, in words.
+    fn records_from(&self, block: &Block, done: u64) -> String {
+        let first = self.place(block.records_before.saturating_add(done));
+        format!("{} from {first} on", counted(block.records - done, "record"))
+    }
+
     fn count(&self, block: &Block, counter: &mut Counter, buffer: &mut Vec<u8>, tally: &mut Tally) {
         let place = |done: u64| self.place(block.records_before.saturating_add(done));
         let in_block = |problem: String| format!("block at byte {}: {problem}", block.offset);
         let bytes = match self.codec.decompress(&block.bytes, buffer) {
             Ok(bytes) => bytes,
+            Err(error) if error.kind() == ErrorKind::Limit => {
+                return tally.add_unread(self.records_from(block, 0), error.to_string());
+            }
             Err(error) => {
                 return tally.add_damage(place(0), block.records, in_block(error.to_string()));
             }
@@ -123,6 +113,9 @@ impl File {
             let left = input.rest.len();
             if let Err(fault) = counter.read(&mut input) {
                 // Where the next record starts is lost with this one.
+                if let Problem::Limit(limit) = &fault.problem {
+                    return tally.add_unread(self.records_from(block, done), limit.to_string());
+                }
                 let problem = in_block(without_values(&fault));
                 return tally.add_damage(place(done), block.records - done, problem);
             }
@@ -159,6 +152,9 @@ impl<R: Read, I: Iterator<Item = (String, io::Result<R>)>> Queue<I, R> {
             let place = file.place(container.records());
             let problem = match container.next_block() {
                 Ok(None) => {
+                    if let Some((before, problem)) = container.hidden_from_java() {
+                        tally.add_hidden(file.place(before), container.records() - before, problem);
+                    }
                     self.open = None;
                     break;
                 }
@@ -172,7 +168,11 @@ impl<R: Read, I: Iterator<Item = (String, io::Result<R>)>> Queue<I, R> {
             };
             if let Some(problem) = problem {
                 // Without the marker behind it, not even a block's count can be trusted.
-                tally.add_damage(place, 0, problem.to_string());
+                if is_damage(&problem) {
+                    tally.add_damage(place, 0, problem.to_string());
+                } else {
+                    tally.add_unread(format!("the data from {place} on"), problem.to_string());
+                }
                 if matches!(problem.kind(), ErrorKind::Io(_)) || container.resynchronize().is_err()
                 {
                     self.open = None;
@@ -184,7 +184,12 @@ impl<R: Read, I: Iterator<Item = (String, io::Result<R>)>> Queue<I, R> {
     }
 }
 
-/// `None` for a file whose header is damaged.
+/// Otherwise the data may be sound, and only avrovet cannot read it.
+fn is_damage(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Data | ErrorKind::Schema)
+}
+
+/// `None` for a file whose header cannot be read.
 fn open<R: Read>(
     scan: &Scan,
     name: String,
@@ -201,6 +206,10 @@ fn open<R: Read>(
             Ok((Err(error), ..)) if error.kind() == ErrorKind::Limit => return Err(error.at(name)),
             Ok((Err(error), ..)) | Err(error) => error,
         };
-    tally.add_damage(Place::File { file: name, record: 1 }, 0, problem.to_string());
+    if is_damage(&problem) {
+        tally.add_damage(Place::File { file: name, record: 1 }, 0, problem.to_string());
+    } else {
+        tally.add_unread(name, problem.to_string());
+    }
     Ok(None)
 }

@@ -6,6 +6,7 @@
 mod condition;
 mod containers;
 mod counter;
+mod lake;
 mod messages;
 mod probe;
 mod tally;
@@ -16,6 +17,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+pub use lake::LakeFile;
 pub use messages::MessageScan;
 pub use tally::{Damage, Tally, Writer};
 

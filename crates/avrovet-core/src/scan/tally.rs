@@ -1,6 +1,6 @@
 //! What a scan has counted, in a form that can be stored and added up.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::data::SchemaId;
 use crate::error::{Error, Result};
-use crate::finding::{Observed, Place};
+use crate::finding::{LeftOut, Observed, Place, Reason};
 use crate::schema::Schema;
 use crate::source::words::{counted, list};
 
@@ -36,6 +36,10 @@ pub struct Tally {
     damage: Vec<Damage>,
     pub(crate) damaged_places: u64,
     coverage: Vec<String>,
+    left_out: BTreeSet<(NoData, String)>,
+    /// The first of what may hold records and was not read, each with the reason.
+    pub(crate) unread: BTreeSet<(String, String)>,
+    pub(crate) unread_places: u64,
 }
 
 /// One schema that some of the data was written with.
@@ -63,6 +67,26 @@ pub struct Damage {
     pub place: Place,
     /// What is wrong. It quotes no stored value.
     pub problem: String,
+}
+
+/// Why a file holds none of the stored records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum NoData {
+    InProgress,
+    TableMetadata,
+    OtherFormat,
+    Marker,
+}
+
+impl From<NoData> for Reason {
+    fn from(why: NoData) -> Self {
+        match why {
+            NoData::InProgress => Self::InProgress,
+            NoData::TableMetadata => Self::TableMetadata,
+            NoData::OtherFormat => Self::OtherFormat,
+            NoData::Marker => Self::Marker,
+        }
+    }
 }
 
 impl Writer {
@@ -97,6 +121,9 @@ impl Tally {
             damage: Vec::new(),
             damaged_places: 0,
             coverage: Vec::new(),
+            left_out: BTreeSet::new(),
+            unread: BTreeSet::new(),
+            unread_places: 0,
         }
     }
 
@@ -154,6 +181,27 @@ impl Tally {
         self.coverage.push(coverage.into());
     }
 
+    /// The files of a [lake](super::Scan::lake) that hold no stored record.
+    pub fn left_out(&self) -> impl Iterator<Item = LeftOut> {
+        self.left_out.iter().map(|(why, file)| LeftOut::new(file, (*why).into()))
+    }
+
+    /// The first twenty files or other places that may hold records and were not read.
+    pub fn unread(&self) -> impl Iterator<Item = &str> {
+        self.unread.iter().map(|(what, _)| what.as_str())
+    }
+
+    /// Adds something that may hold records and was not read, such as some offsets. It becomes a gap.
+    pub fn add_unread(&mut self, what: impl Into<String>, why: impl Into<String>) {
+        self.unread_places += 1;
+        self.name_unread((what.into(), why.into()));
+    }
+
+    /// Whether the scan has met no record, and nothing that may be one.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.records == 0 && self.undecodable == 0 && self.unread_places == 0
+    }
+
     /// Adds the counts of a scan of other data. The order of merging does not matter.
     ///
     /// # Errors
@@ -172,6 +220,7 @@ impl Tally {
             (&mut self.tombstones, other.tombstones),
             (&mut self.files, other.files),
             (&mut self.damaged_places, other.damaged_places),
+            (&mut self.unread_places, other.unread_places),
         ] {
             *own = own.saturating_add(more);
         }
@@ -182,6 +231,10 @@ impl Tally {
         for damage in other.damage {
             self.name_damage(damage);
         }
+        for unread in other.unread {
+            self.name_unread(unread);
+        }
+        self.left_out.extend(other.left_out);
         self.coverage.extend(other.coverage);
         self.coverage.sort();
         self.coverage.dedup();
@@ -242,6 +295,24 @@ impl Tally {
         self.undecodable = self.undecodable.saturating_add(records.max(1));
         self.damaged_places += 1;
         self.name_damage(Damage { place, problem });
+    }
+
+    /// For records that are sound and counted, and that a consumer never gets to.
+    pub(super) fn add_hidden(&mut self, place: Place, records: u64, problem: String) {
+        self.undecodable = self.undecodable.saturating_add(records);
+        self.damaged_places += 1;
+        self.name_damage(Damage { place, problem });
+    }
+
+    pub(super) fn leave_out(&mut self, file: String, why: NoData) {
+        self.left_out.insert((why, file));
+    }
+
+    fn name_unread(&mut self, unread: (String, String)) {
+        self.unread.insert(unread);
+        if self.unread.len() > NAMED_DAMAGE {
+            self.unread.pop_last();
+        }
     }
 
     fn name_damage(&mut self, damage: Damage) {

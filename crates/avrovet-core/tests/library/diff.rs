@@ -177,11 +177,8 @@ fn a_doc_on_a_primitive_type_is_a_change() {
     let [old, new] = ["a", "b"]
         .map(|doc| format!("{{'name': 'id', 'type': {{'type': 'int', 'doc': '{doc}'}}}}"));
     let of_files = Diff::new(&schema(&old), &schema(&new)).unwrap();
-    let folder = |path: &str, text| {
-        [(path.into(), avrovet_core::Declarations::of_json(source(text)))].into()
-    };
     let mut of_folders = Diff::of_folders("old", "new");
-    of_folders.add_files(&folder("a", &old), &folder("moved", &new)).unwrap();
+    of_folders.add([("a".into(), Some(schema(&old)), Some(schema(&new)))]).unwrap();
     for diff in [of_files, of_folders] {
         assert!(
             diff.changes()

@@ -114,8 +114,9 @@ fn findings_point_into_each_kind_of_import() {
         places(file_reviews(Some(&old), &new, &Policy::default())),
         expected.map(|place| format!("critical type-mismatch {place}"))
     );
-    let shared = SharedTypes::default();
-    let diff = Diff::of_files((&old, &shared), (&new, &shared)).unwrap();
+    let [old, new] =
+        [old, new].map(|file| file.subjects(&SharedTypes::default())[0].schema().unwrap());
+    let diff = Diff::new(&old, &new).unwrap();
     assert!(
         diff.changes().iter().map(|change| change.new_location().unwrap().to_string()).eq(expected)
     );

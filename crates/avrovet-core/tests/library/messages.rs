@@ -1,6 +1,6 @@
 //! A protocol's messages: who breaks, the client or the server.
 
-use avrovet_core::{Declarations, Diff, Listing, Mode, Report, SharedTypes};
+use avrovet_core::{Declarations, Diff, Listing, Mode, Report};
 
 use crate::support::*;
 
@@ -112,8 +112,8 @@ fn messages_without_a_finding_add_no_subject() {
 fn a_diff_lists_each_change_to_the_messages() {
     let old = shop("void gone(); int count(); void log(); void put(long id) throws Full;");
     let new = shop("void come(); long count(); void log() oneway; void put(long id, int n = 0);");
-    let shared = SharedTypes::default();
-    let diff = Diff::of_files((&old, &shared), (&new, &shared)).unwrap();
+    let [old, new] = [old, new].map(|file| file.messages().unwrap().schema().unwrap());
+    let diff = Diff::new(&old, &new).unwrap();
     let mut changes: Vec<String> = diff
         .changes()
         .iter()

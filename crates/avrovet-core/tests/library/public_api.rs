@@ -83,6 +83,7 @@ fn subject(review: &Review) -> Value {
         "mode": review.policy().mode, "status": review.status(), "moved_from": review.moved_from(),
         "registry": {
             "accepts": answer.accepts, "kinds": answer.kinds, "release": answer.release, "reason": answer.reason,
+            "in_doubt": review.is_registry_in_doubt(),
             "server": {"accepts": server.accepts, "messages": server.messages},
             "request": request.command, "request_body": request.body, "request_note": request.note,
         },

@@ -269,7 +269,7 @@ fn a_fix_must_suit_the_data_too() {
 
 #[test]
 fn values_that_take_no_bytes_take_no_time() {
-    let many = hex::decode("feffffffffffffff7f00").unwrap().repeat(20_000);
+    let many = hex::decode("808080800800").unwrap().repeat(20_000);
     let writer = "{'type': 'record', 'name': 'R', 'fields': [{'name': 'x', 'type': {'type': 'array', 'items': 'null'}}]}";
     let nulls = container(writer, "null", 20_000, &many);
     let mut json = Vec::new();

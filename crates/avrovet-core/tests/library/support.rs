@@ -84,13 +84,16 @@ pub(crate) fn file_reviews(
     let shared = SharedTypes::default();
     let review = |declared: Declared| {
         let mut history = History::new();
-        history.read_files(old.cloned().as_slice(), &declared, &shared).unwrap();
+        if let Some(released) = old.and_then(|old| old.counterpart(&declared, &shared)) {
+            history.push("1", released.schema().unwrap());
+        }
         let subject = Subject::of(declared.subject_name("shop"), declared);
         if old.is_some() { subject.check(&history, policy) } else { subject.validate(policy) }
             .unwrap()
     };
-    let pairs = Declarations::pairs(old.map(|old| (old, &shared)), Some((new, &shared)));
-    pairs.into_iter().filter_map(|(_, new)| new).map(review).collect()
+    let has_messages = old.into_iter().chain([new]).any(|file| file.messages().is_some());
+    let messages = new.message_list().filter(|_| has_messages);
+    new.subjects(&shared).into_iter().chain(messages).map(review).collect()
 }
 
 pub(crate) fn idl(text: &str) -> Declarations {

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use avrovet_core::{Decoder, Scan, Tally};
+use avrovet_core::{Decoder, LakeFile, Scan, Schema, Tally};
 use avrovet_subjects::display_name;
 
 use crate::disk::STDIN;
@@ -16,20 +16,63 @@ use crate::project::Project;
 /// Progress is told once for so many bytes.
 const PROGRESS_BYTES: u64 = 4 << 20;
 
-pub(super) fn scan(project: &Project, scan: &Scan, paths: &[PathBuf]) -> Result<Tally> {
-    if paths.is_empty() {
-        return Err(Error::NoData);
+/// All the files in some folders, by their names. The scan says which of them are data.
+#[derive(Default)]
+pub(super) struct Lake(Vec<Found>);
+
+struct Found {
+    path: PathBuf,
+    /// Unless it was named itself.
+    in_folder: Option<String>,
+}
+
+impl Lake {
+    /// Each file once, however many of the paths lead to it.
+    pub(super) fn find(paths: &[PathBuf]) -> Result<Self> {
+        if paths.is_empty() {
+            return Err(Error::NoData);
+        }
+        let mut files = Vec::new();
+        for path in paths {
+            let cannot_read =
+                |cause| avrovet_subjects::Error::unreadable(display_name(path), cause);
+            if path == Path::new(STDIN) || !path.metadata().map_err(cannot_read)?.is_dir() {
+                files.push(Found { path: path.clone(), in_folder: None });
+                continue;
+            }
+            let inside = files_in(path).map_err(cannot_read)?;
+            files.extend(inside.into_iter().map(|file| Found {
+                in_folder: Some(display_name(file.strip_prefix(path).unwrap_or(&file))),
+                path: file,
+            }));
+        }
+        let mut seen = HashSet::new();
+        files.retain(|Found { path, .. }| {
+            seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone()))
+        });
+        files.sort_by_cached_key(|file| display_name(&file.path));
+        Ok(Self(files))
     }
-    let mut files = find(project, paths)?;
-    files.sort_by_cached_key(|path| display_name(path));
-    let total = files.iter().filter_map(|path| Some(path.metadata().ok()?.len())).sum();
-    let progress = Progress { project, done: AtomicU64::new(0), total };
-    let opened = files.iter().map(|path| {
-        (display_name(path), open(path).map(|input| Watched { input, progress: &progress }))
-    });
-    let tally = scan.containers(opened, rayon::current_num_threads());
-    project.tell(Event::Scanned { done: total, total });
-    Ok(tally?)
+
+    /// The schemas in the containers' headers. A pipe cannot be read twice, so it is not asked.
+    pub(super) fn writers(&self) -> impl Iterator<Item = Schema> {
+        self.0.iter().filter(|file| file.path.is_file()).filter_map(|file| {
+            Schema::parse(&Decoder::container_schema("", open(&file.path).ok()?).ok()?).ok()
+        })
+    }
+
+    pub(super) fn scan(&self, project: &Project, scan: &Scan) -> Result<Tally> {
+        let total = self.0.iter().filter_map(|file| Some(file.path.metadata().ok()?.len())).sum();
+        let progress = Progress { project, done: AtomicU64::new(0), total };
+        let opened = self.0.iter().map(|Found { path, in_folder }| LakeFile {
+            name: display_name(path),
+            in_folder: in_folder.clone(),
+            input: open(path).map(|input| Watched { input, progress: &progress }),
+        });
+        let tally = scan.lake(opened, rayon::current_num_threads());
+        project.tell(Event::Scanned { done: total, total });
+        Ok(tally?)
+    }
 }
 
 fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
@@ -40,47 +83,20 @@ fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     })
 }
 
-/// Each file once, however many of the paths lead to it.
-fn find(project: &Project, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+/// With what cannot be opened, such as a broken link, so that the scan names it.
+fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut walk = ignore::WalkBuilder::new(folder);
+    walk.standard_filters(false).follow_links(true).sort_by_file_name(Ord::cmp);
     let mut files = Vec::new();
-    let mut others = Vec::new();
-    for path in paths {
-        let cannot_read = |cause| avrovet_subjects::Error::unreadable(display_name(path), cause);
-        if path == Path::new(STDIN) || !path.metadata().map_err(cannot_read)?.is_dir() {
-            // A shell's `lake/*` names the markers too.
-            let is_marker = Scan::passes_over(&name_of(path))
-                && start_of(path).is_some_and(|start| !Decoder::is_container(&start));
-            files.extend((!is_marker).then(|| path.clone()));
+    for entry in walk.filter_entry(|entry| entry.file_name() != ".git").build() {
+        if let Some(unreadable) = entry.as_ref().err().and_then(path_in) {
+            files.push(unreadable.into());
             continue;
         }
-        let mut walk = ignore::WalkBuilder::new(path);
-        walk.standard_filters(false).follow_links(true).sort_by_file_name(Ord::cmp);
-        for entry in walk.filter_entry(|entry| !Scan::passes_over(&name_of(entry.path()))).build() {
-            // The scan names what it cannot open, such as a broken link, and goes on.
-            if let Some(unreadable) = entry.as_ref().err().and_then(path_in) {
-                files.extend((!Scan::passes_over(&name_of(unreadable))).then(|| unreadable.into()));
-                continue;
-            }
-            let entry = entry.map_err(io::Error::other).map_err(cannot_read)?;
-            if entry.file_type().is_some_and(|kind| kind.is_file()) {
-                if is_data(entry.path()) { &mut files } else { &mut others }
-                    .push(entry.into_path());
-            }
+        let entry = entry.map_err(io::Error::other)?;
+        if entry.file_type().is_some_and(|kind| kind.is_file()) {
+            files.push(entry.into_path());
         }
-    }
-    let mut seen = HashSet::new();
-    files.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
-    let example = others.first().map(|other| display_name(other));
-    if files.is_empty() {
-        let names: Vec<String> = paths.iter().map(|path| display_name(path)).collect();
-        return Err(Error::NoContainer { paths: names.join(", "), other: example });
-    }
-    if let Some(other) = example {
-        let text = format!(
-            "files that are no Avro containers were left out: {}, such as {other}",
-            others.len()
-        );
-        project.note(text);
     }
     Ok(files)
 }
@@ -91,21 +107,6 @@ fn path_in(error: &ignore::Error) -> Option<&Path> {
         ignore::Error::WithDepth { err, .. } => path_in(err),
         _ => None,
     }
-}
-
-fn name_of(path: &Path) -> std::borrow::Cow<'_, str> {
-    path.file_name().unwrap_or_default().to_string_lossy()
-}
-
-/// Also true of a file that cannot be read, which the scan then names.
-fn is_data(path: &Path) -> bool {
-    start_of(path).is_none_or(|start| Scan::is_data(&name_of(path), &start))
-}
-
-fn start_of(path: &Path) -> Option<Vec<u8>> {
-    let mut start = Vec::new();
-    open(path).and_then(|file| file.take(4).read_to_end(&mut start)).ok()?;
-    Some(start)
 }
 
 struct Progress<'a> {

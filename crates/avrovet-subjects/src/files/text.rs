@@ -16,6 +16,8 @@ pub enum Raw {
     Bytes(Vec<u8>),
     /// Of a container, which can be huge, only the schema is kept.
     Container(Source),
+    /// A text that is at hand. Its findings may point into a larger one, as for a part of an editor.
+    Text(Source),
 }
 
 impl Raw {
@@ -49,7 +51,11 @@ impl Raw {
     /// # Errors
     /// If it is no text.
     pub fn into_text(self, name: &str) -> Result<String> {
-        let Self::Bytes(bytes) = self else { return Err(Error::NotText(name.into())) };
+        let bytes = match self {
+            Self::Bytes(bytes) => bytes,
+            Self::Container(_) => return Err(Error::NotText(name.into())),
+            Self::Text(source) => return Ok(source.text().into()),
+        };
         decode(bytes, name).map(without_mark).map_err(|marked| {
             let fault = Schema::parse(&marked).err();
             let line = fault.and_then(|fault| fault.findings().first()?.location().line());
@@ -60,7 +66,7 @@ impl Raw {
     /// Taken for JSON, whatever the file is called.
     pub fn into_source(self, name: &str) -> Source {
         match self {
-            Self::Container(source) => source,
+            Self::Container(source) | Self::Text(source) => source,
             Self::Bytes(bytes) => decode(bytes, name)
                 .map_or_else(|unreadable| unreadable, |text| Source::new(name, text)),
         }

@@ -153,8 +153,8 @@ struct Imports<'a> {
     reader: &'a Reader<'a>,
     own: (&'a Path, &'a Source),
     folders: Vec<&'a PathBuf>,
-    /// By the name of each file that was imported.
-    paths: HashMap<String, PathBuf>,
+    /// By the name and the length of each file that was imported. The parts of one editor share a name.
+    paths: HashMap<(String, usize), PathBuf>,
     parts: Vec<PathBuf>,
     stand_ins: Vec<Source>,
 }
@@ -163,7 +163,8 @@ impl Imports<'_> {
     /// An import is looked for beside its file, and then in the refs, as on Java's class path.
     fn find(&mut self, importer: &Source, import: &str) -> Result<Option<Source>> {
         let import = import.strip_prefix("classpath:/").unwrap_or(import);
-        let importer = self.paths.get(importer.name()).map_or(self.own.0, PathBuf::as_path);
+        let known = self.paths.get(&(importer.name().into(), importer.text().len()));
+        let importer = known.map_or(self.own.0, PathBuf::as_path);
         let folders =
             importer.parent().into_iter().chain(self.folders.iter().map(|folder| folder.as_path()));
         let places: Vec<PathBuf> = folders.map(|folder| folder.join(import).clean()).collect();
@@ -220,7 +221,7 @@ impl Imports<'_> {
             if let Some(File { name, raw, via }) = file {
                 self.parts.extend(via);
                 let source = raw.into_source(&name);
-                self.paths.entry(name).or_insert_with(|| path.clone());
+                self.paths.entry((name, source.text().len())).or_insert_with(|| path.clone());
                 return Ok(Some(source));
             }
         }

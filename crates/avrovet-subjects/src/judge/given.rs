@@ -22,6 +22,16 @@ enum Given<'a> {
     Read(Arc<SchemaFile>, Vec<Member>),
 }
 
+/// What one member was in each released file.
+type Selves = Vec<Option<Member>>;
+
+/// What the released files say of the proposal's.
+struct Histories<'m> {
+    subjects: Vec<(&'m Member, History)>,
+    /// The subjects of the newest that it no longer has.
+    removed: Vec<Member>,
+}
+
 /// The shared types of versions that are given by hand.
 pub(super) struct Surrounding {
     catalog: Catalog,
@@ -66,28 +76,57 @@ impl Run<'_> {
     /// # Errors
     /// If a version cannot be read or parsed, if the proposal is several files, or at a limit.
     pub fn against_files(&self, paths: &[PathBuf]) -> Result<Outcome> {
+        let chosen = self.chosen()?;
+        let Histories { subjects, removed } = self.histories(&chosen, paths)?;
+        let review = |(member, history): &(&Member, History)| {
+            let mut review = self.review(member, history)?;
+            if paths.iter().any(|path| self.snapshot.scope.files.is_same_file(path, member.path()))
+            {
+                review.mark_released();
+            }
+            Ok(review)
+        };
+        let mut ledger = self.ledger(&chosen);
+        for ((member, _), review) in subjects.iter().zip(in_order(&subjects, review)?) {
+            ledger.settle([*member], Ending::Judged((member.path(), review)));
+        }
+        for gone in &removed {
+            ledger.settle([], Ending::Judged((chosen[0].path(), self.removal(gone, &[]))));
+        }
+        self.conclude(ledger)
+    }
+
+    /// The name of each subject of one file, and its versions in these files, oldest first.
+    ///
+    /// # Errors
+    /// As for [`Self::against_files`].
+    pub fn versions_in_given(&self, paths: &[PathBuf]) -> Result<Vec<(String, History)>> {
+        let chosen = self.chosen()?;
+        let subjects = self.histories(&chosen, paths)?.subjects.into_iter();
+        Ok(subjects
+            .map(|(member, history)| (self.subject(member).name().into(), history))
+            .collect())
+    }
+
+    fn histories<'m>(&'m self, chosen: &'m [Member], paths: &[PathBuf]) -> Result<Histories<'m>> {
         if self.snapshot.scope.search.paths.len() > 1 {
             return Err(Error::FilesForSeveral);
         }
-        let chosen = self.chosen()?;
         let proposal = &chosen[0].file;
         let around = self.surrounding(proposal)?;
-        let versions = self.read_given(
-            proposal,
-            paths,
-            &around,
-            chosen.iter().filter(|member| !member.is_messages()).count(),
-        )?;
+        let types = chosen.iter().filter(|member| !member.is_messages()).count();
+        let versions = self.read_given(proposal, paths, &around, types)?;
         let is_whole_file = self.snapshot.type_name().is_none();
         let members: Vec<&Member> =
             if is_whole_file { self.snapshot.asked().collect() } else { chosen.iter().collect() };
-        let (pasts, removed) = self.follow(&members, &versions, proposal)?;
+        let (pasts, mut removed) = self.follow(&members, &versions, proposal)?;
+        removed.retain(|_| is_whole_file && !proposal.declarations.is_unreadable());
 
-        let is_subject = |(member, past): &(&Member, Vec<Option<Member>>)| {
+        let is_subject = |(member, past): &(&Member, Selves)| {
             !is_whole_file || member.is_subject || past.iter().flatten().any(|old| old.is_subject)
         };
         let subjects: Vec<_> = members.into_iter().zip(pasts).filter(is_subject).collect();
-        let review = |(member, past): &(&Member, Vec<Option<Member>>)| {
+        let with_history = |&(member, ref past): &(&'m Member, Selves)| {
             let mut history = History::new();
             for (number, (version, old)) in (1_usize..).zip(versions.iter().zip(past)) {
                 match (version, old) {
@@ -103,23 +142,9 @@ impl Run<'_> {
             }
             around
                 .add_gaps(&mut history, past.iter().flatten().flat_map(|old| &old.file.stand_ins));
-            let mut review = self.review(member, &history)?;
-            if paths.iter().any(|path| self.snapshot.scope.files.is_same_file(path, member.path()))
-            {
-                review.mark_released();
-            }
-            Ok(review)
+            Ok((member, history))
         };
-        let mut ledger = self.ledger(&chosen);
-        for ((member, _), review) in subjects.iter().zip(in_order(&subjects, review)?) {
-            ledger.settle([*member], Ending::Judged((member.path(), review)));
-        }
-        for gone in
-            removed.iter().filter(|_| is_whole_file && !proposal.declarations.is_unreadable())
-        {
-            ledger.settle([], Ending::Judged((&proposal.path, self.removal(gone, &[]))));
-        }
-        self.conclude(ledger)
+        Ok(Histories { subjects: in_order(&subjects, with_history)?, removed })
     }
 
     fn read_given<'p>(
@@ -165,7 +190,7 @@ impl Run<'_> {
         members: &[&Member],
         versions: &[Given<'_>],
         proposal: &SchemaFile,
-    ) -> Result<(Vec<Vec<Option<Member>>>, Vec<Member>)> {
+    ) -> Result<(Vec<Selves>, Vec<Member>)> {
         let wanted = self.snapshot.type_name();
         let is_type =
             |member: &Member| !member.is_messages() && (member.is_subject || wanted.is_some());

@@ -13,11 +13,14 @@ use super::terms::Job;
 use crate::find::{Catalog, Member, SchemaFile, Standing};
 use crate::past::Lineage;
 
+/// A released file that defines a type, and that type or why it cannot be had.
+type Definition = (Arc<SchemaFile>, Result<Namesake, Gap>);
+
 pub(super) struct Relatives<'a> {
     /// By the path of each file that has a subject to judge, and that the change touches.
     touched: HashMap<&'a Path, Touched>,
     /// By full name, the released definitions, the likeliest last.
-    released: HashMap<String, Vec<(Arc<SchemaFile>, Result<Namesake, Gap>)>>,
+    released: HashMap<String, Vec<Definition>>,
     /// By full name, the definitions in the proposal, grouped where they are alike.
     copies: HashMap<String, Vec<Vec<Copy>>>,
     is_editing: bool,
@@ -243,7 +246,7 @@ fn released_definitions(
     release: &Catalog,
     proposal: &Catalog,
     names: &HashSet<&str>,
-) -> HashMap<String, Vec<(Arc<SchemaFile>, Result<Namesake, Gap>)>> {
+) -> HashMap<String, Vec<Definition>> {
     let mut definers = release.definers(names);
     // One that is gone has been tried as the subject's own past.
     for file in release

@@ -162,8 +162,8 @@ impl<'a> Run<'a> {
     /// For two members of one name. Under different settings, a name that is only a guess says nothing.
     pub(super) fn refuse_as_one_subject(&self, first: &Member, second: &Member) -> Result<()> {
         let files = &self.snapshot.scope.files;
-        let are_apart =
-            !first.file.has_settings_of(&second.file) && !(first.is_named && second.is_named);
+        let are_named = first.is_named && second.is_named;
+        let are_apart = !first.file.has_settings_of(&second.file) && !are_named;
         let are_versions = first.family().is_some() && first.family() == second.family();
         if first.path() != second.path()
             && (are_apart || are_versions || files.is_same_file(first.path(), second.path()))

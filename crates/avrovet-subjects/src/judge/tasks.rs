@@ -104,8 +104,9 @@ impl<'a> Planner<'a> {
             return vec![Task::Open(last)];
         }
         // Only an older version can show that it was a subject.
-        if !is_subject && !(self.has_release && self.run.judge(latest).policy(None).is_transitive())
-        {
+        let reaches_back =
+            || self.has_release && self.run.judge(latest).policy(None).is_transitive();
+        if !is_subject && !reaches_back() {
             return Vec::new();
         }
         let is_unreleased = |position: usize| {

@@ -22,26 +22,43 @@ const PROGRESS_BYTES: u64 = 32 << 20;
 /// The messages of a topic that do not decode are only counted beyond this.
 const NAMED_FAULTS: u64 = 20;
 
+enum Input {
+    Bytes(Box<dyn Read>),
+    /// Hex or base64, and how to read that.
+    Text(String, fn(&str) -> std::result::Result<Vec<u8>, avrovet_core::Error>),
+}
+
 pub(super) fn decode(arguments: &Decode) -> Result<Status> {
     if let Some(topic) = arguments.kafka.topic(&arguments.access) {
         return decode_topic(&topic, arguments);
     }
     let (name, input) = match (&arguments.hex, &arguments.base64) {
-        (Some(hex), _) => spelled_bytes("--hex", hex, bytes_from_hex)?,
-        (_, Some(base64)) => spelled_bytes("--base64", base64, bytes_from_base64)?,
+        (Some(hex), _) => ("--hex".into(), Input::Text(given_text(hex)?, bytes_from_hex)),
+        (_, Some(text)) => ("--base64".into(), Input::Text(given_text(text)?, bytes_from_base64)),
         (None, None) => {
             let path = input_path(arguments.file.as_ref())?;
-            (display_name(path), with_progress(path)?)
+            (display_name(path), Input::Bytes(with_progress(path)?))
         }
     };
     if arguments.print_schema {
-        let schema = Decoder::container_schema(&name, input).map_err(|error| error.at(&name))?;
-        output::print_verbatim(&format!("{}\n", schema.text()))?;
+        let schema = match input {
+            Input::Bytes(bytes) => Decoder::container_schema(&name, bytes),
+            Input::Text(text, read) => {
+                read(&text).and_then(|bytes| Decoder::container_schema(&name, &bytes[..]))
+            }
+        };
+        output::print_verbatim(&format!("{}\n", schema.map_err(|error| error.at(&name))?.text()))?;
         return Ok(Status::Passed);
     }
     let writers = Writers::new(arguments)?;
     let mut out = standard_output();
-    let decoded = writers.decoder()?.decode(input, &mut out);
+    let decoded = match input {
+        Input::Bytes(bytes) => writers.decoder().decode(bytes, &mut out),
+        Input::Text(text, read) => {
+            let parts = writers.decoder().parts_of(&text, read).map_err(|error| error.at(&name))?;
+            writers.decoder().decode_parts(&parts, &mut out)
+        }
+    };
     let flushed = out.flush().map_err(avrovet_core::Error::from);
     if let Ok(decoded) = &decoded {
         if arguments.framing == Framing::Auto {
@@ -66,7 +83,7 @@ fn standard_output() -> Destination<impl Write> {
 /// A message that does not decode is named, and the others are still printed.
 fn decode_topic(topic: &Topic, arguments: &Decode) -> Result<Status> {
     let writers = Writers::new(arguments)?;
-    let mut decoder = writers.decoder()?.for_messages();
+    let mut decoder = writers.decoder().for_messages();
     let mut out = standard_output();
     let mut told = HashSet::new();
     let (mut printed, mut tombstones, mut faults) = (0_u64, 0_u64, 0_u64);
@@ -123,6 +140,8 @@ fn decode_topic(topic: &Topic, arguments: &Decode) -> Result<Status> {
 struct Writers<'a> {
     arguments: &'a Decode,
     registry: Option<Registry>,
+    writer: Option<Schema>,
+    reader: Option<Schema>,
     has_failed: Cell<bool>,
 }
 
@@ -131,7 +150,16 @@ impl<'a> Writers<'a> {
         let access = &arguments.access;
         let registry =
             access.registry.as_ref().map(|_| Registry::new(&access.access())).transpose()?;
-        Ok(Self { arguments, registry, has_failed: Cell::new(false) })
+        let project = Project::open(arguments.project.options())?;
+        let [writer, reader] = [&arguments.schema, &arguments.reader]
+            .map(|path| path.as_ref().map(|path| project.schema(path)).transpose());
+        Ok(Self {
+            arguments,
+            registry,
+            writer: writer?,
+            reader: reader?,
+            has_failed: Cell::new(false),
+        })
     }
 
     /// Whether no further message can be decoded either.
@@ -139,19 +167,18 @@ impl<'a> Writers<'a> {
         self.has_failed.get() || (self.registry.is_none() && self.arguments.schema.is_none())
     }
 
-    fn decoder(&self) -> Result<Decoder<'_>> {
+    fn decoder(&self) -> Decoder<'_> {
         let arguments = self.arguments;
-        let project = Project::open(arguments.project.options())?;
         let mut decoder = Decoder::new()
             .style(arguments.json)
             .framing(arguments.framing)
             .sequence(arguments.sequence)
             .threads(super::threads());
-        if let Some(path) = &arguments.schema {
-            decoder = decoder.writer(&project.schema(path)?);
+        if let Some(writer) = &self.writer {
+            decoder = decoder.writer(writer);
         }
-        if let Some(path) = &arguments.reader {
-            decoder = decoder.reader(&project.schema(path)?);
+        if let Some(reader) = &self.reader {
+            decoder = decoder.reader(reader);
         }
         if let Some(registry) = &self.registry {
             decoder = decoder.lookup(|id| {
@@ -161,7 +188,7 @@ impl<'a> Writers<'a> {
                 })
             });
         }
-        Ok(decoder)
+        decoder
     }
 
     fn look_up(
@@ -184,12 +211,8 @@ fn is_about_one_schema(error: &avrovet_project::Error) -> bool {
     }
 }
 
-/// The bytes of `--hex` or `--base64`, where `-` stands for the text on standard input.
-fn spelled_bytes(
-    flag: &str,
-    given: &str,
-    parse: fn(&str) -> std::result::Result<Vec<u8>, avrovet_core::Error>,
-) -> Result<(String, Box<dyn Read>)> {
+/// That of `--hex` or `--base64`, where `-` stands for the text on standard input.
+fn given_text(given: &str) -> Result<String> {
     let mut text = given.to_owned();
     if given == STDIN {
         let input = open_text(Path::new(STDIN))?.take(limits::TEXT_BYTES as u64 + 1);
@@ -202,8 +225,7 @@ fn spelled_bytes(
             limits::TEXT_BYTES >> 20
         )));
     }
-    let bytes = parse(&text).map_err(|error| error.at(flag))?;
-    Ok((flag.into(), Box::new(io::Cursor::new(bytes))))
+    Ok(text)
 }
 
 fn with_progress(path: &Path) -> Result<Box<dyn Read>> {

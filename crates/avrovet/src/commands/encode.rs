@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
-use avrovet_core::{Encoder, Framing, Packaging};
+use avrovet_core::{Encoder, Framing, Packaging, Schema};
 use avrovet_project::{NewFile, Project, display_name};
 use base64::Engine;
 
@@ -23,7 +23,7 @@ pub(super) fn encode(arguments: &Encode) -> Result<Status> {
     let input = open_text(path)?;
     let encoder = Encoder::new(&schema).style(arguments.json).packaging(packaging);
     write_to(output, path, |out| {
-        arguments.binary.write(packaging, out, |emit| encoder.encode(input, emit))
+        arguments.binary.write(packaging, &schema, out, |emit| encoder.encode(input, emit))
     })
 }
 
@@ -37,7 +37,9 @@ pub(super) fn sample(arguments: &Sample) -> Result<Status> {
         sample = sample.count(count);
     }
     write_to(output, file, |out| match packaging {
-        Some(packaging) => binary.write(packaging, out, |emit| sample.encode(packaging, emit)),
+        Some(packaging) => {
+            binary.write(packaging, &schema, out, |emit| sample.encode(packaging, emit))
+        }
         None => sample.write_json(arguments.json, JsonLines(out)).map(drop),
     })
 }
@@ -105,15 +107,22 @@ impl BinaryFlags {
     fn write(
         &self,
         packaging: Packaging,
+        schema: &Schema,
         out: &mut dyn Write,
         encode: impl FnOnce(Emit<'_>) -> Written<u64>,
     ) -> Written<()> {
+        let mut is_first = true;
         let mut write = |bytes: &[u8]| match self {
             Self { hex: true, .. } => writeln!(out, "{}", hex::encode(bytes)),
             Self { base64: true, .. } => {
                 writeln!(out, "{}", base64::prelude::BASE64_STANDARD.encode(bytes))
             }
-            _ => out.write_all(bytes),
+            _ if std::mem::take(&mut is_first) || packaging.delimits(schema) => {
+                out.write_all(bytes)
+            }
+            _ => Err(io::Error::other(
+                "in Confluent's framing `bytes` have no length, so a second message would run into the first; use `--hex` or `--base64`, which give each a line",
+            )),
         };
         if matches!(packaging, Packaging::Container(_)) && self.is_text() {
             let mut whole = Vec::new();

@@ -25,7 +25,11 @@ fn lake() -> Project {
 fn a_lake_needs_no_history_and_its_markers_are_no_data() {
     let project = lake();
     let run = project.run("check new.avsc --data lake lake/day=1 lake/_SUCCESS --format json");
-    let report = run.tells(1, "left out: 1, such as lake/README.md").json();
+    let report = run.exits(1).json();
+    assert_eq!(
+        rows(&report["coverage"]["left_out"], "what")[..3],
+        ["lake/_temporary/0/part-9.avro", "lake/README.md", "lake/_SUCCESS"]
+    );
     let counts = "data/records data/unreadable data/misread data/undecodable data/writers/0/id data/writers/0/records";
     assert_eq!(rows(&report["subjects"], counts), ["4 2 0 0 null 4"]);
     let fingerprint = project.json("fingerprint old.avsc").to_string();
@@ -75,7 +79,9 @@ fn damage_is_no_pass_and_no_data_is_an_error() {
     project
         .run("check old.avsc --data lake --fail-on critical")
         .prints(1, "record 1 of lake/part-7.avro");
-    project.run("check old.avsc --data empty").tells(2, "no container file in empty");
+    project
+        .run("check old.avsc --data empty")
+        .tells(2, "no container file was found, only others such as empty/_SUCCESS");
     project.run("check old.avsc --data nowhere").tells(2, "cannot read nowhere");
     project
         .write("bad.avsc", "{")
@@ -113,4 +119,57 @@ fn a_build_without_kafka_says_how_to_get_one() {
             format!("{command} --topic orders --brokers 127.0.0.1:1 --registry http://127.0.0.1:1");
         project.run(&line).tells(2, "--features kafka");
     }
+}
+
+#[test]
+fn a_container_is_data_under_any_name_and_what_may_be_one_is_a_gap() {
+    for (name, content, rule) in [
+        ("_orders+0+0000.avro", None, "type-mismatch"),
+        ("__HIVE_DEFAULT_PARTITION__/part-0.avro", None, "type-mismatch"),
+        (".hidden/old.bin", None, "type-mismatch"),
+        ("metadata/a-m0.avro", None, "type-mismatch"),
+        ("part-1.gz", Some(&b"\x1f\x8b\x08\x00rest"[..]), "unread-data"),
+        ("messages.bin", Some(&b"\0\0\0\0\x07\x02"[..]), "unread-data"),
+    ] {
+        let project = lake();
+        project.write("fine.json", r#"{"id": 1, "note": "a"}"#).write("other/README", "Orders");
+        project.run(&format!("encode fine.json {CONTAINER} other/good.avro")).exits(0);
+        let broken = project.read("lake/day=1/000000_0");
+        project.write(&format!("other/{name}"), content.unwrap_or(&broken));
+        let proposal = if content.is_some() { "old.avsc" } else { "new.avsc" };
+        let report = project.json(&format!("check {proposal} --data other"));
+        assert_eq!(rows(&report["findings"], "rule"), [rule], "{name}");
+        assert_eq!(report["coverage"]["gaps"], usize::from(content.is_some()), "{name}");
+        assert_eq!(report["subjects"][0]["data"]["unreadable"], usize::from(content.is_none()));
+    }
+}
+
+#[test]
+fn a_tables_metadata_and_an_upload_are_left_out_and_listed() {
+    let project = lake();
+    let whole = project.read("lake/day=1/000000_0");
+    project
+        .write("manifest.avsc", record("manifest_entry", &[ID]))
+        .write("table/data/a.avro", &whole)
+        .write("table/data/b.avro._COPYING_", &whole[..whole.len() - 9])
+        .write("table/metadata/v1.metadata.json", "{}")
+        .run("sample manifest.avsc --codec null --output table/metadata/a-m0.avro")
+        .exits(0);
+    let run = project.run("check old.avsc --data table");
+    run.prints(0, "2 records of 1 writer, in 1 file");
+    run.prints(0, "`table/metadata/a-m0.avro`: a table's own metadata");
+    run.prints(0, "`table/data/b.avro._COPYING_`: an upload");
+}
+
+#[test]
+fn data_goes_to_the_subject_that_wrote_it() {
+    let project = lake();
+    project.write(
+        "two.avdl",
+        "protocol P { record Customer { string name; } record Order { long id; } }",
+    );
+    let report = project.json("check two.avdl --data lake");
+    assert_eq!(rows(&report["subjects"], "subject data/records"), ["Customer null", "Order 4"]);
+    project.write("others.avdl", "protocol P { record A {} record B {} }");
+    project.run("check others.avdl --data lake").tells(2, "choose a type with `--type`");
 }

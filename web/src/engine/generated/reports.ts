@@ -277,6 +277,10 @@ request_note: string, };
 
 export type RegistryAnswer = { 
 /**
+ * Whether the registry may have versions or settings that were not seen.
+ */
+in_doubt: boolean, 
+/**
  * Whether it would succeed.
  */
 accepts: boolean, 

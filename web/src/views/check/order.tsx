@@ -4,13 +4,19 @@ import { documentsIn, fileOf, joined } from "../../editor/documents";
 
 interface Props {
   history: string;
+  /** The registry's, if the versions have them. */
+  numbers: string[] | null | undefined;
   onChange: (history: string) => void;
 }
 
 /** The files of a history, in the order that decides which is the newest. */
-export function VersionOrder({ history, onChange }: Props): JSX.Element | null {
+export function VersionOrder({ history, numbers, onChange }: Props): JSX.Element | null {
   const documents = useMemo(() => (history.includes("// file: ") ? documentsIn(history) : []), [history]);
   if (documents.length < 2) return null;
+  if (numbers)
+    return (
+      <p class="hint foot">In the order of the registry's numbers: {numbers.slice(0, 50).join(", ")}.</p>
+    );
   const move = (from: number, to: number): void => {
     if (to >= 0 && to < documents.length)
       onChange(joined(documents.toSpliced(from, 1).toSpliced(to, 0, documents[from] ?? "")));

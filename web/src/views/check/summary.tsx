@@ -1,7 +1,7 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { Area, CheckedSubject, ReportOf } from "../../engine/protocol";
 import { CopyButton } from "../../parts/controls";
-import { Answer, Badge, Card, Prose, sentence, toneOf, Value } from "../../parts/display";
+import { Answer, Badge, Card, listed, Prose, sentence, toneOf, Value } from "../../parts/display";
 import { countsInWords, SEVERITIES } from "../../parts/findings";
 import { MODES } from "../../parts/options";
 
@@ -11,43 +11,49 @@ interface Props {
   subject: CheckedSubject;
 }
 
-export function Answers({ report, subject }: Props): JSX.Element {
-  const { mode, registry, passing_modes: modes } = subject;
-  const which = report.subjects.length > 1 ? `, for ${subject.subject}` : "";
-  const passing: string[] = modes;
-  const data = subject.areas.find(({ area }) => area === "data");
+/** Nothing beside a blocked verdict is green. */
+export function Answers({ report, subject, children }: Props & { children: ComponentChildren }): JSX.Element {
+  const { mode, registry } = subject;
+  const hasSeveral = report.subjects.length > 1;
+  const isBlocked = report.verdict === "blocked";
+  const allAccepted = report.subjects.every(({ registry }) => registry.accepts);
+  const counted = report.subjects.find(({ data }) => data);
+  const data = counted?.areas.find(({ area }) => area === "data");
   return (
     <>
       <Answer
-        tone={report.verdict === "blocked" ? "bad" : registry.accepts ? "good" : "warn"}
+        tone={isBlocked ? "bad" : allAccepted ? "good" : "warn"}
         label={`Verdict under ${mode}`}
         title={sentence(report.headline.replaceAll("`", ""))}
       >
-        {countsInWords(report)}.{data && <Prose text={` Stored data: ${data.evidence}`} />}
-        {report.verdict === "blocked" &&
-          report.subjects.every(({ registry }) => registry.accepts) &&
-          " The registry would not stop it."}
+        {countsInWords(report)}.
+        {data && (
+          <Prose text={` Stored data${hasSeveral ? ` of ${counted?.subject}` : ""}: ${data.evidence}`} />
+        )}
+        {children}
       </Answer>
       <Answer
-        tone={registry.accepts ? "good" : "bad"}
-        label={`Registry (${registry.release})${which}`}
-        title={registry.accepts ? "Accepts" : "Refuses"}
+        tone={!registry.accepts ? "bad" : isBlocked || registry.in_doubt ? "plain" : "good"}
+        label={`Registry (${registry.release})${hasSeveral ? `, for ${subject.subject}` : ""}`}
+        title={registry.accepts ? (registry.in_doubt ? "May accept" : "Accepts") : "Refuses"}
       >
         <Prose text={sentence(registry.reason)} />.
+        {registry.accepts && registry.in_doubt && " Its own versions were not all seen."}
+        {isBlocked && allAccepted && !registry.in_doubt && " It would not stop this change."}
       </Answer>
       <div class="answer modes">
         <span class="label">Modes that the registry would pass</span>
-        <ul>
-          {Object.keys(MODES).map((name) => (
-            <li key={name} class={passing.includes(name) ? "good" : "failing"}>
-              <span aria-hidden="true">{passing.includes(name) ? "✓" : "✕"}</span> {name}
-              <span class="unseen">{passing.includes(name) ? " passes" : " fails"}</span>
-            </li>
-          ))}
-        </ul>
+        <p>{modesInWords(subject)}</p>
       </div>
     </>
   );
+}
+
+function modesInWords({ passing_modes: modes, verdict, registry }: CheckedSubject): string {
+  if (modes.length === 0) return "None.";
+  if (modes.length < Object.keys(MODES).length) return `Only ${listed(modes)}.`;
+  const isMissed = verdict === "blocked" && !registry.in_doubt;
+  return isMissed ? "Any mode. None of them looks for what blocks this change." : "Any mode.";
 }
 
 export function Notes({ subject }: { subject: CheckedSubject }): JSX.Element {

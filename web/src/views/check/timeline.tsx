@@ -1,8 +1,7 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Editors } from "../../editor/editors";
-import type { LogEntry, LogReport, LogRequest } from "../../engine/protocol";
-import { useJob, useParsed } from "../../engine/useJob";
+import type { LogAnswer, LogEntry, LogReport } from "../../engine/protocol";
 import { TextField } from "../../parts/controls";
 import { Badge, Card, counted, Path, Prose, sentence } from "../../parts/display";
 
@@ -10,24 +9,22 @@ import { Badge, Card, counted, Path, Prose, sentence } from "../../parts/display
 const VERSIONS = 100;
 const CHANGES = 30;
 
-interface Props extends Pick<LogRequest, "subject" | "history" | "references" | "arrays"> {
+interface Props {
+  answer: LogAnswer;
+  isStale: boolean;
+  path: string;
+  setPath: (path: string) => void;
   editors: Editors;
 }
 
-/** What each released version changed, newest first. */
-export function Timeline({ subject, history, references, arrays, editors }: Props): JSX.Element {
-  const [path, setPath] = useState("");
-  const request = useMemo(
-    () => ({ subject, history, references, arrays, path }),
-    [subject, history, references, arrays, path],
-  );
-  const { outcome, isStale } = useJob("log", request);
-  const log = useParsed<LogReport>(outcome?.answer?.text);
-  const versions = useMemo(
-    () => log?.versions.slice(0, VERSIONS).map((entry, at) => <Version key={at} {...{ entry, editors }} />),
-    [log, editors],
-  );
-  const unlisted = (log?.versions.length ?? 0) - VERSIONS;
+/** What each released version changed, newest first. Of several subjects, it shows those that have changed. */
+export function Timeline({ answer, isStale, path, setPath, editors }: Props): JSX.Element {
+  const logs = useMemo(() => {
+    const all = answer.logs.map((text): LogReport => JSON.parse(text));
+    const changed = all.filter(({ versions }) => versions.some(({ changes }) => changes.length > 0));
+    const shown = all.length > 1 ? changed : all.filter(({ versions }) => versions.length > 0);
+    return shown.map((log) => <Log key={log.subject} isNamed={all.length > 1} {...{ log, editors }} />);
+  }, [answer, editors]);
   return (
     <Card title="Timeline">
       <div class="timeline-filter">
@@ -38,17 +35,30 @@ export function Timeline({ subject, history, references, arrays, editors }: Prop
           onChange={setPath}
         />
       </div>
-      {outcome?.problem && (
-        <p class="empty">
-          <Prose text={sentence(outcome.problem.message)} />
-        </p>
-      )}
-      {log?.versions.length === 0 && <p class="empty">No version changes it.</p>}
-      <ol class="timeline" aria-busy={isStale}>
-        {versions}
+      <div aria-busy={isStale}>
+        {logs}
+        {logs.length === 0 && (
+          <p class="empty">
+            <Prose text={answer.pathFault ? sentence(answer.pathFault) : "No version changes it."} />
+          </p>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function Log({ log, isNamed, editors }: { log: LogReport; isNamed: boolean; editors: Editors }): JSX.Element {
+  const unlisted = log.versions.length - VERSIONS;
+  return (
+    <>
+      {isNamed && <p class="timeline-subject">{log.subject}</p>}
+      <ol class="timeline">
+        {log.versions.slice(0, VERSIONS).map((entry) => (
+          <Version key={entry.version} {...{ entry, editors }} />
+        ))}
       </ol>
       {unlisted > 0 && <p class="empty">{counted(unlisted, "older version")} not shown.</p>}
-    </Card>
+    </>
   );
 }
 

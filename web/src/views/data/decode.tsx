@@ -1,17 +1,16 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Take } from "../../editor/drop";
 import type { Editors } from "../../editor/editors";
-import { readTexts } from "../../editor/files";
 import { indented } from "../../editor/indent";
 import { Pane } from "../../editor/pane";
 import { run } from "../../engine/engine";
-import type { DecodeAnswer, Piece, Problem, Requests, Witness } from "../../engine/protocol";
-import { CopyButton, download, Switch } from "../../parts/controls";
+import type { DecodeAnswer, Harm, Piece, Problem, Requests } from "../../engine/protocol";
+import { CopyButton, SaveButton } from "../../parts/controls";
 import {
   Answer,
   Card,
   counted,
+  listed,
   NoVerdict,
   Path,
   Prose,
@@ -20,81 +19,18 @@ import {
   Value,
 } from "../../parts/display";
 import { FRAMINGS } from "../../parts/options";
-import type { Inputs, ViewProps } from "../../state/inputs";
-
-const FILE_BYTES = 256 << 20;
+import type { Inputs } from "../../state/inputs";
 
 export function decodeRequest(inputs: Inputs["data"]): Requests["decode"] {
-  const { data, spelling, writer, reader, framing, style, sequence, references, typeName } = inputs;
-  const file = spelling === "file" ? (inputs.file?.bytes ?? null) : null;
-  return {
-    data,
-    spelling,
-    writer,
-    reader,
-    framing,
-    style,
-    sequence,
-    file,
-    context: { references, typeName },
-  };
+  const { data, spelling, framing, style, sequence, references } = inputs;
+  const writer = { text: inputs.writer, references, typeName: inputs.typeName };
+  const reader = { text: inputs.reader, references, typeName: inputs.readerTypeName };
+  return { data, spelling, writer, reader, framing, style, sequence, file: inputs.file?.bytes ?? null };
 }
 
 export function lackOfBytes({ spelling, data, writer, file }: Inputs["data"]): string | false {
   if (spelling === "file") return !file && "A link does not hold a dropped file. Drop it on the bytes.";
-  // Some types take no bytes at all.
   return !data.trim() && !writer.trim() && "Drop a container file, or paste bytes and their writer's schema.";
-}
-
-export function BytesPane(props: ViewProps<"data"> & { editors: Editors; isAtFault: boolean }): JSX.Element {
-  const { inputs, update, replace, editors, isAtFault } = props;
-  const isFile = inputs.spelling === "file";
-  const take: Take = async (given) => {
-    const file = given.files[0]?.file;
-    if (!file || given.folder !== null || given.files.length > 1)
-      throw new Error("This takes one file at a time.");
-    const action = { label: `Loaded ${file.name}`, kind: "load" } as const;
-    if (/\.(txt|hex|b64|base64)$/i.test(file.name)) {
-      const data = (await readTexts(given))[0]?.text ?? "";
-      const isBase64 = file.name.endsWith("64") || /[^\s\da-fx,:\\]/i.test(data);
-      update({ spelling: isBase64 ? "base64" : "hex" });
-      return replace({ data }, action);
-    }
-    if (file.size > FILE_BYTES)
-      throw new Error("That is past the page's limit of 256 MiB. The command streams a file of any size.");
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    update({ file: { name: file.name, bytes }, spelling: "file", framing: "auto" });
-  };
-  // What was typed is kept while a file stands in its place, and typing anew replaces it.
-  const type = (data: string): void =>
-    isFile
-      ? replace(
-          { data, spelling: "hex" },
-          { label: "Replaced the bytes that were typed earlier", kind: "load" },
-        )
-      : update({ data });
-  return (
-    <Pane
-      file="data"
-      label="Bytes"
-      isPlain
-      hint={isAtFault && inputs.spelling === "hex" ? "If this is base64, choose that under “Bytes as”." : ""}
-      status={
-        isFile && inputs.file ? `${inputs.file.name}, ${counted(inputs.file.bytes.length, "byte")}` : ""
-      }
-      placeholder="Paste hex or base64, or drop a container file or a message."
-      tools={
-        <Switch
-          label="Several messages"
-          isOn={inputs.sequence}
-          onChange={(sequence) => update({ sequence })}
-        />
-      }
-      value={isFile ? "" : inputs.data}
-      onChange={type}
-      {...{ editors, take }}
-    />
-  );
 }
 
 interface Outcome {
@@ -127,26 +63,50 @@ function outcomeOf({ fault, isCut, records, warnings, framing, schemaIds }: Deco
   return { tone: "good", title: `Decoded ${decoded}`, text };
 }
 
-function claimOf({ outcome, summary, other_failure: other }: Witness): Outcome {
-  const title = outcome === "fails" ? "A consumer throws on this record" : "A consumer misreads this record";
-  const caveat = other
-    ? ". Any record with this break also has another one, and a consumer throws for that one as long as it is there"
-    : "";
-  return { tone: "bad", title, text: summary + caveat };
+function harmOf({ records, unreadable, misread, causes }: Harm, fault: string | null): Outcome {
+  const share = (harmed: number): string =>
+    records === 1 ? "this record" : `${harmed.toLocaleString("en")} of ${counted(records, "record")}`;
+  const title =
+    unreadable > 0 ? `A consumer throws on ${share(unreadable)}` : `A consumer misreads ${share(misread)}`;
+  const text = [...(fault ? [fault] : []), ...causes.slice(0, 3)].map(sentence).join(". ");
+  return { tone: "bad", title, text };
+}
+
+/** Every input that the result rests on. */
+function basisOf({ containerSchema, writerType }: DecodeAnswer, inputs: Inputs["data"]): string {
+  const writer = containerSchema ? "the container's own schema" : "the writer schema";
+  const how = [
+    `with ${writer}${writerType ? ` ${writerType}` : ""}`,
+    inputs.reader.trim() && "read through the reader schema",
+    inputs.references.trim() && "with the referenced schemas",
+    inputs.framing !== "auto" && `with the framing set to “${FRAMINGS[inputs.framing]?.[0]}”`,
+    inputs.sequence && !containerSchema && "as several messages",
+  ];
+  return `Taken ${listed(how.filter((part): part is string => Boolean(part)))}.`;
 }
 
 interface AnswersProps {
   answer: DecodeAnswer | undefined;
   problem: Problem | undefined;
-  witness: Witness | null;
+  inputs: Inputs["data"];
 }
 
-export function DecodeAnswers({ answer, problem, witness }: AnswersProps): JSX.Element {
+export function DecodeAnswers({ answer, problem, inputs }: AnswersProps): JSX.Element {
   if (!answer) return <NoVerdict problem={problem} />;
-  const { tone, title, text } = witness ? claimOf(witness) : outcomeOf(answer);
+  // Only some types take no bytes at all.
+  if (answer.fault && !inputs.data.trim() && !inputs.file)
+    return (
+      <Answer tone="plain" label="Verdict" title="Waiting for input">
+        Paste the bytes of a message, or drop a file.
+      </Answer>
+    );
+  const { tone, title, text } = answer.harm ? harmOf(answer.harm, answer.fault) : outcomeOf(answer);
   return (
-    <Answer tone={tone} label={witness ? "Witness" : "Data"} title={title}>
-      <Prose text={text} />.
+    <Answer tone={tone} label="Data" title={title}>
+      {text && <Prose text={`${text}.`} />}
+      {(answer.containerSchema || inputs.writer.trim()) && (
+        <span class="basis">{basisOf(answer, inputs)}</span>
+      )}
     </Answer>
   );
 }
@@ -166,12 +126,14 @@ export function Decoded({ answer, request, editors }: DecodedProps): JSX.Element
     return whole.json;
   };
   const part = shown === 0 ? "the start of the first record" : `the first ${shown.toLocaleString("en")}`;
+  const isPart = answer.isCut || answer.fault !== null;
+  const which = isPart ? `the first ${records.toLocaleString("en")}` : records === 1 ? "it" : "all";
   const tools = (
     <>
       <CopyButton text={all} what="JSON" />
-      <button type="button" class="small" onClick={async () => download("records.jsonl", await all())}>
-        Save {records === 1 ? "it" : "all"}
-      </button>
+      <SaveButton name={isPart ? "first-records.jsonl" : "records.jsonl"} content={all}>
+        Save {which}
+      </SaveButton>
     </>
   );
   return (
@@ -180,6 +142,7 @@ export function Decoded({ answer, request, editors }: DecodedProps): JSX.Element
         <Pane
           file="output"
           label="Decoded JSON"
+          hint={request.reader.text.trim() && "As a consumer with the reader schema gets it."}
           isReadOnly
           status={shown < records ? `${counted(records, "record")}; showing ${part}` : ""}
           value={shownJson}

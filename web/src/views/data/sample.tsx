@@ -1,20 +1,29 @@
 import type { JSX } from "preact";
 import { useContext, useRef } from "preact/hooks";
+import { indented } from "../../editor/indent";
 import { run } from "../../engine/engine";
 import type { ViewProps } from "../../state/inputs";
-import { Refusals } from "../../state/refusals";
+import { Intakes } from "../../state/intake";
+
+interface Props extends ViewProps<"data"> {
+  /** That of the container on screen, which stands in for an empty writer's schema. */
+  containerSchema: string | null | undefined;
+}
 
 /** Puts records for the writer's schema into the JSON values. Each press gives others. */
-export function SampleButtons({ inputs, update, replace }: ViewProps<"data">): JSX.Element {
-  const { writer, style, references, typeName } = inputs;
+export function SampleButtons({ inputs, replace, containerSchema }: Props): JSX.Element {
+  const { style, references, typeName } = inputs;
+  const hasWriter = inputs.writer.trim() !== "";
+  const writer = hasWriter ? inputs.writer : (containerSchema ?? "");
   const seed = useRef(0);
-  const { refuse } = useContext(Refusals);
+  const { tell } = useContext(Intakes);
   const make = async (cover: boolean): Promise<void> => {
-    const request = { writer, style, cover, seed: seed.current++, context: { references, typeName } };
+    const request = { writer: { text: writer, references, typeName }, style, cover, seed: seed.current++ };
     const { answer, problem } = (await run("sample", request)) ?? {};
-    if (!answer) return refuse({ pane: "writer", message: `There is no sample: ${problem?.message}` });
-    update({ task: "encode", style: answer.style });
-    replace({ json: answer.json }, { label: "Put a sample in place of the JSON values", kind: "derived" });
+    if (!answer)
+      return tell({ refusal: { pane: "writer", message: `There is no sample: ${problem?.message}` } });
+    const changes = { task: "encode", ...answer, ...(!hasWriter && { writer: indented(writer, 80) }) };
+    replace(changes, { label: "Put a sample in place of the JSON values", kind: "lent" });
   };
   return (
     <>

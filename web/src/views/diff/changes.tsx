@@ -1,7 +1,16 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { Editors, Mark } from "../../editor/editors";
 import type { Change, DiffReport } from "../../engine/protocol";
-import { Answer, Badge, counted, LocationButton, Prose, sentence, toneOf } from "../../parts/display";
+import {
+  Answer,
+  Badge,
+  counted,
+  LocationButton,
+  Prose,
+  sentence,
+  type Tone,
+  toneOf,
+} from "../../parts/display";
 
 export function marksOfChanges(changes: Change[]): Mark[] {
   return changes.flatMap(({ old_location, new_location, impact, message }) =>
@@ -11,22 +20,39 @@ export function marksOfChanges(changes: Change[]): Mark[] {
   );
 }
 
-export function DiffAnswers({ diff }: { diff: DiffReport }): JSX.Element {
-  const [order = "", reason] = diff.deployment_note.split(/: (.*)/);
+export function DiffAnswers({
+  diff,
+  children,
+}: {
+  diff: DiffReport;
+  children: ComponentChildren;
+}): JSX.Element {
   const [count = "", impacts] = diff.summary.split(/: ([^(]*)/);
+  const tone = toneOf(diff.changes[0]?.impact ?? "safe");
+  return (
+    <>
+      <Answer tone={tone} label="Changes" title={count}>
+        {impacts}
+        {children}
+      </Answer>
+      <Directions diff={diff} passTone={tone === "bad" || tone === "warn" ? "plain" : "good"} />
+    </>
+  );
+}
+
+/** Beside a verdict that is no pass, what passes is not green. */
+export function Directions({ diff, passTone }: { diff: DiffReport; passTone: Tone }): JSX.Element {
+  const [order = "", reason] = diff.deployment_note.split(/: (.*)/);
   const word = (passes: boolean): string => (passes ? "passes" : "fails");
   return (
     <>
-      <Answer tone={toneOf(diff.changes[0]?.impact ?? "safe")} label="Changes" title={count}>
-        {impacts}
-      </Answer>
       {diff.invalid.length > 0 ? (
         <Answer tone="bad" label="By the registry's rules" title="Invalid">
           {sentence(diff.registry_note)}.
         </Answer>
       ) : (
         <Answer
-          tone={diff.backward && diff.forward ? "good" : diff.backward || diff.forward ? "warn" : "bad"}
+          tone={diff.backward && diff.forward ? passTone : diff.backward || diff.forward ? "warn" : "bad"}
           label="By the registry's rules"
           title={`Backward ${word(diff.backward)}, forward ${word(diff.forward)}`}
         >
@@ -34,7 +60,7 @@ export function DiffAnswers({ diff }: { diff: DiffReport }): JSX.Element {
         </Answer>
       )}
       <Answer
-        tone={diff.deployment === "either" ? "good" : diff.deployment === "neither" ? "bad" : "warn"}
+        tone={diff.deployment === "either" ? passTone : diff.deployment === "neither" ? "bad" : "warn"}
         label="Deployment order"
         title={sentence(order)}
       >

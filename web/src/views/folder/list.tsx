@@ -1,97 +1,140 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { DropZone } from "../../editor/drop";
-import { readFolder } from "../../editor/files";
+import type { Picked } from "../../editor/files";
 import type { Finding, Location, Report } from "../../engine/protocol";
 import { Badge, counted } from "../../parts/display";
+import { folderOf, PREFIXES } from "../../state/folder";
 import type { Folder } from "../../state/inputs";
+
+const SETTINGS = /(^|\/)avrovet\.toml$/;
+const IGNORE_LIST = /(^|\/)\.gitignore$/;
 
 interface Props {
   folder: Folder | null;
   report: Report | null;
+  /** The schema files that a `.gitignore` names. */
+  ignored: string[];
   chosen: string | undefined;
   choose: (path: string) => void;
   select: (location: Location) => void;
   load: (folder: Folder) => void;
 }
 
-/** A file of IDL can have several subjects, and is invalid if one is. */
+/** A file of IDL can have several subjects, and fails if one does. */
 export function verdictsByFile({ subjects }: Report): Map<string, string> {
   const verdicts = new Map<string, string>();
-  for (const { file, verdict } of subjects) if (verdicts.get(file) !== "invalid") verdicts.set(file, verdict);
+  for (const { file, verdict } of subjects)
+    if (!["invalid", "blocked"].includes(verdicts.get(file) ?? "")) verdicts.set(file, verdict);
   return verdicts;
 }
 
-/** The files of the folder, each with its verdict. A click opens the file at its worst finding. */
-export function FolderPane({ folder, report, chosen, choose, select, load }: Props): JSX.Element {
-  const verdicts = report && verdictsByFile(report);
-  const notable = report?.findings.filter(({ severity }) => severity !== "info") ?? [];
+/** Worst first: those in each file, and those that reach its subjects through a type of another file. */
+function findingsByFile({ subjects, findings }: Report): Map<string, Finding[]> {
+  const files = new Map<string, string[]>();
+  for (const { subject, file } of subjects) files.set(subject, [...(files.get(subject) ?? []), file]);
   const byFile = new Map<string, Finding[]>();
-  for (const finding of notable)
-    byFile.set(finding.location.file, [...(byFile.get(finding.location.file) ?? []), finding]);
+  for (const finding of findings.filter(({ severity }) => severity !== "info")) {
+    // Where two files have one subject's name, the finding's own place says which is meant.
+    const reached = finding.subjects.map((name) => files.get(name) ?? []).filter((all) => all.length === 1);
+    for (const file of new Set([finding.location.file, ...reached.flat()]))
+      byFile.set(file, [...(byFile.get(file) ?? []), finding]);
+  }
+  return byFile;
+}
+
+/** The files that the core has asked for. */
+export function filesRead(folder: Folder | null): string[] {
+  const read = folder?.files.filter(({ path, content }) => content && !IGNORE_LIST.test(path));
+  return read?.map(({ path }) => path) ?? [];
+}
+
+function status(folder: Folder): string {
+  return `${folder.name}, ${counted(filesRead(folder).length, "file")}`;
+}
+
+/** The files of the folder, each with its verdict. A click opens the file at its worst finding. */
+export function FolderPane({ folder, report, ignored, chosen, choose, select, load }: Props): JSX.Element {
+  const verdicts = report && verdictsByFile(report);
+  const byFile = report && findingsByFile(report);
   const row = (path: string): JSX.Element => {
-    const findings = byFile.get(path) ?? [];
+    const findings = byFile?.get(path) ?? [];
     const [worst] = findings;
-    const verdict = verdicts && (verdicts.get(path) ?? "empty");
+    const isHere = worst?.location.file === path;
+    const isMeant = ({ what }: { what: string }): boolean =>
+      what === path || (what.endsWith("/") && path.startsWith(what));
+    const leftOut = report?.coverage.left_out.find(isMeant);
+    const otherwise = SETTINGS.test(path) ? "settings" : leftOut ? "left out" : report ? "read" : "…";
     return (
       <li key={path} class="row" aria-current={path === chosen}>
-        <Badge word={verdict ?? "…"} />
-        <button type="button" class="link" onClick={() => (worst ? select(worst.location) : choose(path))}>
+        <Badge word={verdicts?.get(path) ?? otherwise} />
+        <button type="button" class="link" onClick={() => (isHere ? select(worst.location) : choose(path))}>
           {path}
         </button>
-        <span class="hint end">
-          {worst
-            ? `${counted(findings.length, "finding")}, at worst ${worst.severity}`
-            : verdict === "invalid" && "through a type that it uses"}
-        </span>
+        {worst && !isHere ? (
+          <button type="button" class="link end" onClick={() => select(worst.location)}>
+            through {worst.location.file}
+          </button>
+        ) : (
+          <span class="hint end">
+            {worst ? `${counted(findings.length, "finding")}, at worst ${worst.severity}` : leftOut?.why}
+          </span>
+        )}
       </li>
     );
   };
+  const take = async (given: Picked): Promise<void> => load(folderOf(given));
+  const read = filesRead(folder);
+  const unread = ignored.filter((name) => !name.startsWith(PREFIXES.old) && !read.includes(name));
   return (
     <DropZone
       name="folder"
       label="Folder"
-      status={folder ? `${folder.name}, ${counted(folder.files.length + folder.unread.length, "file")}` : ""}
+      status={folder ? status(folder) : ""}
       pickers={["folder"]}
-      take={async (given) => load(await readFolder(given))}
-      foot="Drop a folder here. Each .avsc file in it may use the types of the others, and IDL may import them."
+      take={take}
+      takeStray={take}
+      foot="Drop a folder here. Its files use each other's types, and its avrovet.toml counts."
     >
       <ul class="files scroll" aria-label="Files">
-        <UnreadRows folder={folder} />
-        {folder?.files.map(({ path }) => row(path))}
+        {read.map(row)}
+        {unread.slice(0, 200).map((path) => (
+          <LeftOutRow key={path} path={path}>
+            named in .gitignore
+          </LeftOutRow>
+        ))}
+        {folder?.skipped
+          .filter((path) => !path.endsWith(".git"))
+          .map((path) => (
+            <LeftOutRow key={path} path={`${path}/`}>
+              the page does not look into it
+            </LeftOutRow>
+          ))}
       </ul>
     </DropZone>
   );
 }
 
-function UnreadRows({ folder }: { folder: Folder | null }): JSX.Element {
+function LeftOutRow({ path, children }: { path: string; children: ComponentChildren }): JSX.Element {
   return (
-    <>
-      {folder?.unread.map(({ path, reason }) => (
-        <li key={path} class="row">
-          <Badge word="unread" />
-          <span class="hint" title={path}>
-            {reason}
-          </span>
-        </li>
-      ))}
-    </>
+    <li class="row">
+      <Badge word="left out" />
+      <span class="hint">{path}</span>
+      <span class="hint end">{children}</span>
+    </li>
   );
 }
 
-export function OldFolderPane({
-  folder,
-  load,
-}: {
+interface OldProps {
   folder: Folder | null;
   load: (folder: Folder | null) => void;
-}): JSX.Element {
+}
+
+export function OldFolderPane({ folder, load }: OldProps): JSX.Element {
   return (
     <DropZone
       name="old-folder"
       label="Old folder"
-      status={
-        folder ? `${folder.name}, ${counted(folder.files.length + folder.unread.length, "file")}` : "optional"
-      }
+      status={folder ? status(folder) : "optional"}
       tools={
         folder && (
           <button type="button" class="small" onClick={() => load(null)}>
@@ -100,12 +143,8 @@ export function OldFolderPane({
         )
       }
       pickers={["folder"]}
-      take={async (given) => load(await readFolder(given))}
-      foot="Drop the released copy of the folder here, to see what has changed since."
-    >
-      <ul class="files scroll">
-        <UnreadRows folder={folder} />
-      </ul>
-    </DropZone>
+      take={async (given) => load(folderOf(given))}
+      foot="Drop the released copy of the folder here, to check every subject against it."
+    />
   );
 }

@@ -1,91 +1,105 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { Editor } from "../../editor/editor";
-import { marksOf, useEditors } from "../../editor/editors";
+import { marksOf, marksOfProblem, useEditors } from "../../editor/editors";
 import { run } from "../../engine/engine";
-import type { DiffReport, Location, Report, SchemaFile } from "../../engine/protocol";
+import type { DiffReport, ExportFormat, FolderFile, JudgedFolder, Location } from "../../engine/protocol";
 import { useJob, useParsed } from "../../engine/useJob";
-import { Choice, download, Exports } from "../../parts/controls";
-import { Answer, Card, counted, NoVerdict, Problems, Verdict } from "../../parts/display";
-import { countsInWords, Findings } from "../../parts/findings";
-import { Unwrap, useFixes } from "../../parts/fixes";
-import { TARGETS } from "../../parts/options";
-import type { Folder, ViewProps } from "../../state/inputs";
-import { Changes, DiffAnswers, marksOfChanges } from "../diff/changes";
-import { FolderPane, OldFolderPane, verdictsByFile } from "./list";
+import { useReport } from "../../engine/useReport";
+import { Choice, Exports, SaveButton } from "../../parts/controls";
+import { Answer, Card, listed, NoVerdict, Problems, Verdict } from "../../parts/display";
+import { Findings } from "../../parts/findings";
+import { useFixes } from "../../parts/fixes";
+import { MODES_OR_SETTINGS, TARGETS_OR_SETTINGS } from "../../parts/options";
+import { Subjects } from "../../parts/subjects";
+import { Unwrap } from "../../parts/unwrap";
+import { textsIn, withRead, withTexts } from "../../state/folder";
+import type { Action, Folder, ViewProps } from "../../state/inputs";
+import { Changes, Directions, marksOfChanges } from "../diff/changes";
+import { FolderPane, filesRead, OldFolderPane } from "./list";
+import { FolderAnswer, LeftOut } from "./summary";
 
-/** What findings call the files of the old folder, so that they are told from the others. */
-const OLD = "old:";
-
-function named(folder: Folder, prefix: string): SchemaFile[] {
-  return folder.files.map((file) => ({ ...file, name: prefix + file.path }));
-}
-
-function withTexts(folder: Folder | null, texts: Record<string, string>): Folder | null {
-  const files = folder?.files.map(({ path, text }) => ({
-    path,
-    text: Object.hasOwn(texts, path) ? (texts[path] ?? text) : text,
-  }));
-  return folder && { ...folder, files: files ?? [] };
+function sent({ files }: Folder): FolderFile[] {
+  return files.map(({ path, content }) => ({ path, content }));
 }
 
 export function FolderView({ inputs, update, replace }: ViewProps<"folder">): JSX.Element {
-  const { current, old, target } = inputs;
+  const { current, old, mode, target } = inputs;
   const request = useMemo(
-    () => ({ files: current ? named(current, "") : [], old: old && named(old, OLD), target }),
-    [current, old, target],
+    () => ({ files: current ? sent(current) : [], old: old && sent(old), mode, target }),
+    [current, old, mode, target],
   );
-  const lack =
-    request.files.length === 0 &&
-    (current ? "None of these files can be read here." : "Drop or open a folder of schemas.");
-  const { outcome, isStale } = useJob("folder", request, lack);
-  const { answer, problem } = outcome ?? {};
-  const report = useParsed<Report>(answer?.text);
-  const diff = useParsed<DiffReport>(answer?.diff);
+  const job = useJob("folder", request, !current && "Drop or open a folder of schemas.");
+  const { answer, problem } = job.outcome ?? {};
+  const wanted = answer && "wanted" in answer ? answer.wanted : undefined;
+  const judged = answer && "judged" in answer ? answer.judged : undefined;
+  const isStale = job.isStale || wanted !== undefined;
+  useEffect(() => {
+    let isLatest = true;
+    if (wanted && !job.isStale) withRead(inputs, wanted).then((changes) => isLatest && update(changes));
+    return () => {
+      isLatest = false;
+    };
+  }, [wanted, job.isStale]);
+
+  const report = useReport(judged?.report);
+  const diff = useParsed<DiffReport>(judged?.diff);
   const editors = useEditors(
     useMemo(
-      () => [...marksOf(report?.findings ?? []), ...marksOfChanges(diff?.changes ?? [])],
-      [report, diff],
+      () => [
+        ...marksOf(report?.findings ?? []),
+        ...marksOfChanges(diff?.changes ?? []),
+        ...marksOfProblem(problem),
+      ],
+      [report, diff, problem],
     ),
     isStale,
   );
+  const texts = useMemo(() => textsIn({ current, old }), [current, old]);
   const [chosen, choose] = useState("");
   editors.onWanted = choose;
-  const shown =
-    [...request.files, ...(request.old ?? [])].find(({ name }) => name === chosen) ?? request.files[0];
+  const shown = [chosen, ...filesRead(current)].find((name) => Object.hasOwn(texts, name));
   const select = (location: Location): void => editors.select(location);
-
+  const replaceTexts = (texts: Record<string, string>, action: Action): void =>
+    replace(withTexts(inputs, texts), action);
   const fixes = useFixes(editors, {
-    text: (file) => request.files.find(({ name }) => name === file)?.text,
-    replace: (texts, action) => replace({ current: withTexts(current, texts) }, action),
+    text: (file) => texts[file],
+    replace: replaceTexts,
     fixAll: async () => (await run("fixFolder", request))?.answer,
   });
   const findings = useMemo(() => {
     // Each file has a row of information or two, which would bury the rest.
-    const notable = report && {
-      ...report,
-      findings: report.findings.filter(({ severity }) => severity !== "info"),
-    };
+    const rows = report?.rows.filter(([{ severity, accepted }]) => severity !== "info" || accepted);
+    const notable = report && rows && { ...report, rows, findings: rows.flat() };
     return (
       notable && <Findings report={notable} {...{ editors, fixes }} empty="Nothing to report in any file." />
     );
   }, [report, editors, fixes]);
   const changes = useMemo(() => diff && <Changes diff={diff} editors={editors} />, [diff, editors]);
-  const exported = (format: "json" | "csv" | "markdown"): ReturnType<typeof run<"folder">> =>
-    run("folder", { ...request, export: format });
+  const exported = async (format: ExportFormat): Promise<JudgedFolder | undefined> => {
+    const answer = (await run("folder", { ...request, export: format }))?.answer;
+    return answer && "judged" in answer ? answer.judged : undefined;
+  };
+  const load = (side: "current" | "old", folder: Folder | null): void =>
+    replace(
+      { [side]: folder },
+      folder
+        ? { label: `Opened ${folder.name}`, kind: "own" }
+        : { label: "Closed the old folder", kind: "edit" },
+    );
+  const lacking = judged?.notCompared ?? [];
 
   return (
     <>
       <Verdict isStale={isStale}>
-        {report ? (
-          <FolderAnswer report={report} unread={(current?.unread.length ?? 0) + (old?.unread.length ?? 0)} />
-        ) : (
-          <NoVerdict problem={problem} />
+        {wanted && <Answer tone="plain" label="Verdict" title="Reading the files…" />}
+        {report ? <FolderAnswer {...{ report, inputs }} /> : !wanted && <NoVerdict problem={problem} />}
+        {diff && lacking.length === 0 && (
+          <Directions diff={diff} passTone={report?.verdict === "blocked" ? "plain" : "good"} />
         )}
-        {diff && <DiffAnswers diff={diff} />}
-        {answer?.diffProblem && (
-          <Answer tone="warn" label="Changes" title="Not compared">
-            A file cannot be parsed.
+        {lacking.length > 0 && (
+          <Answer tone="warn" label="Changes" title="Not all compared">
+            One side of {listed(lacking.slice(0, 5))} cannot be read. The other subjects are compared.
           </Answer>
         )}
       </Verdict>
@@ -94,102 +108,76 @@ export function FolderView({ inputs, update, replace }: ViewProps<"folder">): JS
           <FolderPane
             {...{ report, choose, select }}
             folder={current}
-            chosen={shown?.name}
-            load={(folder) => replace({ current: folder }, { label: `Opened ${folder.name}`, kind: "load" })}
+            ignored={judged?.ignored ?? []}
+            chosen={shown}
+            load={(folder) => load("current", folder)}
           />
-          {shown && (
+          {shown !== undefined && (
             <Card
-              title={shown.name}
+              title={shown}
               tools={
-                <button
-                  type="button"
-                  class="small"
-                  onClick={() => download(shown.path.split("/").at(-1) ?? "", shown.text)}
-                >
+                <SaveButton name={shown.split(/[/:]/).at(-1) ?? ""} content={() => texts[shown] ?? ""}>
                   Save this file
-                </button>
+                </SaveButton>
               }
             >
               <Editor
-                key={shown.name}
-                file={shown.name}
+                key={shown}
+                file={shown}
                 label="Chosen file"
-                isReadOnly={shown.name !== shown.path}
                 editors={editors}
-                value={shown.text}
-                onChange={(text) => update({ current: withTexts(current, { [shown.path]: text }) })}
+                value={texts[shown] ?? ""}
+                onChange={(text) => update(withTexts(inputs, { [shown]: text }))}
               />
               <p class="hint foot">Edits stay in this tab until you save the file.</p>
             </Card>
           )}
-          <OldFolderPane
-            folder={old}
-            load={(folder) =>
-              replace(
-                { old: folder },
-                { label: folder ? `Opened ${folder.name}` : "Closed the old folder", kind: "load" },
-              )
-            }
-          />
+          <OldFolderPane folder={old} load={(folder) => load("old", folder)} />
           <div class="fields">
+            <Choice
+              label="Mode"
+              value={mode}
+              options={MODES_OR_SETTINGS}
+              onChange={(mode) => update({ mode })}
+            />
             <Choice
               label="Target"
               value={target}
-              options={TARGETS}
+              options={TARGETS_OR_SETTINGS}
               onChange={(target) => update({ target })}
             />
           </div>
         </div>
         <div class="stack results" aria-busy={isStale}>
-          {shown && answer && Object.hasOwn(answer.unwrapped, shown.name) && (
-            <Unwrap
-              schema={answer.unwrapped[shown.name]}
-              editors={editors}
-              replace={(text, action) =>
-                replace({ current: withTexts(current, { [shown.path]: text }) }, action)
-              }
-            />
+          {report && report.counts.critical + report.counts.high > 0 && (
+            <Unwrap texts={texts} replace={replaceTexts} />
           )}
           {problem && <Problems problem={problem} select={select} />}
-          {answer?.diffProblem && <Problems problem={answer.diffProblem} select={select} />}
-          {changes && <Card title="Changes">{changes}</Card>}
-          {changes && (
-            <Exports
-              name="avrovet-diff"
-              what="all changes"
-              render={async (format) => (await exported(format))?.answer?.diff ?? undefined}
+          {report && diff && (
+            <Subjects
+              subjects={report.subjects}
+              shown={undefined}
+              hint="Choose one to open its file."
+              choose={({ file }) => choose(file)}
             />
           )}
           {findings && <Card title="Findings">{findings}</Card>}
           {findings && (
+            <Exports name="avrovet-report" render={async (format) => (await exported(format))?.report.text} />
+          )}
+          {changes && (lacking.length === 0 || diff?.changes.length !== 0) && (
+            <Card title="Changes">{changes}</Card>
+          )}
+          {changes && lacking.length === 0 && (
             <Exports
-              name="avrovet-report"
-              render={async (format) => (await exported(format))?.answer?.text}
+              name="avrovet-diff"
+              what="all changes"
+              render={async (format) => (await exported(format))?.diff ?? undefined}
             />
           )}
+          {report && <LeftOut report={report} />}
         </div>
       </div>
     </>
-  );
-}
-
-/** Files that were not read keep it from being green. */
-function FolderAnswer({ report, unread }: { report: Report; unread: number }): JSX.Element {
-  const verdicts = [...verdictsByFile(report).values()];
-  const invalid = verdicts.filter((verdict) => verdict === "invalid").length;
-  const files = counted(verdicts.length, "file");
-  if (verdicts.length === 0) return <Answer tone="warn" label="Verdict" title="No file declares a type" />;
-  return (
-    <Answer
-      tone={invalid > 0 ? "bad" : unread > 0 ? "warn" : "good"}
-      label={`Verdict for the target ${report.subjects[0]?.target}`}
-      title={
-        invalid > 0 ? `Invalid: ${invalid} of ${files}` : unread > 0 ? "Not all read" : `Valid: ${files}`
-      }
-    >
-      {countsInWords(report)}.
-      {unread > 0 &&
-        ` ${counted(unread, "file")} could not be read, and ${unread === 1 ? "is" : "are"} not checked.`}
-    </Answer>
   );
 }

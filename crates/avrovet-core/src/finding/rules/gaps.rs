@@ -29,6 +29,11 @@ rules! { GAP_RULES:
     "They are in a submodule that is not checked out, or behind a link that leaves the repository. Make them available, or `exclude` them.",
     None;
 
+    UNREAD_DATA = "unread-data", High,
+    "Some of the stored data was not read.",
+    "It may be sound, but nothing is known of it. It is a file that cannot be opened or is compressed as a whole, a record past one of avrovet's limits, or offsets of a topic that the scan could not reach. The message says which.",
+    None;
+
     UNJUDGED_DEFAULT = "unjudged-default", High,
     "A default that consumers need is too large to judge.",
     "With the defaults of its own fields filled in, it is past a limit. So it is not known whether consumers can read the data that lacks the field. Give the field a smaller default, such as `null`.",
