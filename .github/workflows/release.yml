@@ -48,7 +48,7 @@ jobs:
           manylinux: "2_28"
           # OpenSSL is compiled in, and its build is written in Perl.
           before-script-linux: dnf install --assumeyes perl-core
-          args: --locked --profile wheel --features kafka-static --out wheels
+          args: --locked --profile release --features kafka-static --out wheels
       - uses: actions/upload-artifact@v4
         with:
           name: wheel-${{ matrix.target }}

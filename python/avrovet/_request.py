@@ -31,7 +31,26 @@ class ValidateOptions(ProjectOptions, total=False):
     readers: Sequence[str]
 
 
-class CheckOptions(ValidateOptions, total=False):
+class Credentials(TypedDict, total=False):
+    """How a registry is reached. What is not given comes from the command's environment variables."""
+
+    basic_auth: str
+    bearer_token: str
+    oauth_token_url: str
+    oauth_client_id: str
+    oauth_client_secret: str
+    oauth_scope: str
+    logical_cluster: str
+    identity_pool: str
+    ca_cert: AnyPath
+    client_cert: AnyPath
+    client_key: AnyPath
+    timeout: int
+    retries: int
+    id_kind: str
+
+
+class CheckOptions(ValidateOptions, Credentials, total=False):
     """What `check` takes."""
 
     history: AnyPath
@@ -69,6 +88,7 @@ def request(
     members = {key: value for key, value in options.items() if value is not None}
     for key in members.keys() & {"refs", "old_refs", "readers", "data"}:
         members[key] = _listed(members[key])
+    members["credentials"] = {key: members.pop(key) for key in members.keys() & Credentials.__optional_keys__}
     members["schema"] = path_of(schema, name)
     if against is not None:
         versions = _listed(against)

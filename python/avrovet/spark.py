@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
-from urllib.parse import unquote
 
 from . import _native
 from ._errors import AvrovetError
+from ._lake import scan_files
 from ._request import AnyPath, CheckOptions, Schema, Versions, expect_keywords, request
 from ._results import Report
 
@@ -31,7 +31,7 @@ def check(
     data: AnyPath | Sequence[AnyPath] | DataFrame,
     *,
     against: Versions | None = None,
-    column: str = "value",
+    column: str | None = None,
     writer: Schema | None = None,
     schema_registry: str | None = None,
     framing: str = "auto",
@@ -41,9 +41,9 @@ def check(
 
     `data` is a folder, file or glob of containers in any storage that Spark reads, or a list of those.
 
-    Or it is a DataFrame with Kafka values in the binary `column`. Their writers' schemas come from the
-    URL `schema_registry`, or else from `registry`, or are all `writer`. The columns `partition`, `offset`
-    and `headers` count if it has them.
+    Or it is a DataFrame with Kafka messages in the binary `column`: by default `value`, or `key` if the
+    subject is a key. Their writers' schemas come from the URL `schema_registry`, or else from `registry`,
+    or are all `writer`. The columns `partition`, `offset` and `headers` count if it has them.
 
     The other keywords are those of `avrovet.check`. Raises `AvrovetError` if the job cannot be done, or
     if there is no record. Spark's own errors pass through.
@@ -55,81 +55,61 @@ def check(
         return Report(*planned[1])
     plan = planned[0]
     if isinstance(data, str | os.PathLike):
-        tally = _scan_files(spark, plan, [data])
+        tally = scan_files(spark, plan, [data])
     elif isinstance(data, Sequence):
-        tally = _scan_files(spark, plan, data)
+        tally = scan_files(spark, plan, data)
     else:
         registry = schema_registry or options.get("registry")
         if writer is None and registry is None:
             raise AvrovetError("a message does not carry its schema; give `schema_registry` or `writer`")
         refs = {"refs": options.get("refs")}
         text = None if writer is None else _native.bundle(request(writer, None, refs, "<writer>"))
-        tally = _scan_messages(data, column, partial(_native.Scanner, plan, framing, text, registry))
+        access = () if registry is None else _native.plan_access(asked, registry)
+        tally = _scan_messages(data, column, _ScannerFactory(plan, framing, text, *access))
     return Report(*_native.check(asked, tally))
 
 
-def _scan_files(spark: SparkSession, plan: str, paths: Sequence[AnyPath]) -> str:
-    from pyspark.errors import AnalysisException
+@dataclass(frozen=True)
+class _ScannerFactory:
+    """What travels to the executors. The URL holds no credential."""
 
-    try:
-        files = spark.read.load([os.fspath(path) for path in paths], "binaryFile", recursiveFileLookup=True)
-    except AnalysisException as error:
-        raise AvrovetError(f"cannot read the data: {error}", "project") from None
-    # Spark's setting may be to pass over a file that it cannot read, and it never delivers an empty one.
-    undelivered = {_name_of(uri) for uri in files.inputFiles()}
-    total = _native.Scanner(plan)
-    others: list[str] = []
-    for tally, is_data in (
-        files.select("path", "content").rdd.mapPartitions(partial(_count_files, plan)).collect()
-    ):
-        total.add_tally(tally)
-        undelivered.difference_update(is_data, map(unquote, is_data))
-        others += (name for name in is_data if not is_data[name])
-    others += (name for name in sorted(undelivered) if not total.add_file(name, b""))
-    if others:
-        note = "files that are no Avro containers were left out: %d, such as %r"
-        logging.getLogger("avrovet").warning(note, len(others), min(others))
-    return total.tally()
+    plan: str
+    framing: str
+    writer: str | None
+    registry: str | None = None
+    credentials: str = field(default="{}", repr=False)
+
+    def __call__(self) -> _native.Scanner:
+        return _native.Scanner(self.plan, self.framing, self.writer, self.registry, self.credentials)
 
 
-def _name_of(uri: str) -> str:
-    return _without_local_scheme(unquote(uri))
-
-
-def _without_local_scheme(path: str) -> str:
-    return "/" + path.removeprefix("file:").lstrip("/") if path.startswith("file:") else path
-
-
-def _count_files(plan: str, rows: Iterable[Row]) -> Iterator[tuple[str, dict[str, bool]]]:
-    """Gives the tally, and for each file whether it was data."""
-    scanner = _native.Scanner(plan)
-    named = ((_without_local_scheme(path), content) for path, content in rows)
-    is_data = {name: scanner.add_file(name, content) for name, content in named}
-    yield scanner.tally(), is_data
-
-
-def _scan_messages(frame: DataFrame, column: str, new_scanner: partial[_native.Scanner]) -> str:
+def _scan_messages(frame: DataFrame, column: str | None, new_scanner: _ScannerFactory) -> str:
+    total = new_scanner()
+    column = column or total.part()
     types = dict(frame.dtypes)
     if types.get(column) != "binary":
         found = ", ".join(f"{name} ({kind})" for name, kind in frame.dtypes)
         raise AvrovetError(
             f"the DataFrame has no binary column `{column}`, only {found}; name one with `column`"
         )
-    total = new_scanner()
     has_places = all(types.get(name) in ("int", "bigint") for name in ("partition", "offset"))
     has_headers = types.get("headers") == "array<struct<key:string,value:binary>>"
     places = ("`partition`", "`offset`") if has_places else ("null", "null")
     value = "`" + column.replace("`", "``") + "`"
     messages = frame.selectExpr(*places, value, "headers" if has_headers else "null")
-    for tally in messages.rdd.mapPartitionsWithIndex(partial(_count_messages, new_scanner)).collect():
-        total.add_tally(tally)
+    for outcome in messages.rdd.mapPartitionsWithIndex(partial(_count_messages, new_scanner)).collect():
+        if isinstance(outcome, tuple):
+            raise AvrovetError(*outcome)
+        total.add_tally(outcome)
     by_position = "" if has_places else ", by Spark's partitions and rows"
     total.note_coverage(f"the column `{column}` of a DataFrame{by_position}")
     return total.tally()
 
 
-def _count_messages(new_scanner: partial[_native.Scanner], index: int, rows: Iterable[Row]) -> Iterator[str]:
-    scanner = new_scanner()
+def _count_messages(
+    new_scanner: _ScannerFactory, index: int, rows: Iterable[Row]
+) -> Iterator[str | tuple[str, str]]:
+    """Gives a tally, or an error's message and kind. Spark would repeat a task that raised, and bury the cause."""
     messages = (
         (
             index if partition is None else partition,
@@ -139,6 +119,11 @@ def _count_messages(new_scanner: partial[_native.Scanner], index: int, rows: Ite
         )
         for position, (partition, offset, value, headers) in enumerate(rows)
     )
-    while batch := list(islice(messages, _BATCH)):
-        scanner.add_messages(batch)
-    yield scanner.tally()
+    try:
+        scanner = new_scanner()
+        while batch := list(islice(messages, _BATCH)):
+            scanner.add_messages(batch)
+    except AvrovetError as error:
+        yield str(error), error.kind
+    else:
+        yield scanner.tally()

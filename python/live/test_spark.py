@@ -40,13 +40,16 @@ def test_a_lake_gives_the_report_of_the_command(spark, order, command, command_j
     (lake / "empty.avro").touch()
     (lake / "_SUCCESS").touch()
     (lake / "README.md").write_text("Orders")
+    (lake / "_backfill [1]").mkdir()
+    for hidden in ["_backfill [1]/part-0.avro", ".part-1.avro", "part-2.avro._COPYING_"]:
+        (lake / hidden).write_bytes(part.read_bytes())
     new = tmp_path / "order.avsc"
     new.write_text(json.dumps(order("OPEN")))
 
     report = avrovet.spark.check(spark, new, data=str(lake)).to_dict()
     assert report == command_json("check", new, "--data", lake)
     counts = report["subjects"][0]["data"]
-    assert counts["records"] >= 30_000
+    assert counts["records"] >= 40_000
     assert counts["unreadable"] > 0
     assert len(counts["damage"]) == 2
 
@@ -63,12 +66,36 @@ def test_kafka_values_are_read_with_the_registrys_schemas(spark, order):
     rows += [(4, 0, None), (4, 1, b"junk")]
     values = spark.createDataFrame(rows, "partition int, offset long, value binary")
 
-    for writers in [{"schema_registry": registry}, {"writer": order("OPEN", "PAUSED")}]:
+    for writers in [{"schema_registry": registry, "id_kind": "content"}, {"writer": order("OPEN", "PAUSED")}]:
         report = avrovet.spark.check(spark, order("OPEN"), values, **writers)
         counts = report.to_dict()["subjects"][0]["data"]
         assert [counts[key] for key in ("unreadable", "tombstones", "undecodable")] == [50, 1, 1]
         [symbol] = [finding for finding in report.findings if finding.rule == "unknown-symbol"]
         assert symbol.observed["first"] == {"partition": 3, "offset": 41}
+
+
+def test_a_file_that_a_streams_log_lacks_is_read(spark, order, command, tmp_path):
+    Path("old.avsc").write_text(json.dumps(order("OPEN", "PAUSED")))
+    (tmp_path / "_spark_metadata").mkdir()
+    (tmp_path / "_spark_metadata/0").write_text("v1")
+    command("sample", "old.avsc", "--count", "70", "--codec", "null", "--output", tmp_path / "backfill.avro")
+    report = avrovet.spark.check(spark, order("OPEN"), tmp_path)
+    assert report.to_dict()["subjects"][0]["data"]["records"] == 70
+
+
+def test_executors_send_credentials_and_the_subject_and_a_refusal_is_an_error(spark, order, registry):
+    registry.schemas["/schemas/ids/1?subject=:.dev:orders-key"] = order("OPEN", "PAUSED")
+    keys = spark.createDataFrame([(b"\0\0\0\0\1\2\2", b"junk")], "key binary, value binary")
+
+    def check(secret):
+        url = registry.url.replace("://", f"://key:{secret}@")
+        return avrovet.spark.check(spark, order("OPEN"), keys, schema_registry=url, subject=":.dev:orders-key")
+
+    assert check("s3cret").to_dict()["subjects"][0]["data"]["unreadable"] == 1
+    with pytest.raises(avrovet.AvrovetError, match="HTTP 401") as refusal:
+        check("wr0ng")
+    assert refusal.value.kind == "registry"
+    assert "wr0ng" not in str(refusal.value)
 
 
 def test_no_data_is_an_error(spark, order, tmp_path):

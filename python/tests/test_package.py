@@ -137,3 +137,17 @@ def test_the_gil_is_released():
 
 def test_the_example_in_the_docstring_runs():
     assert doctest.testmod(avrovet) == (0, 3)
+
+
+def test_credentials_come_from_keywords_or_the_commands_variables(order, registry, monkeypatch):
+    def status(**credentials):
+        with pytest.raises(avrovet.AvrovetError) as refusal:
+            avrovet.check(order("OPEN"), registry=registry.url, subject="orders-value", **credentials)
+        return str(refusal.value).partition("gave HTTP ")[2][:3]
+
+    assert status() == "401"
+    assert status(basic_auth="key:s3cret") == "404"
+    monkeypatch.setenv("SCHEMA_REGISTRY_API_KEY", "key")
+    monkeypatch.setenv("SCHEMA_REGISTRY_API_SECRET", "s3cret")
+    assert status() == "404"
+    assert status(basic_auth="key:other") == "401"

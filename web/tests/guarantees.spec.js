@@ -95,6 +95,7 @@ test("markup in a name, a doc or a subject stays text", async ({ app, page }) =>
   await expect(page.locator("#injected, img[src=x]")).toHaveCount(0);
   await app.open("#/diff");
   await app.type("New schema", schema);
+  await app.type("Old schema", record());
   await expect(app.rows.filter({ hasText: "<img src=x>" })).not.toHaveCount(0);
   await expect(page.locator("#injected, img[src=x]")).toHaveCount(0);
 });

@@ -61,6 +61,7 @@ test("a history array that could be a union gets a switch, and a broken one a pr
   await expect(app.pane("Released history")).toContainText("2 versions read");
   await app.choose("Read the array as", "union");
   await expect(app.pane("Released history")).toContainText("1 version read");
+  await app.type("Proposed schema", record(ID));
   await app.type("Released history", `${record(ID)}\n---\n${record(field("id", '"Long"'))}`);
   await expect(app.verdict).toContainText("No result");
   await app.button("history line 3").click();
@@ -81,7 +82,7 @@ test("several files drop at once, in the order of their numbers and in any Unico
   await app
     .pane("Proposed schema")
     .locator("input[type=file]")
-    .setInputFiles({ name: "new.avsc", mimeType: "text/plain", buffer: Buffer.from(record(ID)) });
+    .setInputFiles({ name: "new.avsc", mimeType: "text/plain", buffer: Buffer.from(record(field("id", '"boolean"'))) });
   await expect(app.verdict).toContainText("Blocked");
   await expect(app.pane("Proposed schema")).toContainText("Loaded new.avsc");
 });

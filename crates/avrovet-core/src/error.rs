@@ -14,7 +14,14 @@ pub struct Error {
     message: HintedText,
     findings: Vec<Finding>,
     /// Boxed, since every `Result` of the library pays for an error's size.
-    positions: Option<Box<Range<(usize, usize)>>>,
+    in_json: Option<Box<InJson>>,
+}
+
+/// What only an error about a JSON value has.
+#[derive(Clone, Debug)]
+struct InJson {
+    positions: Range<(usize, usize)>,
+    others: Vec<Error>,
 }
 
 /// The class of an [`Error`].
@@ -37,7 +44,7 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<HintedText>) -> Self {
-        Self { kind, message: message.into(), findings: Vec::new(), positions: None }
+        Self { kind, message: message.into(), findings: Vec::new(), in_json: None }
     }
 
     pub(crate) fn usage(message: impl Into<HintedText>) -> Self {
@@ -55,14 +62,34 @@ impl Error {
     }
 
     pub(crate) fn between(mut self, positions: Range<(usize, usize)>) -> Self {
-        self.positions = Some(Box::new(positions));
+        self.in_json = Some(Box::new(InJson { positions, others: Vec::new() }));
+        self
+    }
+
+    /// For an error that has its [positions](Self::between).
+    pub(crate) fn beside(mut self, others: Vec<Self>) -> Self {
+        if let Some(in_json) = &mut self.in_json {
+            in_json.others = others;
+        }
+        self
+    }
+
+    /// For JSON that an [`Encoder`](crate::Encoder) refuses, the other faults of the same record.
+    pub fn others(&self) -> &[Self] {
+        self.in_json.as_ref().map_or(&[], |in_json| &in_json.others)
+    }
+
+    fn with_others(mut self, change: impl Fn(Self) -> Self) -> Self {
+        if let Some(in_json) = &mut self.in_json {
+            in_json.others = in_json.others.drain(..).map(change).collect();
+        }
         self
     }
 
     /// For JSON that an [`Encoder`](crate::Encoder) refuses, the line and column at which the value
     /// at fault starts, and those of the first character after it.
     pub fn positions(&self) -> Option<Range<(usize, usize)>> {
-        self.positions.as_deref().cloned()
+        self.in_json.as_ref().map(|in_json| in_json.positions.clone())
     }
 
     pub(crate) fn followed_by(mut self, more: HintedText) -> Self {
@@ -73,8 +100,9 @@ impl Error {
     /// Says where the error arose, ahead of its message.
     #[must_use]
     pub fn at(mut self, location: impl fmt::Display) -> Self {
+        let location = location.to_string();
         self.message = HintedText::from(format!("{location}: ")) + self.message;
-        self
+        self.with_others(|other| other.at(location.as_str()))
     }
 
     /// The class of this error.
@@ -99,7 +127,7 @@ impl Error {
         for finding in &mut self.findings {
             finding.action.reword(wording);
         }
-        self
+        self.with_others(|other| other.worded(wording))
     }
 
     /// The faults of a schema that cannot be parsed. Empty for other errors.

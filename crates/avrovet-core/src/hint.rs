@@ -61,6 +61,8 @@ pub enum Hint {
     GiveWriterSchema,
     /// A message may have been written with an older version of the schema that was given.
     GiveOlderWriter,
+    /// Messages name several schemas, and one was given.
+    LookUpWriters,
     /// What applies a fix of this safety.
     ApplyFix(Safety),
     /// Some findings or changes are not listed.
@@ -131,6 +133,9 @@ impl fmt::Display for Hint {
             Self::Framing(framing) => return write!(formatter, "the framing `{framing}`"),
             Self::GiveWriterSchema => "give the writer's schema",
             Self::GiveOlderWriter => "give that as the writer's, and this one as the reader's",
+            Self::LookUpWriters => {
+                "take the messages of one id at a time, each with its own schema"
+            }
             Self::ApplyFix(Safety::Safe) => "it is safe to apply",
             Self::ApplyFix(Safety::Guess) => "Read it before you apply it",
             Self::RaiseLimit => "raise the limit to see more",

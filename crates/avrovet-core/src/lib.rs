@@ -45,8 +45,8 @@ mod value;
 mod witness;
 
 pub use data::{
-    Compression, Decoded, Decoder, Encoder, Framing, MessageDecoder, Packaging, Piece, Sample,
-    SchemaId, bytes_from_base64, bytes_from_hex,
+    Compression, Decoded, Decoder, Encoder, Framing, IdKind, MessageDecoder, Packaging, Piece,
+    RecordPart, Sample, SchemaId, bytes_from_base64, bytes_from_hex,
 };
 pub use declarations::{Completion, Declarations, Declared, Imports, TypeDefinition, TypeMention};
 pub use diff::{Change, ChangeKind, Deployment, Diff, Impact, Side};

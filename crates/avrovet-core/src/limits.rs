@@ -59,3 +59,6 @@ pub(crate) const DECIMAL_DIGITS: usize = 4_096;
 pub(crate) const VALUE_STEPS: usize = 200_000;
 /// Values in the byte layout of one message. The rest is left unexplained.
 pub(crate) const LAYOUT_VALUES: usize = 1_000;
+
+/// Faults that are named for one record that does not fit its schema.
+pub const RECORD_FAULTS: usize = 100;

@@ -19,6 +19,8 @@ pub struct WorkingTree {
     possible_links: Vec<PathBuf>,
     /// Files outside a sparse checkout, and submodules that are not checked out.
     pub off_disk: Listing,
+    /// Links that are checked out as plain files, as under `core.symlinks=false`.
+    pub plain_links: Listing,
 }
 
 impl WorkingTree {
@@ -47,8 +49,11 @@ impl WorkingTree {
             {
                 self.off_disk.add(repository, &entry);
             } else {
-                let key = repository.prefix.join(entry.path);
+                let key = repository.prefix.join(&entry.path);
                 if mode == SYMLINK {
+                    if holds_only_target(repository, &entry) {
+                        self.plain_links.add(repository, &entry);
+                    }
                     self.possible_links.push(key.clone());
                 }
                 self.on_disk.insert(key);
@@ -73,6 +78,15 @@ impl WorkingTree {
     pub fn possible_links(&self) -> &[PathBuf] {
         &self.possible_links
     }
+}
+
+/// A link that has been replaced by a file of its own has other content.
+fn holds_only_target(repository: &Repository, link: &Entry) -> bool {
+    let id = || {
+        let arguments = ["hash-object", "--no-filters", "--"].map(OsStr::new);
+        repository.git.line(arguments.into_iter().chain([link.path.as_os_str()]))
+    };
+    !repository.root().join(&link.path).is_symlink() && id().is_ok_and(|id| id == link.id)
 }
 
 impl Repository {

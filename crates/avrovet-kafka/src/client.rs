@@ -1,16 +1,15 @@
 //! A consumer that can only read, and that says why when it cannot.
 
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use rdkafka::config::RDKafkaLogLevel;
-use rdkafka::consumer::{BaseConsumer, Consumer, ConsumerContext};
-use rdkafka::error::{KafkaError, RDKafkaErrorCode};
-use rdkafka::{ClientConfig, ClientContext};
+use rdkafka::ClientConfig;
+use rdkafka::consumer::{BaseConsumer, Consumer};
+use rdkafka::error::RDKafkaErrorCode;
 
 use crate::error::Error;
 use crate::properties;
 use crate::topic::Topic;
+use crate::troubles::{self, Troubles};
 
 /// The longest wait for a first answer, where no connection is refused outright.
 const FIRST_ANSWER: Duration = Duration::from_secs(8);
@@ -21,89 +20,62 @@ const DEFAULTS: [(&str, &str); 6] = [
     // librdkafka wants a name before it takes an assignment. The group is never joined.
     ("group.id", "avrovet"),
     ("queued.max.messages.kbytes", "16384"),
-    ("fetch.max.bytes", "8388608"),
+    ("isolation.level", "read_committed"),
     ("fetch.queue.backoff.ms", "5"),
     ("fetch.wait.max.ms", "50"),
 ];
 
 /// It may not change these.
-const FIXED: [(&str, &str); 8] = [
+const FIXED: [(&str, &str); 7] = [
     ("enable.auto.commit", "false"),
     ("enable.auto.offset.store", "false"),
     ("allow.auto.create.topics", "false"),
-    ("isolation.level", "read_committed"),
     ("enable.partition.eof", "true"),
-    ("auto.offset.reset", "earliest"),
+    // Otherwise records that are deleted during a read would be passed over in silence.
+    ("auto.offset.reset", "error"),
     ("check.crcs", "true"),
     ("enable.metrics.push", "false"),
 ];
 
 pub(crate) struct Client {
     pub(crate) consumer: BaseConsumer<Troubles>,
+    /// What messages call the brokers.
     brokers: String,
-    secrets: Vec<String>,
+    /// Whether none of its settings can be a secret.
+    may_quote: bool,
 }
-
-/// librdkafka tells why a connection failed only here, and not to the call that waited for it.
-#[derive(Default)]
-pub(crate) struct Troubles(Mutex<Option<String>>);
-
-impl ClientContext for Troubles {
-    fn log(&self, _: RDKafkaLogLevel, _: &str, _: &str) {}
-
-    fn error(&self, error: KafkaError, reason: &str) {
-        use RDKafkaErrorCode::{AllBrokersDown, GroupAuthorizationFailed, PartitionEOF};
-        if !matches!(
-            error.rdkafka_error_code(),
-            Some(AllBrokersDown | GroupAuthorizationFailed | PartitionEOF)
-        ) {
-            *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(reason.into());
-        }
-    }
-}
-
-impl ConsumerContext for Troubles {}
 
 impl Client {
     pub(crate) fn new(topic: &Topic) -> Result<Self, Error> {
+        Self::with(topic, &[])
+    }
+
+    /// Its end offsets are those of the log, whatever transactions are open.
+    pub(crate) fn uncommitted(topic: &Topic) -> Result<Self, Error> {
+        Self::with(topic, &[("isolation.level", "read_uncommitted")])
+    }
+
+    fn with(topic: &Topic, more: &[(&str, &str)]) -> Result<Self, Error> {
+        let (file, text) = topic.properties.clone().unwrap_or_default();
+        let properties = properties::parse(&file, &text)?;
+        let own = properties.iter().map(|(key, value)| (key.as_str(), value.as_str()));
         let mut config = ClientConfig::new();
-        for (key, value) in DEFAULTS {
+        for (key, value) in DEFAULTS.into_iter().chain(own).chain(FIXED).chain(more.to_vec()) {
             config.set(key, value);
         }
-        let mut secrets = Vec::new();
-        let name = topic.properties.as_ref().map_or("", |(name, _)| name);
-        if let Some((_, text)) = &topic.properties {
-            for (key, value) in properties::parse(name, text)? {
-                if ["password", "secret", "key.pem", "username"]
-                    .iter()
-                    .any(|word| key.contains(word))
-                {
-                    secrets.push(value.clone());
-                }
-                // Of two names for one setting, either could win.
-                config.set(key.replace("metadata.broker.list", "bootstrap.servers"), value);
+        let brokers = match &topic.brokers {
+            Some(brokers) if !properties::is_broker_list(brokers) => return Err(Error::BadBrokers),
+            Some(brokers) => {
+                config.set("bootstrap.servers", brokers);
+                brokers.clone()
             }
-        }
-        for (key, value) in FIXED {
-            config.set(key, value);
-        }
-        if let Some(brokers) = &topic.brokers {
-            config.set("bootstrap.servers", brokers);
-        }
-        let Some(brokers) = config.get("bootstrap.servers").map(String::from) else {
-            return Err(Error::NoBrokers);
+            None if config.get("bootstrap.servers").is_none() => return Err(Error::NoBrokers),
+            None => format!("the brokers that {file} names"),
         };
-        secrets.retain(|secret| !secret.is_empty());
         let consumer = config.create_with_context(Troubles::default()).map_err(|error| {
-            let problem = match error {
-                KafkaError::ClientConfig(_, problem, ..) | KafkaError::ClientCreation(problem) => {
-                    problem
-                }
-                other => other.to_string(),
-            };
-            Error::Settings { file: name.into(), problem: redacted(&problem, &secrets) }
+            Error::Settings { problem: refusal(&error.to_string(), &properties), file }
         })?;
-        Ok(Self { consumer, brokers, secrets })
+        Ok(Self { consumer, brokers, may_quote: properties.is_empty() })
     }
 
     /// The topic's partitions. The waits start short, so that a refused connection is told at once.
@@ -147,12 +119,18 @@ impl Client {
 
     /// The last trouble that librdkafka has told of, or else the error itself.
     pub(crate) fn why(&self, error: &dyn std::fmt::Display) -> String {
-        let trouble =
-            self.consumer.context().0.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        redacted(&trouble.unwrap_or_else(|| error.to_string()), &self.secrets)
+        match self.consumer.context().last() {
+            None => error.to_string(),
+            Some(trouble) if self.may_quote => trouble.reason,
+            Some(trouble) => troubles::cause_in(&trouble.reason).map_or(trouble.kind, String::from),
+        }
     }
 }
 
-fn redacted(text: &str, secrets: &[String]) -> String {
-    secrets.iter().fold(text.into(), |text, secret| text.replace(secret, "***"))
+/// Why librdkafka makes no client of settings that are each sound.
+fn refusal(reason: &str, properties: &[(String, String)]) -> String {
+    let cause = troubles::cause_in(reason).unwrap_or("librdkafka refuses them");
+    let blamed = properties.iter().filter(|(key, _)| reason.contains(key));
+    let blamed: Vec<String> = blamed.map(|(key, _)| format!("`{key}`")).collect();
+    if blamed.is_empty() { cause.into() } else { format!("{cause}; see {}", blamed.join(" and ")) }
 }

@@ -7,16 +7,20 @@
 #[cfg(feature = "client")]
 mod client;
 mod error;
-#[cfg(any(feature = "client", test))]
+#[cfg(feature = "client")]
+mod headers;
+#[cfg(feature = "client")]
 mod properties;
 #[cfg(feature = "client")]
 mod reader;
 mod topic;
+#[cfg(feature = "client")]
+mod troubles;
 
 use std::ops::ControlFlow;
 
 pub use error::Error;
-pub use topic::{Record, Topic};
+pub use topic::{Coverage, Record, Topic, Unread};
 
 /// # Errors
 /// If this build has no Kafka client, and so cannot read the topic of this name.
@@ -25,7 +29,7 @@ pub fn check_build(topic: &str) -> Result<(), Error> {
 }
 
 /// Hands each record to `take`, those of a partition in order, up to the end offsets that the topic
-/// has now. `progress` is told how many of how many are done. Returns what was covered, in words.
+/// has now. `progress` is told how many of how many are done.
 ///
 /// # Errors
 /// If the topic cannot be read to that end.
@@ -34,7 +38,7 @@ pub fn read(
     topic: &Topic,
     progress: &dyn Fn(u64, u64),
     take: &mut dyn FnMut(Record<'_>) -> ControlFlow<()>,
-) -> Result<String, Error> {
+) -> Result<Coverage, Error> {
     #[cfg(feature = "client")]
     return reader::read(topic, progress, take);
     #[cfg(not(feature = "client"))]

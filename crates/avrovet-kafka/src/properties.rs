@@ -1,4 +1,12 @@
 //! A Kafka client's settings, in the file that kcat takes with `-F`.
+//!
+//! In a damaged file a password can stand anywhere, even in place of a name. So an error quotes only
+//! names that are known to be settings, and never a value.
+
+use java_properties::{LineContent, PropertiesIter};
+use rdkafka::ClientConfig;
+use rdkafka::error::KafkaError;
+use rdkafka::types::RDKafkaConfRes;
 
 use crate::error::Error;
 
@@ -13,39 +21,53 @@ const FOREIGN_PREFIXES: [&str; 7] = [
     "kcat.",
 ];
 
-/// No error quotes a value, which may be a password.
-pub(crate) fn parse(name: &str, text: &str) -> Result<Vec<(String, String)>, Error> {
+/// Names and values that librdkafka takes.
+pub(crate) fn parse(file: &str, text: &str) -> Result<Vec<(String, String)>, Error> {
+    // To kcat a backslash is no escape, as in `C:\certs` or in a password.
+    let text = text.replace('\\', r"\\");
     let mut properties = Vec::new();
-    // A lone CR ends a line too. Otherwise the next line, and its password, would be part of a value.
-    for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim)) {
-        if line.is_empty() || line.starts_with(['#', '!']) {
-            continue;
-        }
-        let Some((key, value)) = line.split_once('=') else {
-            return Err(Error::NoProperty { file: name.into(), line: number });
-        };
-        let (key, value) = (key.trim_end(), value.trim_start());
-        if let Some(advice) = instead_of_javas(key, value) {
-            return Err(Error::JavaProperty {
-                file: name.into(),
-                line: number,
-                key: key.into(),
-                advice,
-            });
-        }
-        if !key
-            .chars()
-            .all(|character| character.is_ascii_alphanumeric() || "._-".contains(character))
+    for line in PropertiesIter::new_with_encoding(text.as_bytes(), encoding_rs::UTF_8) {
+        let line = line.map_err(|error| Error::NoProperty {
+            file: file.into(),
+            line: error.line_number().unwrap_or(1),
+        })?;
+        let number = line.line_number();
+        if let LineContent::KVPair(key, value) = line.consume_content()
+            && !FOREIGN_PREFIXES.iter().any(|prefix| key.starts_with(prefix))
         {
-            return Err(Error::NoProperty { file: name.into(), line: number });
-        }
-        if !FOREIGN_PREFIXES.iter().any(|prefix| key.starts_with(prefix)) {
-            // To Java, an empty algorithm turns the check of the host's name off.
-            let is_off = key == "ssl.endpoint.identification.algorithm" && value.is_empty();
-            properties.push((key.into(), if is_off { "none" } else { value }.into()));
+            properties.push(setting(&key, value.trim_end(), file, number)?);
         }
     }
     Ok(properties)
+}
+
+fn setting(key: &str, value: &str, file: &str, line: usize) -> Result<(String, String), Error> {
+    let file = file.to_owned();
+    if let Some(advice) = instead_of_javas(key, value) {
+        return Err(Error::JavaProperty { file, line, key: key.into(), advice });
+    }
+    let (key, value) = match (key, value) {
+        // To Java, an empty algorithm turns the check of the host's name off.
+        ("ssl.endpoint.identification.algorithm", "") => (key, "none"),
+        // Of two names for one setting, either could win.
+        ("metadata.broker.list", _) => ("bootstrap.servers", value),
+        _ => (key, value),
+    };
+    match ClientConfig::new().set(key, value).create_native_config() {
+        // Another line that has run into this one must not be sent to a name server.
+        Ok(_) if key != "bootstrap.servers" || is_broker_list(value) => {
+            Ok((key.into(), value.into()))
+        }
+        Ok(_) | Err(KafkaError::ClientConfig(RDKafkaConfRes::RD_KAFKA_CONF_INVALID, ..)) => {
+            Err(Error::BadValue { file, line, key: key.into() })
+        }
+        Err(_) => Err(Error::NoProperty { file, line }),
+    }
+}
+
+/// Whether it holds only what hosts, ports and a listener's protocol are written with.
+pub(crate) fn is_broker_list(text: &str) -> bool {
+    text.chars().all(|character| character.is_alphanumeric() || "._-:,/[]% ".contains(character))
 }
 
 fn instead_of_javas(key: &str, value: &str) -> Option<&'static str> {
@@ -72,14 +94,15 @@ mod tests {
 
     #[test]
     fn comments_spaces_and_the_serializers_settings_are_passed_over() {
-        let text = "# cloud\r\nsasl.password = a=b#c \r\n\r\nschema.registry.url=x\r\nssl.endpoint.identification.algorithm=\r\n";
-        let pairs = [("sasl.password", "a=b#c"), ("ssl.endpoint.identification.algorithm", "none")];
+        let text = "# cloud\r\nsasl.password = a=b#c\\ü\\ \r\n\r\nschema.registry.url=x\r\nssl.endpoint.identification.algorithm=\r\n";
+        let pairs =
+            [("sasl.password", "a=b#c\\ü\\"), ("ssl.endpoint.identification.algorithm", "none")];
         assert_eq!(parse("k", text).unwrap(), pairs.map(|(key, value)| (key.into(), value.into())));
     }
 
     #[test]
-    fn a_lone_carriage_return_ends_a_line() {
-        let properties = parse("k", "bootstrap.servers=b\rsasl.password=hunter2\r").unwrap();
+    fn a_lone_carriage_return_ends_a_line_and_a_colon_ends_a_name() {
+        let properties = parse("k", "bootstrap.servers=b\rsasl.password: hunter2\r").unwrap();
         assert_eq!(properties.iter().map(|(_, value)| value).collect::<Vec<_>>(), ["b", "hunter2"]);
     }
 
@@ -92,7 +115,11 @@ mod tests {
             ),
             ("ssl.truststore.password=hunter2", "ssl.ca.location"),
             ("hunter2", "k:1: this line is no"),
-            ("sasl.password: hunter2==", "k:1: this line is no"),
+            ("sasl.password=\nhunter2==", "k:2: this line is no"),
+            ("sasl.passwordhunter2=", "k:1: this line is no"),
+            ("security.protocol=SASL_SSL sasl.password=hunter2", "for `security.protocol`"),
+            ("bootstrap.servers=b:9092 sasl.password=hunter2", "for `bootstrap.servers`"),
+            ("client.id=a\0hunter2", "k:1: this line is no"),
         ] {
             let error = parse("k", text).unwrap_err().to_string();
             assert!(error.contains(said) && !error.contains("hunter2"), "{error}");

@@ -6,17 +6,23 @@ use std::time::{Duration, Instant, SystemTime};
 
 use rdkafka::consumer::Consumer;
 use rdkafka::error::{KafkaError, RDKafkaErrorCode};
-use rdkafka::message::{BorrowedMessage, Headers};
+use rdkafka::message::BorrowedMessage;
 use rdkafka::{Message, Offset, TopicPartitionList};
 
 use crate::client::Client;
 use crate::error::Error;
-use crate::topic::{Record, Topic};
+use crate::headers;
+use crate::topic::{Coverage, Record, Topic, Unread};
 
 /// Progress is told once for so many records.
 const PROGRESS_RECORDS: u64 = 4_096;
 /// The offsets of more partitions than this are not listed.
 const LISTED_PARTITIONS: usize = 12;
+/// A busy topic always has some open transaction, which soon ends.
+const TRANSACTION_WAIT: Duration = Duration::from_secs(5);
+
+const OPEN_TRANSACTION: &str = "a transaction is still open at the first of them";
+const DELETED: &str = "they were deleted while the topic was read";
 
 /// By partition.
 type Offsets = BTreeMap<i32, Range<i64>>;
@@ -27,11 +33,13 @@ pub(crate) fn read(
     topic: &Topic,
     progress: &dyn Fn(u64, u64),
     take: &mut dyn FnMut(Record<'_>) -> ControlFlow<()>,
-) -> Result<String> {
+) -> Result<Coverage> {
     let client = Client::new(topic)?;
     let reader = Reader { client: &client, topic };
     let partitions = client.partitions(topic)?;
-    let offsets = reader.bounds(&partitions)?;
+    let log_ends = Reader { client: &Client::uncommitted(topic)?, topic }.ends(&partitions)?;
+    let ends = reader.stable_ends(&partitions, &log_ends)?;
+    let offsets = reader.bounds(&partitions, &ends)?;
     let total = offsets.values().map(|range| range.start.abs_diff(range.end)).sum();
     let mut done = 0;
     let read = reader.between(&offsets, &mut |message| {
@@ -39,19 +47,23 @@ pub(crate) fn read(
         if done % PROGRESS_RECORDS == 0 && done < total {
             progress(done, total);
         }
-        let headers = message.headers().into_iter().flat_map(Headers::iter);
-        let headers: Vec<_> =
-            headers.filter_map(|header| Some((header.key, header.value?))).collect();
         take(Record {
             partition: message.partition(),
             offset: message.offset(),
+            key: message.key(),
             value: message.payload(),
-            headers: &headers,
+            headers: &headers::of(message),
         })
     });
     progress(total, total);
-    read?;
-    Ok(coverage(topic, &offsets))
+    let mut unread = read?;
+    for ((&partition, end), log_end) in partitions.iter().zip(ends).zip(log_ends) {
+        if end < log_end {
+            let offsets = in_words(partition, &(end..log_end));
+            unread.push(Unread { offsets, why: OPEN_TRANSACTION });
+        }
+    }
+    Ok(Coverage { read: coverage(topic, &offsets, unread.is_empty()), unread })
 }
 
 struct Reader<'a> {
@@ -90,8 +102,27 @@ impl Reader<'_> {
         partitions.iter().map(offset).collect()
     }
 
-    /// The end is the last stable offset, so an open transaction is not waited for.
-    fn bounds(&self, partitions: &[i32]) -> Result<Offsets> {
+    fn ends(&self, partitions: &[i32]) -> Result<Vec<i64>> {
+        let known = |(end, partition): (Option<i64>, &i32)| {
+            end.ok_or_else(|| self.failure(format!("partition {partition} has no end offset")))
+        };
+        self.offsets_at(partitions, Offset::End)?.into_iter().zip(partitions).map(known).collect()
+    }
+
+    /// As far towards `log_ends` as transactions have ended, after a short wait for them.
+    fn stable_ends(&self, partitions: &[i32], log_ends: &[i64]) -> Result<Vec<i64>> {
+        let started = Instant::now();
+        loop {
+            let stable = self.ends(partitions)?.into_iter().zip(log_ends);
+            let ends: Vec<i64> = stable.map(|(stable, log_end)| stable.min(*log_end)).collect();
+            if ends == log_ends || started.elapsed() > TRANSACTION_WAIT.min(self.topic.timeout) {
+                return Ok(ends);
+            }
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    }
+
+    fn bounds(&self, partitions: &[i32], ends: &[i64]) -> Result<Offsets> {
         let since_1970 =
             |from: SystemTime| from.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         let start = match self.topic.from {
@@ -100,12 +131,9 @@ impl Reader<'_> {
             }
             None => Offset::Beginning,
         };
-        let ends = self.offsets_at(partitions, Offset::End)?;
         let starts = self.offsets_at(partitions, start)?;
         let mut offsets = Offsets::new();
-        for ((&partition, start), end) in partitions.iter().zip(starts).zip(ends) {
-            let end = end
-                .ok_or_else(|| self.failure(format!("partition {partition} has no end offset")))?;
+        for ((&partition, start), &end) in partitions.iter().zip(starts).zip(ends) {
             offsets.insert(partition, start.unwrap_or(end).min(end)..end);
         }
         match self.topic.last {
@@ -150,26 +178,56 @@ impl Reader<'_> {
         Ok(offsets)
     }
 
+    fn assign(&self, open: &mut Offsets) -> Result<()> {
+        open.retain(|_, range| !range.is_empty());
+        let starts =
+            open.iter().map(|(&partition, range)| (partition, Offset::Offset(range.start)));
+        self.client.consumer.assign(&self.list(starts)?).map_err(|error| self.failure(error))
+    }
+
+    /// Goes on from where each partition begins now.
+    fn pass_deleted(&self, open: &mut Offsets) -> Result<Vec<Unread>> {
+        let partitions: Vec<i32> = open.keys().copied().collect();
+        let beginnings = self.offsets_at(&partitions, Offset::Beginning)?;
+        let mut deleted = Vec::new();
+        for ((&partition, rest), beginning) in open.iter_mut().zip(beginnings) {
+            let gone = rest.start..beginning.unwrap_or(rest.end).min(rest.end);
+            if !gone.is_empty() {
+                deleted.push(Unread { offsets: in_words(partition, &gone), why: DELETED });
+                rest.start = gone.end;
+            }
+        }
+        if deleted.is_empty() {
+            return Err(self.failure("a partition has lost its newest records while it was read"));
+        }
+        self.assign(open).map(|()| deleted)
+    }
+
+    /// Returns the offsets that were deleted before their turn came.
     fn between(
         &self,
         offsets: &Offsets,
         take: &mut dyn FnMut(&BorrowedMessage<'_>) -> ControlFlow<()>,
-    ) -> Result<()> {
+    ) -> Result<Vec<Unread>> {
         let consumer = &self.client.consumer;
+        // What is still to be read.
         let mut open = offsets.clone();
-        open.retain(|_, range| !range.is_empty());
-        let starts =
-            open.iter().map(|(&partition, range)| (partition, Offset::Offset(range.start)));
-        consumer.assign(&self.list(starts)?).map_err(|error| self.failure(error))?;
+        self.assign(&mut open)?;
+        let mut deleted = Vec::new();
         let mut heard = Instant::now();
         while !open.is_empty() {
             let ended = match consumer.poll(Duration::from_millis(100)) {
                 Some(Ok(message)) => {
-                    let Some(range) = open.get(&message.partition()) else { continue };
-                    if range.contains(&message.offset()) && take(&message).is_break() {
+                    let Some(rest) = open.get_mut(&message.partition()) else { continue };
+                    if rest.contains(&message.offset()) && take(&message).is_break() {
                         break;
                     }
-                    (message.offset() + 1 >= range.end).then_some(message.partition())
+                    rest.start = rest.start.max(message.offset() + 1);
+                    rest.is_empty().then_some(message.partition())
+                }
+                Some(Err(KafkaError::MessageConsumption(RDKafkaErrorCode::AutoOffsetReset))) => {
+                    deleted.extend(self.pass_deleted(&mut open)?);
+                    None
                 }
                 Some(Err(KafkaError::PartitionEOF(partition))) => Some(partition),
                 Some(Err(error)) if !is_passing(&error) => {
@@ -190,7 +248,8 @@ impl Reader<'_> {
                 consumer.incremental_unassign(&done).map_err(|error| self.failure(error))?;
             }
         }
-        consumer.unassign().map_err(|error| self.failure(error))
+        consumer.unassign().map_err(|error| self.failure(error))?;
+        Ok(deleted)
     }
 }
 
@@ -205,18 +264,20 @@ fn is_passing(error: &KafkaError) -> bool {
     )
 }
 
-fn coverage(topic: &Topic, offsets: &Offsets) -> String {
+fn in_words(partition: i32, offsets: &Range<i64>) -> String {
+    format!("partition {partition} from offset {} to {}", offsets.start, offsets.end - 1)
+}
+
+fn coverage(topic: &Topic, offsets: &Offsets, is_whole: bool) -> String {
     let read = offsets.iter().filter(|(_, range)| !range.is_empty());
-    let mut parts: Vec<String> = read
-        .map(|(partition, range)| {
-            format!("partition {partition} from offset {} to {}", range.start, range.end - 1)
-        })
-        .collect();
+    let mut parts: Vec<String> =
+        read.map(|(&partition, range)| in_words(partition, range)).collect();
     if parts.len() > LISTED_PARTITIONS {
         let more = parts.split_off(LISTED_PARTITIONS).len();
         parts.push(format!("and {more} more"));
     }
     let share = match (topic.last, topic.from) {
+        _ if !is_whole => "a part of ".into(),
         (Some(last), _) => format!("the last {last} of each partition of "),
         (None, Some(_)) => "the later part of ".into(),
         (None, None) => "all of ".into(),

@@ -18,15 +18,35 @@ pub struct Topic {
     pub timeout: Duration,
 }
 
-/// One committed record, without its key.
+/// One record, which is committed unless the properties set `isolation.level`.
 #[derive(Debug)]
 pub struct Record<'a> {
     /// The partition that it is in.
     pub partition: i32,
     /// Its offset there.
     pub offset: i64,
+    /// `None` if it has none.
+    pub key: Option<&'a [u8]>,
     /// `None` for a tombstone.
     pub value: Option<&'a [u8]>,
     /// Names and values.
     pub headers: &'a [(&'a str, &'a [u8])],
+}
+
+/// What became of the offsets that were asked for.
+#[derive(Debug)]
+pub struct Coverage {
+    /// In words, such as "all of the topic `orders` (partition 0 from offset 0 to 99)".
+    pub read: String,
+    /// Those that may hold records, and were not read.
+    pub unread: Vec<Unread>,
+}
+
+/// Some offsets of one partition that were not read.
+#[derive(Debug)]
+pub struct Unread {
+    /// In words, such as "partition 0 from offset 1 to 101".
+    pub offsets: String,
+    /// What kept them from being read.
+    pub why: &'static str,
 }

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use avrovet_core::{Gap, Report, Review, Subject};
+use avrovet_core::{Gap, RecordPart, Report, Review, Subject};
 use avrovet_registry::{Access, CheckOptions, Proposal, Registry};
 use avrovet_subjects::{
-    Area, Baselines, Folders, Job, Judge, Kind, Outcome, Request, Run, Snapshot,
+    Area, Baselines, Folders, Job, Judge, Kind, Member, Outcome, Request, Run, Snapshot,
 };
 
+use crate::data::Topic;
 use crate::error::{Error, Result};
 use crate::options::Event;
 use crate::project::{Project, View};
@@ -62,7 +63,7 @@ impl View<'_> {
                 self.against_subject_of_topic(
                     &self.snapshot_of(&paths)?,
                     terms,
-                    &topic.name,
+                    topic,
                     access,
                     options,
                 )
@@ -187,11 +188,14 @@ impl View<'_> {
         &self,
         snapshot: &Snapshot,
         terms: Request,
-        topic: &str,
+        topic: &Topic,
         access: &Access,
         options: &CheckOptions,
     ) -> Result<Outcome> {
-        let usual = format!("{topic}-value");
+        let is_key = |member: &Member| member.subject().part() == RecordPart::Key;
+        let part =
+            if snapshot.subjects().all(is_key) { RecordPart::Key } else { RecordPart::Value };
+        let usual = topic.usual_subject(part);
         let mut by_topic = terms.clone();
         by_topic.subject = Some(usual.clone());
         for terms in [&terms, &by_topic] {

@@ -43,6 +43,10 @@ pub enum Error {
     )]
     NoDefaultBranch,
     #[error(
+        "git has no default branch here, such as `origin/main`; fetch it, or name the released revision"
+    )]
+    NoBranchToCompare,
+    #[error(
         "a transitive mode, an audit or a log needs the whole history, but this clone is shallow; {0}"
     )]
     ShallowHistory(String),

@@ -38,8 +38,9 @@ mod saved;
 mod workspace;
 
 pub use audit::AuditRequest;
+pub use avrovet_kafka::{Coverage as TopicCoverage, Unread};
 pub use avrovet_subjects::{ConfigFile, Hint, PolicyOverrides, display_name};
-pub use data::{Record, Topic};
+pub use data::{Record, Topic, WriterLookup};
 pub use diff::DiffRequest;
 pub use disk::NewFile;
 pub use error::Error;

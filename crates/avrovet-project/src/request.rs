@@ -91,6 +91,10 @@ pub enum Proposed {
 }
 
 impl Revisions {
+    /// In place of a revision: the branch that the repository is released from, such as `origin/main`.
+    /// Git allows no such name.
+    pub const DEFAULT_BRANCH: &str = "(default branch)";
+
     /// The working tree against the merge base of `revision` and HEAD, with all of its history.
     pub fn new(revision: impl Into<String>) -> Self {
         Self {

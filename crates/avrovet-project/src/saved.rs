@@ -79,13 +79,18 @@ impl SchemaCache {
         id: SchemaId,
         subject: Option<&str>,
     ) -> Result<Schema, Error> {
-        let kind = if matches!(id, SchemaId::Global(_)) { "global " } else { "" };
+        let kind = match (id, registry.id_kind()) {
+            (SchemaId::Content(_), _) => "content ".into(),
+            (SchemaId::Global(_), _) => "global ".into(),
+            (_, Some(kind)) => format!("{kind} "),
+            (_, None) => "any ".into(),
+        };
         let key = format!("{} {} {kind}{id}", registry.url(), subject.unwrap_or_default());
         let path = self.folder.join(disk::portable_name(&key) + ".avsc");
         if let Some(file) = Disk::new([&path], false).read(&disk::absolute(&path))? {
             return Ok(Schema::parse(&file.raw.into_source(&file.name))?);
         }
-        let schema = registry.schema_by_id(id, subject)?;
+        let schema = registry.schema_by_id(id, subject).map_err(Error::Registry)?;
         create_folder(&self.folder).and_then(|()| disk::write_text(&path, &schema.bundle()))?;
         Ok(schema)
     }

@@ -27,7 +27,13 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let message = format!("{error}{}", error.hint().as_ref().map(advice).unwrap_or_default());
+        let advice = match &error {
+            Error::Registry(avrovet_registry::Error::Registry { hint: Some(hint), .. }) => {
+                registry_advice(hint).into()
+            }
+            other => other.hint().as_ref().map(advice).unwrap_or_default(),
+        };
+        let message = format!("{error}{advice}");
         Self { message, kind: avrovet::kind_of(error) }
     }
 }
@@ -60,5 +66,20 @@ fn advice(hint: &Hint) -> String {
             "; name the released versions with `against`, `history`, `git` or `registry`".into()
         }
         _ => String::new(),
+    }
+}
+
+fn registry_advice(hint: &avrovet_registry::Hint) -> &'static str {
+    use avrovet_registry::Hint;
+    match hint {
+        Hint::CheckCredentials => {
+            "; check the credentials: `basic_auth`, `bearer_token`, the `oauth` keywords or their variables"
+        }
+        Hint::GiveAuthority => "; name its certificate authority with `ca_cert`",
+        Hint::GiveClientCertificate => "; give a client certificate with `client_cert`",
+        Hint::ChooseMode => "; choose one with `mode`",
+        Hint::ChooseIdKind => "; say which the producers write with `id_kind`: content or global",
+        Hint::NameWritersSubject => "; name the messages' subject with `subject`",
+        _ => "",
     }
 }

@@ -1,5 +1,6 @@
 //! `avrovet._native`: requests come as JSON from `python/avrovet`, and run without the GIL.
 
+mod credentials;
 mod failure;
 mod request;
 mod scanner;
@@ -110,6 +111,16 @@ fn plan_scan(py: Python<'_>, request: &str) -> PyResult<(Option<String>, Option<
     })
 }
 
+/// For the executors: the URL without credentials, and all those that the driver has.
+#[pyfunction]
+fn plan_access(py: Python<'_>, request: &str, url: &str) -> PyResult<(String, String)> {
+    in_project(py, request, |_, request| {
+        let access = request.credentials.clone().access(url).with_plain_urls()?;
+        let url = access.urls.clone().unwrap_or_default();
+        Ok((url, json!(credentials::Credentials::from(access)).to_string()))
+    })
+}
+
 /// The command. Returns its exit status.
 #[pyfunction]
 fn run(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
@@ -121,7 +132,7 @@ mod _native {
     #[pymodule_export]
     use super::scanner::Scanner;
     #[pymodule_export]
-    use super::{bundle, check, diff, fingerprint, plan_scan, run, validate};
+    use super::{bundle, check, diff, fingerprint, plan_access, plan_scan, run, validate};
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

@@ -7,9 +7,10 @@ use std::sync::mpsc::Sender;
 
 use avrovet_core::{AliasPolicy, ArrayReading, LogicalPolicy, Mode, Reader, Severity, Target};
 use avrovet_project::{CheckRequest, ConfigFile, Data, Event, Options, Released, Revisions};
-use avrovet_registry::{Access, CheckOptions};
+use avrovet_registry::CheckOptions;
 use serde::Deserialize;
 
+use crate::credentials::Credentials;
 use crate::failure::Failure;
 
 #[derive(Default, Deserialize)]
@@ -22,6 +23,7 @@ pub(crate) struct Request {
     history: Option<PathBuf>,
     git: Option<String>,
     registry: Option<String>,
+    pub(crate) credentials: Credentials,
     subject: Option<String>,
     mode: Option<Mode>,
     pub(crate) target: Option<Target>,
@@ -96,7 +98,8 @@ impl Request {
             self.git.as_ref().map(|revision| Released::Git(Revisions::new(revision))),
             self.registry
                 .as_deref()
-                .map(|url| Released::Registry(Box::new(access(url)), CheckOptions::default())),
+                .map(|url| self.credentials.clone().access(url))
+                .map(|access| Released::Registry(Box::new(access), CheckOptions::default())),
         ];
         let mut given = given.into_iter().flatten();
         match (given.next(), given.next()) {
@@ -104,10 +107,4 @@ impl Request {
             _ => Err(Failure::usage("give only one of `against`, `history`, `git` and `registry`")),
         }
     }
-}
-
-pub(crate) fn access(url: &str) -> Access {
-    let mut access = Access::default();
-    access.urls = Some(url.into());
-    access
 }

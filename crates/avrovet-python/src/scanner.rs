@@ -1,16 +1,14 @@
 //! What a Spark executor runs over its share of the data.
 
-use std::collections::HashMap;
-
-use avrovet_core::{Framing, LakeFile, Place, Scan, Schema, SchemaId, Source, Tally};
-use avrovet_registry::Registry;
+use avrovet_core::{Framing, LakeFile, Place, Scan, Schema, Source, Tally};
+use avrovet_project::WriterLookup;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
+use crate::credentials::Credentials;
 use crate::failure::{Failure, detached};
-use crate::request::access;
 
-/// A partition, an offset, a value and its headers.
+/// A partition, an offset, a key or a value, and the headers.
 type Message = (i32, i64, Option<PyBackedBytes>, Vec<(String, PyBackedBytes)>);
 
 #[pyclass(module = "avrovet._native")]
@@ -19,24 +17,28 @@ pub(crate) struct Scanner {
     tally: Tally,
     framing: Framing,
     writer: Option<Schema>,
-    registry: Option<Registry>,
-    /// The registry's answers, which outlast a batch of messages.
-    schemas: HashMap<SchemaId, Result<Schema, String>>,
+    lookup: Option<WriterLookup>,
 }
 
 #[pymethods]
 impl Scanner {
     #[new]
-    #[pyo3(signature = (plan, framing = "auto", writer = None, registry = None))]
+    #[pyo3(signature = (plan, framing = "auto", writer = None, registry = None, credentials = "{}"))]
     fn new(
         py: Python<'_>,
         plan: &str,
         framing: &str,
         writer: Option<&str>,
         registry: Option<&str>,
+        credentials: &str,
     ) -> PyResult<Self> {
         detached(py, || {
             let scan = Scan::from_json(plan)?;
+            let credentials: Credentials = serde_json::from_str(credentials).map_err(|_| {
+                Failure::usage("the driver has sent no credentials of this release")
+            })?;
+            let lookup =
+                registry.map(|url| WriterLookup::new(&credentials.access(url), scan.subject()));
             Ok(Self {
                 tally: scan.messages().finish(),
                 scan,
@@ -44,10 +46,14 @@ impl Scanner {
                 writer: writer
                     .map(|text| Schema::parse(&Source::new("<writer>", text)))
                     .transpose()?,
-                registry: registry.map(|url| Registry::new(&access(url))).transpose()?,
-                schemas: HashMap::new(),
+                lookup: lookup.transpose()?,
             })
         })
+    }
+
+    /// `key` or `value`.
+    fn part(&self) -> &'static str {
+        self.scan.part().as_str()
     }
 
     /// `in_folder` is its path in the folder that was named.
@@ -91,20 +97,15 @@ impl Scanner {
         if let Some(writer) = &self.writer {
             scan = scan.writer(writer);
         }
-        if let Some(registry) = &self.registry {
-            let schemas = &mut self.schemas;
-            let ask = |id| {
-                registry
-                    .schema_by_id(id, None)
-                    .map_err(|error| format!("the schema with id {id}: {error}"))
-            };
-            scan = scan.lookup(move |id| schemas.entry(id).or_insert_with(|| ask(id)).clone());
+        if let Some(lookup) = &self.lookup {
+            scan = scan.lookup(|id| lookup.schema(id));
         }
         for (partition, offset, value, headers) in messages {
             let place = Place::Topic { partition: *partition, offset: *offset };
             let headers: Vec<(&str, &[u8])> =
                 headers.iter().map(|(key, value)| (&**key, &**value)).collect();
             scan.add(&place, value.as_deref(), &headers)?;
+            self.lookup.as_ref().map_or(Ok(()), WriterLookup::check)?;
         }
         Ok(self.tally.merge(scan.finish())?)
     }

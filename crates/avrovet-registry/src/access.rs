@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use avrovet_core::IdKind;
 use base64::Engine;
-
 use percent_encoding::percent_decode_str;
 use ureq::http::{HeaderName, HeaderValue, Uri};
 use ureq::tls::{Certificate, ClientCert, PemItem, PrivateKey, RootCerts, TlsConfig};
@@ -13,7 +13,7 @@ use ureq::tls::{Certificate, ClientCert, PemItem, PrivateKey, RootCerts, TlsConf
 use crate::address::Address;
 use crate::error::{Error, Hint, Result};
 use crate::oauth::OAuth;
-use crate::proxy;
+use crate::{proxy, variables};
 
 /// Where a registry is, and what it wants to see. Start from [`Access::default`].
 ///
@@ -49,6 +49,8 @@ pub struct Access {
     pub timeout: Duration,
     /// How often to repeat a request that a busy or failing server did not answer. 3 by default.
     pub retries: u8,
+    /// For Apicurio, what the id in front of a message is. Without it, both kinds must give one schema.
+    pub id_kind: Option<IdKind>,
 }
 
 impl Default for Access {
@@ -68,6 +70,7 @@ impl Default for Access {
             client_key: None,
             timeout: Duration::from_secs(30),
             retries: 3,
+            id_kind: None,
         }
     }
 }
@@ -98,7 +101,47 @@ pub(crate) struct Endpoint {
 }
 
 impl Access {
-    pub(crate) fn endpoint(&self) -> Result<Endpoint> {
+    /// Takes whatever is not given from the environment's [variables].
+    #[must_use]
+    pub fn or_from_environment(mut self) -> Self {
+        let variable = |name| given(&std::env::var(name).ok());
+        self.urls = self.urls.or_else(|| variables::URLS.into_iter().find_map(variable));
+        for (field, name) in [
+            (&mut self.basic_auth, variables::BASIC_AUTH),
+            (&mut self.bearer_token, variables::BEARER_TOKEN),
+            (&mut self.oauth_token_url, variables::OAUTH_TOKEN_URL),
+            (&mut self.oauth_client_id, variables::OAUTH_CLIENT_ID),
+            (&mut self.oauth_client_secret, variables::OAUTH_CLIENT_SECRET),
+            (&mut self.oauth_scope, variables::OAUTH_SCOPE),
+            (&mut self.logical_cluster, variables::LOGICAL_CLUSTER),
+            (&mut self.identity_pool, variables::IDENTITY_POOL),
+        ] {
+            *field = field.take().or_else(|| variable(name));
+        }
+        for (field, name) in [
+            (&mut self.ca_cert, variables::CA_CERT),
+            (&mut self.client_cert, variables::CLIENT_CERT),
+            (&mut self.client_key, variables::CLIENT_KEY),
+        ] {
+            *field = field.take().or_else(|| std::env::var_os(name).map(PathBuf::from));
+        }
+        let key_pair = variable(variables::API_KEY).zip(variable(variables::API_SECRET));
+        self.basic_auth =
+            given(&self.basic_auth).or(key_pair.map(|(key, secret)| format!("{key}:{secret}")));
+        self
+    }
+
+    /// The same access with no credential in a URL, where other programs would log it.
+    ///
+    /// # Errors
+    /// If a URL is not of the right form.
+    pub fn with_plain_urls(self) -> Result<Self> {
+        let (bases, basic_auth) = self.split_urls()?;
+        Ok(Self { urls: Some(bases.join(",")), basic_auth, ..self })
+    }
+
+    /// The URLs without credentials, and those for basic authentication.
+    fn split_urls(&self) -> Result<(Vec<String>, Option<String>)> {
         let urls = self
             .urls
             .as_ref()
@@ -111,9 +154,13 @@ impl Access {
                 Hint::GiveOneCredential,
             ));
         }
+        Ok((bases, user_infos.into_iter().flatten().next().or_else(|| given(&self.basic_auth))))
+    }
+
+    pub(crate) fn endpoint(&self) -> Result<Endpoint> {
+        let (bases, user_info) = self.split_urls()?;
         let tls = self.tls()?;
         let oauth = self.oauth(&tls)?;
-        let user_info = user_infos.into_iter().flatten().next().or_else(|| given(&self.basic_auth));
         let user_info = user_info.filter(|_| oauth.is_none());
         let (authorization, mut secrets) = match (given(&self.bearer_token), user_info) {
             (Some(token), _) => (Some(format!("Bearer {token}")), vec![token]),
@@ -249,7 +296,7 @@ fn split_url(url: &str) -> Result<(String, Option<String>)> {
         rest.rsplit_once('@').map_or((None, rest), |(user_info, place)| (Some(user_info), place));
     let base = format!("{scheme}://{}", place.trim_end_matches('/'));
     let is_sound = base.parse::<Uri>().is_ok_and(|uri| {
-        uri.query().is_none()
+        !base.contains(['?', '#', ';'])
             && (uri.port().is_some()
                 || uri.authority().map(|authority| authority.as_str()) == uri.host())
     });

@@ -86,7 +86,7 @@ impl Registry {
                 vec![Gap::Unconfirmed(reason)]
             }
             // Without a version or a mode, the server has no check to make.
-            Some(Confirmation::None(_)) | None => released.unknown_settings()?,
+            Some(Confirmation::None(_)) | None => released.unknown_settings(),
         };
         let mut review = released.check(subject, judge, gaps)?;
         match confirmation {

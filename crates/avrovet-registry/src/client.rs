@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use avrovet_core::{Schema, SchemaId, SharedTypes, Source, nearest};
+use avrovet_core::{IdKind, Schema, SharedTypes, Source, nearest};
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 
@@ -38,6 +38,8 @@ pub struct Registry {
     versions: Once<(String, i64), Arc<Stored>>,
     subjects: Once<(), Vec<String>>,
     pub(crate) server: Once<(), Server>,
+    pub(crate) contexts: Once<(), Vec<String>>,
+    pub(crate) id_kind: Option<IdKind>,
 }
 
 /// Fetches each thing once, however many threads want it.
@@ -79,6 +81,8 @@ impl Registry {
             versions: Once(Mutex::default()),
             subjects: Once(Mutex::default()),
             server: Once(Mutex::default()),
+            contexts: Once(Mutex::default()),
+            id_kind: access.id_kind,
         })
     }
 
@@ -291,50 +295,6 @@ impl Registry {
         }
         Ok(SharedTypes::new(sources))
     }
-
-    /// The schema that a framed message names. Ids are numbered anew in each context, which `subject` selects.
-    ///
-    /// # Errors
-    /// If there is no such schema, or it is no Avro schema.
-    pub fn schema_by_id(&self, id: SchemaId, subject: Option<&str>) -> Result<Schema> {
-        let path = match (id, subject) {
-            (SchemaId::Global(_), _) if self.http.base().contains("/apis/") => {
-                return self.schema_by_global_id(id);
-            }
-            (SchemaId::Guid(_), _) => format!("/schemas/guids/{id}"),
-            (_, Some(subject)) => format!("/schemas/ids/{id}?subject={}", segment(subject)),
-            (_, None) => format!("/schemas/ids/{id}"),
-        };
-        let reply = self.http.get(&path)?;
-        let stored: Stored = reply.parse().map_err(|error| match id {
-            _ if reply.is_not_found(&[SCHEMA_NOT_FOUND]) => about_one_schema(error),
-            SchemaId::Guid(_) if error.hint() == Some(&Hint::CheckUrl) => {
-                let server = if self.is_karapace() { "is Karapace, which has no" } else { "seems to have no" };
-                about_one_schema(format!("{error}; this server {server} schema GUIDs, which came with Confluent 8, so another registry may have framed this message"))
-            }
-            _ => self.explained(error),
-        })?;
-        let is_avro = stored.schema_type.as_deref().is_none_or(|kind| kind == "AVRO");
-        let schema = self.schema(&stored, subject.unwrap_or(&stored.subject));
-        schema.map_err(|error| if is_avro { error } else { about_one_schema(error) })
-    }
-
-    /// Apicurio's Confluent API goes by another id, under which it would give another schema.
-    fn schema_by_global_id(&self, id: SchemaId) -> Result<Schema> {
-        let path = format!("/apis/registry/v2/ids/globalIds/{id}?dereference=true");
-        let reply = self.http.get_from_top(&path)?;
-        let is_absent = reply.is_not_found(&[404]);
-        let schema: serde_json::Value = reply
-            .parse()
-            .map_err(|error| if is_absent { about_one_schema(error) } else { error })?;
-        Ok(Schema::parse(&Source::generated(format!("global id {id}"), schema.to_string()))?)
-    }
-}
-
-const SCHEMA_NOT_FOUND: u64 = 40403;
-
-fn about_one_schema(problem: impl ToString) -> Error {
-    Error::advised(problem.to_string(), Hint::CheckSchemaId)
 }
 
 /// What findings call a version.

@@ -47,20 +47,17 @@ impl Released<'_> {
     pub(crate) fn confirm(&self, proposal: &Subject) -> Result<Confirmation> {
         let mut body = self.body_for(proposal)?;
         // The check routes know nothing of the shortcut for a schema that is already registered.
-        if self.holds(&body)? {
+        if self.holds(&body)? || self.holds_with_contract(proposal)? {
             return Ok(ACCEPTS);
         }
-        // Nor do they know of a read-only mode, or inherit metadata.
-        if let Some((message, _)) = self.read_only() {
+        // Nor do they know of the access mode, or inherit metadata and rules.
+        if let Some((message, _)) = self.access_mode.refusal() {
             return Ok(Confirmation::Answer { accepts: false, messages: vec![message] });
         }
-        if !self.metadata.is_empty() {
-            body["metadata"] = json!(self.metadata);
-            if let Some(properties) =
-                body["metadata"].get_mut("properties").and_then(Value::as_object_mut)
-            {
-                properties.remove("confluent:version");
-            }
+        if let (Value::Object(members), Value::Object(inherited)) =
+            (&mut body, json!(self.contract))
+        {
+            members.extend(inherited);
         }
         if self.registry.is_apicurio() {
             return self.ask_each_version(&body);
@@ -111,7 +108,17 @@ impl Released<'_> {
         let json = |text: &str| serde_json::from_str::<Value>(text).ok();
         let is_same_json = json(&found.schema) == body["schema"].as_str().and_then(json);
         Ok((found.subject == self.subject || is_in_url_context)
-            && (is_same_json || !self.registry.is_karapace()))
+            && (is_same_json || !self.registry.is_karapace())
+            && self.recognises(&*self.registry.version(&self.subject, found.version)?))
+    }
+
+    /// No lookup finds a version by the metadata and rules that the proposal would inherit.
+    fn holds_with_contract(&self, proposal: &Subject) -> Result<bool> {
+        let Some(schema) = proposal.schema().ok().filter(|_| !self.contract.is_empty()) else {
+            return Ok(false);
+        };
+        let recognised = self.recognised(&self.all_versions()?)?;
+        Ok(recognised.iter().any(|(_, released)| released.is_identical(&schema)))
     }
 
     /// Apicurio's route without a version needs leave to write, and ignores the mode's reach.

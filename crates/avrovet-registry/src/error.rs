@@ -56,6 +56,10 @@ pub enum Hint {
     ExportAll,
     /// Check that the message is Avro, and was framed for this registry.
     CheckSchemaId,
+    /// Set [`Access::id_kind`](crate::Access::id_kind).
+    ChooseIdKind,
+    /// Name the subject that the messages were written under.
+    NameWritersSubject,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
@@ -72,7 +76,10 @@ impl Error {
     /// Whether the registry has answered, and only lacks the schema that was asked for, or has one
     /// that is no Avro or cannot be parsed. Other schemas may well be there.
     pub fn is_about_one_schema(&self) -> bool {
-        matches!(self, Self::Core(_)) || self.hint() == Some(&Hint::CheckSchemaId)
+        match self {
+            Self::Core(error) => error.kind() != avrovet_core::ErrorKind::Limit,
+            Self::Registry { hint, .. } => *hint == Some(Hint::CheckSchemaId),
+        }
     }
 
     pub(crate) fn hint(&self) -> Option<&Hint> {

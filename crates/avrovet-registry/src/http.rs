@@ -220,7 +220,8 @@ impl Http {
     fn reply(&self, url: &str, body: Option<&str>, response: Response<Vec<u8>>) -> Result<Reply> {
         let request = format!("{} {url}", if body.is_some() { "POST" } else { "GET" });
         if let Some(location) = location(&response) {
-            let place = self.redact(location.split(['?', '#']).next().unwrap_or_default());
+            let place = location.split(['?', '#']).next().unwrap_or_default();
+            let place = self.redact(place.rsplit('@').next().unwrap_or_default());
             let message =
                 format!("{request} is redirected to {place}, which avrovet does not follow");
             return Err(Error::advised(message, Hint::FollowRedirect));

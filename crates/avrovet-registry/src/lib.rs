@@ -24,14 +24,18 @@ mod audit;
 mod check;
 mod client;
 mod confirm;
+mod contract;
 mod error;
 mod export;
 mod http;
+mod ids;
 mod oauth;
 mod proxy;
 mod released;
 mod server;
+mod settings;
 mod stored;
+pub mod variables;
 
 pub use access::Access;
 pub use audit::Audited;

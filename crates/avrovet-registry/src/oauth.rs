@@ -83,9 +83,11 @@ impl OAuth {
 
     fn fetch(&self) -> Result<Token> {
         let Address { url, agent } = &self.issuer;
+        // Some issuers take a key in the query.
+        let place = url.split(['?', '#']).next().unwrap_or_default();
         let failure = |problem: &str| {
             Error::new(format!(
-                "cannot get an OAuth token from {url}: {}",
+                "cannot get an OAuth token from {place}: {}",
                 self.without_credentials(problem)
             ))
         };

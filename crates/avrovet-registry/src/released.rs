@@ -1,45 +1,16 @@
 //! What a registry would compare a proposal with, and what else it would hold against it.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use avrovet_core::{Gap, History, LeftOut, Mode, Policy, Reason, Review, Schema, Subject, Target};
 use avrovet_subjects::Judge;
 use serde::Deserialize;
 
-use crate::client::{NO_SUBJECT, Registry, Server};
+use crate::client::{Registry, Server};
+use crate::contract::Contract;
 use crate::error::{Error, Hint, Result};
-use crate::http::segment;
-use crate::stored::{Metadata, Stored, qualified};
-
-const NO_SUBJECT_CONFIG: u64 = 40408;
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Settings {
-    compatibility_level: Option<String>,
-    alias: Option<String>,
-    normalize: Option<bool>,
-    validate_fields: Option<bool>,
-    validate_new_schemas: Option<bool>,
-    compatibility_group: Option<String>,
-    compatibility_policy: Option<String>,
-    default_metadata: Option<Metadata>,
-    override_metadata: Option<Metadata>,
-    /// Whether these credentials may not read the settings, so that none is known.
-    #[serde(skip)]
-    is_forbidden: bool,
-    #[serde(flatten)]
-    others: BTreeMap<String, serde_json::Value>,
-}
-
-enum AccessMode {
-    /// Such as `READWRITE`, `READONLY` or `IMPORT`.
-    Told(String),
-    Forbidden,
-    /// The server has no modes.
-    Absent,
-}
+use crate::settings::{AccessMode, Settings};
+use crate::stored::Stored;
 
 /// One subject in a registry.
 pub(crate) struct Released<'a> {
@@ -49,9 +20,9 @@ pub(crate) struct Released<'a> {
     /// Of the live versions, oldest first.
     numbers: Vec<i64>,
     settings: Settings,
-    access_mode: AccessMode,
-    /// What a new version without metadata of its own would be given.
-    pub(crate) metadata: Metadata,
+    pub(crate) access_mode: AccessMode,
+    /// What a new version that brings no metadata and no rules would be given.
+    pub(crate) contract: Contract,
 }
 
 impl Registry {
@@ -73,68 +44,15 @@ impl Registry {
         numbers: Vec<i64>,
     ) -> Result<Released<'_>> {
         let newest = numbers.last().map(|&number| self.version(&subject, number)).transpose()?;
-        let layers = [
-            settings.default_metadata.as_ref(),
-            newest.as_ref().and_then(|newest| newest.metadata.as_ref()),
-            settings.override_metadata.as_ref(),
-        ];
-        let mut metadata = Metadata::default();
-        for layer in layers.into_iter().flatten() {
-            metadata
-                .properties
-                .get_or_insert_default()
-                .extend(layer.properties.clone().unwrap_or_default());
-            metadata.rest.extend(layer.rest.clone());
-        }
         Ok(Released {
             registry: self,
             access_mode: self.access_mode(&subject)?,
+            contract: settings
+                .contract_after(newest.map(|newest| newest.contract()).unwrap_or_default()),
             subject,
             numbers,
             settings,
-            metadata,
         })
-    }
-
-    /// The compatibility level in force, if these credentials may read it.
-    pub(crate) fn level(&self, subject: &str) -> Option<String> {
-        self.behind_alias(subject).ok()?.1.compatibility_level
-    }
-
-    fn behind_alias(&self, subject: &str) -> Result<(String, Settings)> {
-        let own = self.settings(subject)?;
-        let Some(alias) = own.alias.as_deref().filter(|alias| !alias.is_empty()) else {
-            return Ok((subject.into(), own));
-        };
-        let target = qualified(alias, subject);
-        self.settings(&target).map(|settings| (target, settings))
-    }
-
-    fn settings(&self, subject: &str) -> Result<Settings> {
-        let own = self.http.get(&format!("/config/{}?defaultToGlobal=true", segment(subject)))?;
-        // Apicurio says NONE for a subject without a rule of its own, and then applies the global rule.
-        let has_no_rule = self.is_apicurio()
-            && own.json.as_ref().is_some_and(|own| own["compatibilityLevel"] == "NONE");
-        let reply = if has_no_rule || own.is_not_found(&[NO_SUBJECT, NO_SUBJECT_CONFIG]) {
-            self.http.get("/config")?
-        } else {
-            own
-        };
-        if reply.status == 403 {
-            return Ok(Settings { is_forbidden: true, ..Settings::default() });
-        }
-        reply.parse()
-    }
-
-    fn access_mode(&self, subject: &str) -> Result<AccessMode> {
-        let reply = self.http.get(&format!("/mode/{}?defaultToGlobal=true", segment(subject)))?;
-        match reply.status {
-            403 => Ok(AccessMode::Forbidden),
-            400 | 404 | 405 | 422 | 501 => Ok(AccessMode::Absent),
-            _ => Ok(reply.parse::<serde_json::Value>()?["mode"]
-                .as_str()
-                .map_or(AccessMode::Absent, |mode| AccessMode::Told(mode.into()))),
-        }
     }
 }
 
@@ -204,19 +122,12 @@ impl Released<'_> {
 
     fn history_of(&self, compared: &[Arc<Stored>]) -> Result<History> {
         let mut history = self.registry.history_of(&self.subject, compared)?;
-        history.registry_mut().checks_new_schemas = self.checks_new_schemas();
+        history.registry_mut().checks_new_schemas = self.settings.checks_new_schemas();
         match self.mode() {
             Ok(mode) => history.set_mode(mode),
             Err(_) => history.registry_mut().hides_mode = true,
         }
         Ok(history)
-    }
-
-    fn checks_new_schemas(&self) -> Option<bool> {
-        let Settings { normalize, validate_new_schemas, .. } = self.settings;
-        normalize
-            .filter(|normalize| *normalize)
-            .or(validate_new_schemas.filter(|validates| !validates))
     }
 
     fn history(&self, subject: &Subject, policy: &Policy) -> Result<History> {
@@ -231,14 +142,12 @@ impl Released<'_> {
         }
         let settings = history.registry_mut();
         let reached = if own_mode.is_transitive() { 0 } else { compared.len().saturating_sub(1) };
-        let in_any_mode = self.read_only().or_else(|| self.reserved_field(&subject.schema().ok()?));
+        let in_any_mode =
+            self.access_mode.refusal().or_else(|| self.reserved_field(&subject.schema().ok()?));
         settings.is_refusal_by_mode = in_any_mode.is_none();
         settings.refusal = in_any_mode.or_else(|| foreign_version(&compared[reached..], own_mode));
-        settings.recognised = compared
-            .iter()
-            .any(|stored| stored.metadata.is_some())
-            .then(|| self.recognised(&compared))
-            .transpose()?;
+        let knows_all = compared.iter().all(|stored| self.recognises(stored));
+        settings.recognised = (!knows_all).then(|| self.recognised(&compared)).transpose()?;
         self.note_subject(subject.name(), policy, &mut history);
         self.note_server(policy, &compared, &mut history);
         Ok(history)
@@ -246,11 +155,10 @@ impl Released<'_> {
 
     /// Oldest first.
     fn compared(&self, is_transitive: bool) -> Result<Vec<Arc<Stored>>> {
-        let group = |metadata: Option<&Metadata>| {
-            Some(metadata?.property(self.settings.compatibility_group.as_ref()?)?.to_owned())
+        let is_in_group = |stored: &Arc<Stored>| {
+            let group = self.settings.compatibility_group.as_ref();
+            group.is_none_or(|key| stored.contract().property(key) == self.contract.property(key))
         };
-        let is_in_group =
-            |stored: &Arc<Stored>| group(stored.metadata.as_ref()) == group(Some(&self.metadata));
         if is_transitive {
             return Ok(self.all_versions()?.into_iter().filter(is_in_group).collect());
         }
@@ -259,16 +167,17 @@ impl Released<'_> {
         newest_first.find(|stored| stored.as_ref().map_or(true, is_in_group)).into_iter().collect()
     }
 
-    /// Metadata is part of what makes two schemas identical.
-    fn recognised(&self, versions: &[Arc<Stored>]) -> Result<Vec<(String, Schema)>> {
-        let is_eligible = |stored: &&Arc<Stored>| {
-            stored.foreign_type().is_none()
-                && stored.metadata.as_ref().is_none_or(|metadata| {
-                    metadata.is_empty()
-                        || Some(&stored.version) == self.numbers.last()
-                        || *metadata == self.metadata
-                })
-        };
+    /// Whether registering its schema again would give its id. The registry first looks for the schema
+    /// as it was sent. Then, if it takes writes, it looks for it with what it would inherit.
+    pub(crate) fn recognises(&self, stored: &Stored) -> bool {
+        let contract = stored.contract();
+        (self.settings.looks_up_first() && contract.is_empty())
+            || (self.access_mode.refusal().is_none() && contract == self.contract)
+    }
+
+    pub(crate) fn recognised(&self, versions: &[Arc<Stored>]) -> Result<Vec<(String, Schema)>> {
+        let is_eligible =
+            |stored: &&Arc<Stored>| stored.foreign_type().is_none() && self.recognises(stored);
         versions
             .iter()
             .filter(is_eligible)
@@ -276,16 +185,6 @@ impl Released<'_> {
                 Ok((stored.version.to_string(), self.registry.schema(stored, &self.subject)?))
             })
             .collect()
-    }
-
-    pub(crate) fn read_only(&self) -> Option<(String, String)> {
-        let AccessMode::Told(mode) = &self.access_mode else { return None };
-        mode.starts_with("READONLY").then(|| {
-            (
-                format!("the subject is in the mode {mode}, so nothing new can be registered"),
-                "Register with the registry that takes writes, or have the mode changed.".into(),
-            )
-        })
     }
 
     fn reserved_field(&self, proposal: &Schema) -> Option<(String, String)> {
@@ -298,7 +197,7 @@ impl Released<'_> {
             name: String,
         }
         let reserved = self
-            .metadata
+            .contract
             .property("confluent:reserved")
             .filter(|_| self.settings.validate_fields == Some(true))?;
         let Record { fields } = serde_json::from_str(&proposal.bundle()).ok()?;
@@ -335,29 +234,8 @@ impl Released<'_> {
     }
 
     /// Those that may make the registry refuse a schema which it is predicted to take.
-    pub(crate) fn unknown_settings(&self) -> Result<Vec<Gap>> {
-        let mut unmodelled = Vec::new();
-        for (key, value) in &self.settings.others {
-            if key.ends_with("RuleSet") && !value.is_null() {
-                unmodelled.push(format!("`{key}`"));
-            }
-        }
-        if let Some(name) = &self.settings.compatibility_policy
-            && !matches!(name.as_str(), "STRICT" | "LENIENT")
-        {
-            unmodelled.push(format!("the compatibility policy {name}"));
-        }
-        if self.compared(false)?.last().is_some_and(|newest| newest.rule_set.is_some()) {
-            unmodelled.push("a rule set".into());
-        }
-        let access = match &self.access_mode {
-            AccessMode::Forbidden => Some(Gap::UnknownAccessMode),
-            AccessMode::Told(mode) if !mode.starts_with("READ") => {
-                Some(Gap::UnmodelledSetting(format!("the mode {mode}")))
-            }
-            AccessMode::Told(_) | AccessMode::Absent => None,
-        };
-        Ok(unmodelled.into_iter().map(Gap::UnmodelledSetting).chain(access).collect())
+    pub(crate) fn unknown_settings(&self) -> Vec<Gap> {
+        self.settings.gaps().chain(self.access_mode.gap()).collect()
     }
 
     fn note_server(&self, policy: &Policy, compared: &[Arc<Stored>], history: &mut History) {

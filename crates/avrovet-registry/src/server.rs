@@ -87,20 +87,37 @@ impl Registry {
                 }
             }
         }
-        let names = |query: &str| {
+        // `None` if the registry refuses the parameter.
+        let names = |query: String| {
             let reply = self.http.get(&format!("/subjects?{query}"))?;
-            // A registry that does not know the parameter has no more to give.
-            if matches!(reply.status, 400 | 422) { Ok(Vec::new()) } else { reply.parse() }
+            let is_refused = matches!(reply.status, 400 | 422);
+            (!is_refused).then(|| reply.parse::<Vec<String>>()).transpose()
         };
-        let all = names(&format!("limit={}", i32::MAX))?;
-        let ignores_paging = || Ok::<_, Error>(names(&format!("offset={listed}"))?.len() == listed);
-        if listed == APICURIO_CAP && all.len() <= listed && ignores_paging()? && !self.is_karapace()
-        {
-            return Err(Error::new(format!(
-                "the registry lists exactly {APICURIO_CAP} subjects and does not page, so it may have more; raise its cap, which in Apicurio is `ccompat.max-subjects`"
-            )));
+        let all = names(format!("limit={}", i32::MAX))?;
+        let pages = || {
+            Ok::<_, Error>(
+                names(format!("offset={listed}"))?.is_some_and(|rest| rest.len() < listed),
+            )
+        };
+        let remedy = match &all {
+            Some(all) if listed == APICURIO_CAP && all.len() <= listed && !self.is_karapace() => {
+                Some("raise its cap, which in Apicurio is `ccompat.max-subjects`")
+            }
+            // It may refuse only a limit above its cap.
+            None if listed > 0
+                && names(format!("limit={}", listed + 1))?
+                    .is_none_or(|more| more.len() > listed) =>
+            {
+                Some("raise its cap, or name the subjects")
+            }
+            _ => None,
+        };
+        match remedy {
+            Some(remedy) if !pages()? => Err(Error::new(format!(
+                "the registry lists exactly {listed} subjects and does not page, so it may have more; {remedy}"
+            ))),
+            _ => Ok(all.unwrap_or_default()),
         }
-        Ok(all)
     }
 
     /// `None` if it does not answer on that version of its own API.

@@ -1,8 +1,8 @@
 //! One version as a registry gives it, and the names of subjects.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
+
+use crate::contract::Contract;
 
 /// One version as a registry gives it.
 #[derive(Deserialize)]
@@ -19,8 +19,8 @@ pub(crate) struct Stored {
     pub(crate) schema: String,
     pub(crate) schema_type: Option<String>,
     pub(crate) references: Option<Vec<Reference>>,
-    pub(crate) metadata: Option<Metadata>,
-    pub(crate) rule_set: Option<serde_json::Value>,
+    metadata: Option<serde_json::Value>,
+    rule_set: Option<serde_json::Value>,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -30,15 +30,11 @@ pub(crate) struct Reference {
     pub(crate) version: i64,
 }
 
-#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
-pub(crate) struct Metadata {
-    #[serde(default)]
-    pub(crate) properties: Option<BTreeMap<String, String>>,
-    #[serde(flatten)]
-    pub(crate) rest: BTreeMap<String, serde_json::Value>,
-}
-
 impl Stored {
+    pub(crate) fn contract(&self) -> Contract {
+        Contract::new(self.metadata.as_ref(), self.rule_set.as_ref())
+    }
+
     /// Its schema type, unless that is Avro.
     pub(crate) fn foreign_type(&self) -> Option<&str> {
         self.schema_type.as_deref().filter(|schema_type| *schema_type != "AVRO")
@@ -56,16 +52,5 @@ pub(crate) fn qualified(subject: &str, referrer: &str) -> String {
         subject.into()
     } else {
         format!("{}{subject}", context_of(referrer))
-    }
-}
-
-impl Metadata {
-    pub(crate) fn property(&self, key: &str) -> Option<&str> {
-        self.properties.as_ref()?.get(key).map(String::as_str)
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.rest.is_empty()
-            && self.properties.iter().flatten().all(|(key, _)| key == "confluent:version")
     }
 }

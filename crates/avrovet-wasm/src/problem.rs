@@ -56,7 +56,8 @@ impl Problem {
             Error::Core(error) => {
                 let error = error.worded(wording);
                 let place = error.positions().map(|own| Place::new(self.input, own.start, own.end));
-                (error.to_string(), error.findings().to_vec(), place)
+                let faults = [&error].into_iter().chain(error.others()).map(ToString::to_string);
+                (faults.collect::<Vec<_>>().join("\n"), error.findings().to_vec(), place)
             }
             Error::Settings { ref file, line, column, .. } => {
                 let place = Place::new(file, (line, column), (line, column + 1));

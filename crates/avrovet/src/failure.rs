@@ -48,6 +48,11 @@ impl Failure {
             }
         };
         output::tell(&format!("{findings}error: {}\n", printable(message)));
+        if let Self::Core(error) = self {
+            for other in error.others() {
+                output::tell(&format!("error: {}\n", printable(other.summary())));
+            }
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use avrovet_core::Format;
+use avrovet_core::{Format, IdKind};
 use avrovet_project::{
     AuditRequest, CheckRequest, ConfigFile, Data, DiffRequest, FixRequest, LogRequest, Options,
     PolicyOverrides, Proposed, Released, Revisions, Topic,
@@ -90,7 +90,7 @@ impl Check {
         };
         topic.writer.clone_from(&stored.schema);
         topic.framing = stored.framing.unwrap_or_default();
-        topic.registry = self.access.registry.is_some().then(|| self.access.access());
+        topic.registry = self.access.for_ids(stored.id_kind);
         Some(Data::Topic(Box::new(topic)))
     }
 
@@ -225,20 +225,9 @@ impl Diff {
 
 impl RegistryFlags {
     pub(crate) fn access(&self) -> Access {
-        let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-        let key_pair = || {
-            let key = variable("SCHEMA_REGISTRY_API_KEY")?;
-            let secret = variable("SCHEMA_REGISTRY_API_SECRET")?;
-            Some(format!("{}:{}", key.trim(), secret.trim()))
-        };
         let mut access = Access::default();
-        access.urls = self
-            .registry
-            .clone()
-            .or_else(|| variable("SCHEMA_REGISTRY_URL"))
-            .or_else(|| variable("SCHEMA_REGISTRY_REST_ENDPOINT"));
-        access.basic_auth =
-            self.basic_auth.clone().filter(|given| !given.trim().is_empty()).or_else(key_pair);
+        access.urls.clone_from(&self.registry);
+        access.basic_auth.clone_from(&self.basic_auth);
         access.bearer_token.clone_from(&self.bearer_token);
         access.oauth_token_url.clone_from(&self.oauth_token_url);
         access.oauth_client_id.clone_from(&self.oauth_client_id);
@@ -251,6 +240,13 @@ impl RegistryFlags {
         access.client_key = self.client_key.clone().map(PathBuf::from);
         access.timeout = Duration::from_secs(self.timeout.into());
         access.retries = self.retries;
-        access
+        access.or_from_environment()
+    }
+
+    /// For looking up the ids in messages. There is none unless a flag names the registry.
+    pub(crate) fn for_ids(&self, kind: Option<IdKind>) -> Option<Access> {
+        let mut access = self.registry.as_ref().map(|_| self.access())?;
+        access.id_kind = kind;
+        Some(access)
     }
 }

@@ -40,6 +40,7 @@ pub fn of_core(hint: avrovet_core::Hint) -> Option<String> {
         Hint::Framing(framing) => return Some(format!("`--framing {framing}`")),
         Hint::GiveWriterSchema => "give the writer's with `--schema`",
         Hint::GiveOlderWriter => "use `--schema OLD --reader NEW`",
+        Hint::LookUpWriters => "give `--registry URL`, so that each is read with its own schema",
         Hint::ApplyFix(Safety::Safe) => "`avrovet fix` applies it",
         Hint::ApplyFix(Safety::Guess) => "`avrovet fix --guesses` applies it",
         Hint::RaiseLimit => "raise `--limit` to see more",
@@ -124,6 +125,10 @@ pub(crate) fn of_registry(message: &str, hint: Option<&avrovet_registry::Hint>) 
             " Name the subject of {file} with `--subject` or in avrovet.toml, or pass `--allow-new-subjects` if it is new."
         ),
         Some(Hint::NameVersion) => " Write a side as registry:SUBJECT or registry:SUBJECT@VERSION.",
+        Some(Hint::ChooseIdKind) => {
+            "; say which the producers write with `--id-kind content` or `--id-kind global`"
+        }
+        Some(Hint::NameWritersSubject) => "; name the messages' subject with `--subject`",
         Some(Hint::ExportAll) => " Without a subject, `pull` saves them all.",
         _ => "",
     };

@@ -119,7 +119,7 @@ export function NoVerdict({ problem }: { problem: Problem | undefined }): JSX.El
     );
   return (
     <Answer tone={problem ? "warn" : "plain"} label="Verdict" title={problem ? "No result" : "Working…"}>
-      {problem && <Prose text={sentence(problem.message)} />}
+      {problem && <Prose text={sentence(problem.message.split("\n")[0] ?? "")} />}
     </Answer>
   );
 }
@@ -170,12 +170,13 @@ export function Problems({
   return (
     <Card title="Input problems">
       <ul class="rows">
-        {problem.findings.length === 0 && (
-          <li>
-            <Prose text={problem.message} />{" "}
-            {problem.location && <LocationButton location={problem.location} select={select} />}
-          </li>
-        )}
+        {problem.findings.length === 0 &&
+          problem.message.split("\n").map((fault, position) => (
+            <li key={fault}>
+              <Prose text={fault} />{" "}
+              {position === 0 && problem.location && <LocationButton location={problem.location} select={select} />}
+            </li>
+          ))}
         {problem.findings.slice(0, 50).map(({ location, message, action }) => (
           <li key={`${location.line}:${location.column}${message}`}>
             <LocationButton location={location} select={select} />: <Prose text={`${message}. ${action}`} />

@@ -18,7 +18,7 @@ export const MODES_OR_SAVED: Options = {
 export const TARGETS: Options = {
   portable: ["Portable", "Valid only if all four toolchains accept it."],
   "avro-1.11": ["Java Avro 1.11", "Valid if Java Avro 1.11.4 parses it."],
-  "avro-1.12": ["Java Avro 1.12", "Valid if Java Avro 1.12.1 parses it."],
+  "avro-1.12": ["Java Avro 1.12", "Valid if Java Avro 1.12.2 parses it."],
   "confluent-7": ["Confluent 7", "Valid if the registry 7.9 accepts it."],
   "confluent-8": ["Confluent 8", "Valid if the registry 8.3 accepts it."],
 };

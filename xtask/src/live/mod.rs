@@ -18,18 +18,19 @@ const LONGEST_START: Duration = Duration::from_secs(180);
 const REGISTRY_VARIABLE: &str = "AVROVET_TEST_REGISTRY";
 
 pub(crate) fn run(shell: &Shell) -> Result<()> {
-    let test = ["test", "--locked", "--package", "avrovet", "--features", "kafka", "--test"];
-    cmd!(shell, "cargo {test...} live --test kafka --no-run").run()?;
+    let test = ["test", "--locked", "--features=avrovet/kafka", "-pavrovet", "-pavrovet-kafka"];
+    cmd!(shell, "cargo {test...} --lib").run()?;
+    cmd!(shell, "cargo {test...} --test live --test kafka --no-run").run()?;
     let (_apicurio, apicurio_url) = apicurio::start(shell)?;
     let registry = std::env::var(REGISTRY_VARIABLE).unwrap_or_else(|_| apicurio_url.clone());
     // With several tests at once, Apicurio has failed a registration that it takes on its own.
-    cmd!(shell, "cargo {test...} live -- --test-threads=1")
+    cmd!(shell, "cargo {test...} --test live -- --test-threads=1")
         .env(REGISTRY_VARIABLE, registry)
         .run()?;
 
     let python = python::environment(shell, "kafka", &["confluent-kafka[avro]==2.16.2"])?;
     let broker = kafka::start(shell)?;
-    cmd!(shell, "cargo {test...} kafka -- --test-threads=1")
+    cmd!(shell, "cargo {test...} --test kafka -- --test-threads=1")
         .env(REGISTRY_VARIABLE, &apicurio_url)
         .env("AVROVET_TEST_BROKER", &broker.plain)
         .env("AVROVET_TEST_SECURE_BROKER", &broker.secure)

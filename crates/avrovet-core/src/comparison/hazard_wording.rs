@@ -210,7 +210,7 @@ fn fast_reader_default(view: &CauseView<'_>, field: FieldId) -> Advice {
     let name = view.reader_field(field).name();
     advice(
         format!(
-            "{consumers} throw on the default `[]` of the union field `{name}` if they use Java's fast reader, the default in 1.12; the classic reader is fine"
+            "{consumers} throw on the default `[]` of the union field `{name}` if they use Java Avro 1.12.1 with its default, the fast reader; 1.12.2 and the classic reader are fine"
         ),
         format!(
             "Use a plain array, or put {} first with the default `null`, or run with `-Dorg.apache.avro.fastread=false`.",

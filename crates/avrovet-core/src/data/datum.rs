@@ -326,6 +326,13 @@ impl<'a> DatumReader<'a> {
                     self.warn_of_encoding();
                 }
             }
+            // Unescaped, a decimal's bytes "19" would pass for the number.
+            (.., Some(bytes))
+                if conversion.is_some()
+                    && str::from_utf8(bytes).is_ok_and(logical_text::is_digits) =>
+            {
+                self.out.extend(format!("\"{}\"", logical_text::escaped(bytes)).bytes())
+            }
             (.., Some(bytes)) => json_text::bytes(self.out, bytes),
             _ if read == Kind::Float => json_text::real(self.out, number as f32),
             _ if read == Kind::Double => json_text::real(self.out, number as f64),

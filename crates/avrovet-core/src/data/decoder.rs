@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 
 use super::blocks::BlockDecoder;
 use super::container::{Container, MAGIC, OBSOLETE_MAGIC};
-use super::framing::{Framing, SchemaId};
+use super::framing::{Framing, RecordPart, SchemaId};
 use super::layout::Piece;
 use super::messages::{Decoded, DecoderSettings, MessageDecoder};
 use super::plan::Plan;
@@ -38,7 +38,7 @@ impl<'a> Decoder<'a> {
         Self::default()
     }
 
-    /// The schema that wrote the data. A container's own schema comes first.
+    /// The schema that wrote the data. A container's own comes first, and so does one that is looked up.
     pub fn writer(mut self, schema: &Schema) -> Self {
         self.settings.writer = Some(schema.clone());
         self
@@ -73,8 +73,13 @@ impl<'a> Decoder<'a> {
         Self { threads, ..self }
     }
 
-    /// Where to get the schema of a framed message when no writer is given. It is asked
-    /// once for each id.
+    /// Whether the messages are the keys or the values of Kafka records, whose headers tell of each.
+    pub fn part(mut self, part: RecordPart) -> Self {
+        self.settings.part = part;
+        self
+    }
+
+    /// Where to get the schema of a message that has an id. It is asked once for each.
     pub fn lookup(
         mut self,
         lookup: impl FnMut(SchemaId) -> std::result::Result<Schema, String> + 'a,

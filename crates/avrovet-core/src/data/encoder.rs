@@ -8,7 +8,7 @@ use super::packaging::{Packaging, Packer};
 use crate::error::{Error, Result};
 use crate::schema::{Kind, Schema};
 use crate::source::{JsonKind, Node};
-use crate::value::{self, JsonStyle};
+use crate::value::{self, JsonStyle, Misfit};
 
 /// Turns JSON into Avro data, and so checks it against a schema.
 ///
@@ -52,7 +52,7 @@ impl Encoder {
     /// Where the schema is no array, a JSON array stands for its items. `emit` gets each message, or each part of a container file.
     ///
     /// # Errors
-    /// At the first value that does not fit, naming its line and path.
+    /// At the first value that does not fit, naming the line and path of each of its faults.
     pub fn encode(
         &self,
         input: impl BufRead,
@@ -80,7 +80,7 @@ impl Encoder {
 
     fn datum(&self, node: Node<'_>, first_line: usize, out: &mut Vec<u8>) -> Result<()> {
         let root = self.schema.root();
-        value::encode(root, node, self.style, out).map_err(|misfit| {
+        let describe = |misfit: Misfit<'_>| {
             let text = node.whole_text();
             // A default that stands in for a missing field lies in the schema's text.
             let bytes = if std::ptr::eq(misfit.node.whole_text(), text) {
@@ -91,7 +91,11 @@ impl Encoder {
             let error = misfit.limit().map_or_else(|| Error::data(misfit.describe()), Error::from);
             let path = format!(", in `{}{}`", root.short_name(), misfit.path());
             located(error, text, bytes, first_line, &path)
-        })
+        };
+        let Err(misfits) = value::encode(root, node, self.style, out) else { return Ok(()) };
+        let mut faults: Vec<Error> = misfits.into_iter().map(describe).collect();
+        faults.sort_by_key(|fault| fault.positions().map(|positions| positions.start));
+        Err(faults.remove(0).beside(faults))
     }
 }
 

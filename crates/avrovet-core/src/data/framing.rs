@@ -29,7 +29,7 @@ vocabulary! {
         SingleObject = "single-object",
         /// An object container file.
         Container = "container",
-        /// Apicurio 2's global id, of 8 bytes.
+        /// Apicurio's id of 8 bytes.
         Apicurio = "apicurio",
         /// AWS Glue's header, with the id of a schema version.
         Glue = "glue",
@@ -38,15 +38,49 @@ vocabulary! {
     }
 }
 
+vocabulary! {
+    /// Which of a Kafka record's two parts a schema is for.
+    #[derive(Default)]
+    RecordPart, "part of a record" {
+        /// Its value.
+        #[default]
+        Value = "value",
+        /// Its key.
+        Key = "key",
+    }
+}
+
+impl RecordPart {
+    /// By the usual ending of a subject's name. `None` if it has neither.
+    pub fn of_subject(name: &str) -> Option<Self> {
+        let (_, ending) = name.rsplit_once('-')?;
+        Self::ALL.iter().copied().find(|part| part.as_str() == ending)
+    }
+}
+
+vocabulary! {
+    /// Which of its two ids Apicurio's serializer has put in front of the messages.
+    IdKind, "kind of id" {
+        /// That of the schema's text. It is the default from Apicurio 3 on, and what Confluent's serializers write.
+        Content = "content",
+        /// That of one version. It is the default of Apicurio 2.
+        Global = "global",
+    }
+}
+
 /// How a message names its schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SchemaId {
-    /// The registry's numeric id.
+    /// A number of 4 bytes. In Apicurio it can be of either kind.
     Number(u32),
+    /// A number of 8 bytes, which only Apicurio writes. It can be of either kind too.
+    Wide(u64),
     /// A GUID, most significant byte first.
     Guid([u8; 16]),
-    /// Apicurio's global id, which is not the id that its Confluent API goes by.
+    /// What a header calls Apicurio's content id, which its Confluent API goes by.
+    Content(u64),
+    /// What a header calls Apicurio's global id.
     Global(u64),
 }
 
@@ -54,7 +88,9 @@ impl fmt::Display for SchemaId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => number.fmt(formatter),
-            Self::Global(number) => number.fmt(formatter),
+            Self::Wide(number) | Self::Content(number) | Self::Global(number) => {
+                number.fmt(formatter)
+            }
             Self::Guid(bytes) => Uuid::from_bytes(*bytes).fmt(formatter),
         }
     }
@@ -65,8 +101,8 @@ impl FromStr for SchemaId {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let guid = || Uuid::try_parse(text).ok().map(|guid| Self::Guid(guid.into_bytes()));
-        let global = || text.parse().ok().map(Self::Global);
-        let id = text.parse().ok().map(Self::Number).or_else(guid).or_else(global);
+        let wide = || text.parse().ok().map(Self::Wide);
+        let id = text.parse().ok().map(Self::Number).or_else(guid).or_else(wide);
         id.ok_or_else(|| {
             Error::usage(format!("`{text}` is no schema id; give the registry's number or GUID"))
         })
@@ -160,24 +196,26 @@ impl Frame {
         if self == Self::BareLine { Ok(self) } else { Self::expect(self.framing(), rest) }
     }
 
-    /// The id that one of a Kafka record's headers gives its value. The last such header counts.
-    pub(crate) fn in_headers(headers: &[(&str, &[u8])]) -> Option<Self> {
+    /// The id that one of a Kafka record's headers gives this part. The last such header counts.
+    pub(crate) fn in_headers(headers: &[(&str, &[u8])], part: RecordPart) -> Option<Self> {
         let big_endian = |value: &[u8]| match *value {
             [a, b, c, d] => Some(u32::from_be_bytes([a, b, c, d]).into()),
             _ => Some(u64::from_be_bytes(value.try_into().ok()?)),
         };
         headers.iter().rev().find_map(|&(name, value)| {
-            let (framing, id) = match name {
-                "__value_schema_id" => {
+            let (framing, id) = match (name, part) {
+                ("__value_schema_id", RecordPart::Value) | ("__key_schema_id", RecordPart::Key) => {
                     (Framing::Confluent, Self::read(Framing::Confluent, value)?.schema_id()?)
                 }
-                "apicurio.value.globalId" => {
+                ("apicurio.value.globalId", RecordPart::Value)
+                | ("apicurio.key.globalId", RecordPart::Key) => {
                     (Framing::Apicurio, SchemaId::Global(big_endian(value)?))
                 }
-                "apicurio.value.contentId" => {
-                    (Framing::Apicurio, SchemaId::Number(big_endian(value)?.try_into().ok()?))
+                ("apicurio.value.contentId", RecordPart::Value)
+                | ("apicurio.key.contentId", RecordPart::Key) => {
+                    (Framing::Apicurio, SchemaId::Content(big_endian(value)?))
                 }
-                "content-type" => {
+                ("content-type", RecordPart::Value) => {
                     let id = Uuid::try_parse_ascii(value.strip_prefix(b"avro/binary+")?).ok()?;
                     (Framing::Azure, SchemaId::Guid(id.into_bytes()))
                 }
@@ -195,7 +233,8 @@ impl Frame {
             Self::SingleObject(fingerprint) => {
                 [&[0xc3, 1], &fingerprint.to_le_bytes()[..]].concat()
             }
-            Self::Apicurio(id) | Self::Confluent(SchemaId::Global(id)) => {
+            Self::Apicurio(id)
+            | Self::Confluent(SchemaId::Wide(id) | SchemaId::Content(id) | SchemaId::Global(id)) => {
                 [&[0], &id.to_be_bytes()[..]].concat()
             }
             Self::Glue { id, is_compressed } => {
@@ -233,7 +272,7 @@ impl Frame {
         match self {
             Self::Bare | Self::BareLine | Self::SingleObject(_) => None,
             Self::Confluent(id) | Self::InHeader(_, id) => Some(id),
-            Self::Apicurio(id) => Some(SchemaId::Global(id)),
+            Self::Apicurio(id) => Some(SchemaId::Wide(id)),
             Self::Glue { id, .. } | Self::Azure(id) => Some(SchemaId::Guid(id)),
         }
     }
@@ -268,6 +307,17 @@ impl Frame {
     }
 }
 
+/// Why a part of a Kafka record is not in the binary encoding, if a header says so.
+pub(crate) fn other_encoding(headers: &[(&str, &[u8])], part: RecordPart) -> Option<&'static str> {
+    let header = match part {
+        RecordPart::Value => "apicurio.value.encoding",
+        RecordPart::Key => "apicurio.key.encoding",
+    };
+    let (_, encoding) = headers.iter().rfind(|(name, _)| *name == header)?;
+    (*encoding == b"JSON")
+        .then_some("Apicurio's serializer wrote it as JSON, and only the binary encoding is read")
+}
+
 impl fmt::Display for Frame {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -280,7 +330,7 @@ impl fmt::Display for Frame {
                 write!(formatter, "a single-object message with fingerprint {fingerprint:016x}")
             }
             Self::Apicurio(id) => {
-                write!(formatter, "an Apicurio-framed message with global id {id}")
+                write!(formatter, "an Apicurio-framed message with schema id {id}")
             }
             Self::Glue { id, is_compressed } => {
                 let zlib = if is_compressed { ", compressed with zlib" } else { "" };

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 
 use super::datum;
 use super::fault::describe_fault;
-use super::framing::{Frame, Framing, SchemaId};
+use super::framing::{self, Frame, Framing, RecordPart, SchemaId};
 use super::layout::{Layout, Piece};
 use super::lookalikes;
 use super::plan::Plan;
@@ -32,6 +32,7 @@ pub(super) struct DecoderSettings<'a> {
     pub(super) style: JsonStyle,
     pub(super) framing: Framing,
     pub(super) is_sequence: bool,
+    pub(super) part: RecordPart,
     pub(super) lookup: Option<Lookup<'a>>,
 }
 
@@ -55,6 +56,8 @@ pub struct MessageDecoder<'a> {
     writers: HashMap<SchemaId, std::result::Result<Schema, String>>,
     /// Without an id for the writer's schema that was given.
     plans: HashMap<(Option<SchemaId>, Pass), Prepared>,
+    /// The id that the writer's schema that was given stands for, once a message has named one.
+    assumed_id: Option<SchemaId>,
     line: Vec<u8>,
 }
 
@@ -140,7 +143,13 @@ impl Prepared {
 
 impl<'a> MessageDecoder<'a> {
     pub(super) fn new(settings: DecoderSettings<'a>) -> Self {
-        Self { settings, writers: HashMap::default(), plans: HashMap::default(), line: Vec::new() }
+        Self {
+            settings,
+            writers: HashMap::default(),
+            plans: HashMap::default(),
+            assumed_id: None,
+            line: Vec::new(),
+        }
     }
 
     /// Writes the message as one line of JSON, or a sequence as one line for each. After an error
@@ -153,7 +162,7 @@ impl<'a> MessageDecoder<'a> {
         self.decode_with_headers(message, &[], out)
     }
 
-    /// Like [`Self::decode`], for the value of a Kafka record. One of its headers, given by name
+    /// Like [`Self::decode`], for a part of a Kafka record. One of its headers, given by name
     /// and value, may hold the schema's id.
     ///
     /// # Errors
@@ -165,8 +174,13 @@ impl<'a> MessageDecoder<'a> {
         mut out: impl Write,
     ) -> Result<Decoded> {
         LimitPassed::check(message.len(), limits::TEXT_BYTES, "bytes outside a container file")?;
-        let frame = Frame::in_headers(headers).map_or_else(|| self.detect(message), Ok);
+        let part = self.settings.part;
+        if let Some(problem) = framing::other_encoding(headers, part) {
+            return Err(Error::data(problem));
+        }
+        let frame = Frame::in_headers(headers, part).map_or_else(|| self.detect(message), Ok);
         let frame = frame.map_err(|error| self.explained(error, None, message))?;
+        self.expect_one_id(frame, message)?;
         let decoded = self.messages(frame, Pass::Output, message, &mut out);
         let outputs = self.plans.iter().filter(|((_, pass), _)| *pass == Pass::Output);
         let mut warnings: Vec<String> =
@@ -184,21 +198,47 @@ impl<'a> MessageDecoder<'a> {
     /// # Errors
     /// If no framing was set, and two fit.
     pub fn split<'b>(&mut self, bytes: &'b [u8]) -> Result<(Framing, Vec<&'b [u8]>)> {
-        let mut frame = self.detect(bytes)?;
-        let mut messages = Vec::new();
+        let frame = self.detect(bytes)?;
+        let messages = self.frames(frame, bytes).into_iter().filter_map(|(_, message)| message);
+        Ok((frame.framing(), messages.collect()))
+    }
+
+    /// Each with its message, but for a last one that does not decode.
+    fn frames<'b>(&mut self, mut frame: Frame, bytes: &'b [u8]) -> Vec<(Frame, Option<&'b [u8]>)> {
+        let mut frames = Vec::new();
         let mut rest = bytes;
         while let Some(after) = self.rest_after_first(frame, rest) {
             let length = rest.len() - after.len();
-            messages.push(&rest[..length]);
+            frames.push((frame, Some(&rest[..length])));
             rest = &after[if frame == Frame::Bare { 0 } else { lookalikes::line_break(after) }..];
             match frame.next(rest) {
                 Ok(next) if self.settings.is_sequence && length > 0 && !rest.is_empty() => {
                     frame = next
                 }
-                _ => break,
+                _ => return frames,
             }
         }
-        Ok((frame.framing(), messages))
+        frames.push((frame, None));
+        frames
+    }
+
+    /// One schema cannot have written messages with two ids, and it is not known which are its own.
+    pub(super) fn expect_one_id(&mut self, frame: Frame, bytes: &[u8]) -> Result<()> {
+        let Some(first) = frame.schema_id().filter(|_| self.settings.lookup.is_none()) else {
+            return Ok(());
+        };
+        let assumed = *self.assumed_id.get_or_insert(first);
+        let later = if self.settings.is_sequence { self.frames(frame, bytes) } else { Vec::new() };
+        let later = later.into_iter().filter_map(|(frame, _)| frame.schema_id());
+        match [first].into_iter().chain(later).find(|id| *id != assumed) {
+            Some(other) if self.settings.writer.is_some() => Err(Error::usage(hinted(
+                format!(
+                    "the messages name two schemas, by the ids {assumed} and {other}, but only one schema is given, so some records would be false; "
+                ),
+                Hint::LookUpWriters,
+            ))),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn layout(&mut self, message: &[u8]) -> Result<Vec<Piece>> {
@@ -300,7 +340,7 @@ impl<'a> MessageDecoder<'a> {
     }
 
     fn prepare_for(&mut self, frame: Frame, pass: Pass) -> Result<&Prepared> {
-        let id = frame.schema_id().filter(|_| self.settings.writer.is_none());
+        let id = frame.schema_id().filter(|_| self.settings.lookup.is_some());
         if !self.plans.contains_key(&(id, pass)) {
             let writer = self.writer(frame, id)?;
             let mut plan = match pass {
@@ -318,10 +358,10 @@ impl<'a> MessageDecoder<'a> {
 
     fn writer(&mut self, frame: Frame, id: Option<SchemaId>) -> Result<Schema> {
         match (&self.settings.writer, id, &mut self.settings.lookup) {
-            (Some(writer), ..) => Ok(writer.clone()),
             (_, Some(id), Some(lookup)) => {
                 self.writers.entry(id).or_insert_with(|| lookup(id)).clone().map_err(Error::usage)
             }
+            (Some(writer), ..) => Ok(writer.clone()),
             _ => Err(Error::usage(hinted(
                 format!("this is no container file, and {frame} does not carry its schema; "),
                 Hint::GiveWriterSchema,

@@ -27,7 +27,7 @@ pub(crate) mod walk;
 pub use compression::Compression;
 pub use decoder::Decoder;
 pub use encoder::Encoder;
-pub use framing::{Framing, SchemaId};
+pub use framing::{Framing, IdKind, RecordPart, SchemaId};
 pub use hex_and_base64::{bytes_from_base64, bytes_from_hex};
 pub use layout::Piece;
 pub use messages::{Decoded, MessageDecoder};

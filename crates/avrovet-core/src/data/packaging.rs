@@ -36,12 +36,16 @@ impl Packaging {
     pub fn with_id(framing: Framing, id: SchemaId) -> Result<Self> {
         let needs = |kind: &str| Err(Error::usage(format!("the framing `{framing}` takes {kind}")));
         match (framing, id) {
-            (Framing::Auto | Framing::Confluent, SchemaId::Global(_)) => {
-                needs("a 4-byte id or a GUID")
-            }
+            (
+                Framing::Auto | Framing::Confluent,
+                SchemaId::Wide(_) | SchemaId::Content(_) | SchemaId::Global(_),
+            ) => needs("a 4-byte id or a GUID"),
             (Framing::Auto | Framing::Confluent, id) => Ok(Self::Confluent(id)),
             (Framing::Apicurio, SchemaId::Number(id)) => Ok(Self::Apicurio(id.into())),
-            (Framing::Apicurio, SchemaId::Global(id)) => Ok(Self::Apicurio(id)),
+            (
+                Framing::Apicurio,
+                SchemaId::Wide(id) | SchemaId::Content(id) | SchemaId::Global(id),
+            ) => Ok(Self::Apicurio(id)),
             (Framing::Apicurio, _) => needs("a number as the schema's id"),
             (Framing::Glue, SchemaId::Guid(id)) => Ok(Self::Glue(id)),
             (Framing::Azure, SchemaId::Guid(id)) => Ok(Self::Azure(id)),
@@ -82,9 +86,10 @@ impl<'a> Packer<'a> {
     ) -> Self {
         let frame = match packaging {
             Packaging::Bare | Packaging::Container(_) => Frame::Bare,
-            Packaging::Confluent(SchemaId::Global(id)) | Packaging::Apicurio(id) => {
-                Frame::Apicurio(id)
-            }
+            Packaging::Confluent(
+                SchemaId::Wide(id) | SchemaId::Content(id) | SchemaId::Global(id),
+            )
+            | Packaging::Apicurio(id) => Frame::Apicurio(id),
             Packaging::Confluent(id) => Frame::Confluent(id),
             Packaging::SingleObject => Frame::SingleObject(schema.fingerprints().crc64()),
             Packaging::Glue(id) => Frame::Glue { id, is_compressed: false },

@@ -35,6 +35,11 @@ impl Decoder<'_> {
             return self.decode(&first[..], out);
         }
         let mut decoder = self.for_messages();
+        for part in parts {
+            if let Ok(frame) = decoder.detect(part) {
+                decoder.expect_one_id(frame, part)?;
+            }
+        }
         let mut all = decoder.decode(first, &mut out).map_err(|error| error.at("message 1"))?;
         for part in others {
             let place = format!("message {}", all.records + 1);

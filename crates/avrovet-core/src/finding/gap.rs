@@ -33,6 +33,8 @@ pub enum Gap {
     UnknownAccessMode,
     /// The server was to confirm the prediction, and could not, for this reason.
     Unconfirmed(&'static str),
+    /// The server refuses a schema against which no finding blocks. This is what it says, after a colon.
+    Refused(String),
     /// A submodule whose files cannot be listed.
     UnlistedSubmodule(String),
     /// A link to a folder of schemas outside the repository.
@@ -80,7 +82,13 @@ impl Gap {
 
     /// Such a gap does not matter to a schema that is already registered.
     pub(crate) fn is_about_registering(&self) -> bool {
-        matches!(self, Self::UnmodelledSetting(_) | Self::UnknownAccessMode | Self::Unconfirmed(_))
+        matches!(
+            self,
+            Self::UnmodelledSetting(_)
+                | Self::UnknownAccessMode
+                | Self::Unconfirmed(_)
+                | Self::Refused(_)
+        )
     }
 
     pub(crate) fn finding(&self, subject: &str, doubted: impl FnOnce() -> Doubted) -> Finding {
@@ -242,6 +250,15 @@ impl Gap {
                 advice(
                     format!("the server has not confirmed `{subject}`: {reason}"),
                     "Check without asking the server, to rely on the prediction.",
+                ),
+            ),
+            Self::Refused(said) => (
+                &rules::UNKNOWN_REGISTRY_SETTING,
+                advice(
+                    format!(
+                        "the server refuses `{subject}`, though no other finding blocks it{said}"
+                    ),
+                    "Check under the registry's own mode, or have that mode changed before you register.",
                 ),
             ),
             Self::UnlistedSubmodule(name) => (

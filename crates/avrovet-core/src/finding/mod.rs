@@ -229,6 +229,17 @@ impl Finding {
         self.fix = None;
     }
 
+    pub(crate) fn withdraw_acceptance(&mut self) {
+        self.severity = self.own_severity();
+        self.accepted = None;
+    }
+
+    pub(crate) fn raise_to(&mut self, least: Severity) {
+        let own =
+            self.accepted.as_mut().map_or(&mut self.severity, |accepted| &mut accepted.severity);
+        *own = least.max(*own);
+    }
+
     /// For a blocker, the entry of `avrovet.toml` that would accept it.
     pub fn accept_entry(&self) -> Option<&str> {
         self.accept.as_deref()

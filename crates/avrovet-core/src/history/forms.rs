@@ -121,7 +121,7 @@ impl<'a> Reader<'a> {
                 continue;
             };
             let is_one_of_several = !document.is(source);
-            let listed = ["versions", "schemas", "history"]
+            let listed = ["versions", "schemas", "history", "getSchemaResponses"]
                 .iter()
                 .find_map(|key| root.get(key).filter(|list| list.is(JsonKind::Array)));
             match listed.filter(|_| root.get("type").is_none()) {

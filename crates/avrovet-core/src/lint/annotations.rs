@@ -55,7 +55,7 @@ pub(super) fn java_class(ty: Type<'_>) -> Option<Fault> {
     }
     let advice = advice(
         format!(
-            "Java's fast reader, the default in 1.12, throws on a string with `java-class` `{class}` when it reads generic records; the classic reader does not"
+            "the fast reader of Java Avro 1.12.1, which is its default, throws on a string with `java-class` `{class}` when it reads generic records; 1.12.2 and the classic reader do not"
         ),
         format!(
             "Add {} beside it, or run such consumers with `-Dorg.apache.avro.fastread=false`.",

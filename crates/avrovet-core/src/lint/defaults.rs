@@ -203,6 +203,11 @@ fn misfit_advice(field: Field<'_>, default: Node<'_>, misfit: Option<&Misfit<'_>
     } else {
         format!(" at `{name}{}`", misfit.path())
     };
+    let decimal = misfit.ty.alternatives().find_map(|ty| {
+        ty.logical()
+            .filter(|logical| matches!(logical, Logical::Decimal { .. }))
+            .map(|decimal| (ty, decimal))
+    });
     let action = if default.is(JsonKind::Null) && field.ty().null_position().is_none() {
         match field.syntax() {
             Syntax::Json => "Make the type a union with `\"null\"` first, or give a default of the field's type.".into(),
@@ -210,6 +215,8 @@ fn misfit_advice(field: Field<'_>, default: Node<'_>, misfit: Option<&Misfit<'_>
         }
     } else if default.as_str().is_some_and(|text| text == "null") {
         null_without_quotes(field)
+    } else if let Some((ty, decimal)) = decimal.filter(|_| misfit.node.is_number()) {
+        bytes_advice(ty, decimal, misfit.node.raw())
     } else {
         "Give a default of the field's type, or remove it.".into()
     };
@@ -257,16 +264,10 @@ pub(crate) fn logical_default(
             ),
         ));
     };
-    let digits =
-        text.filter(|text| matches!(logical, Logical::Decimal { .. }) && is_digits(text))?;
-    let escaped =
-        |bytes: Vec<u8>| bytes.iter().map(|byte| format!("\\u{byte:04x}")).collect::<String>();
-    let action = match logical_text::to_bytes(ty, logical, &digits) {
-        Some(bytes) => {
-            format!("Write the bytes of the unscaled number: `\"{}\"` is {digits}.", escaped(bytes))
-        }
-        None => "Write the bytes of the unscaled number: `\"\\u0000\"` is zero.".into(),
-    };
+    let digits = text.filter(|text| {
+        matches!(logical, Logical::Decimal { .. }) && logical_text::is_digits(text)
+    })?;
+    let action = bytes_advice(ty, logical, &digits);
     let message = format!(
         "a decimal's default is bytes, not digits, so consumers read {} as {shown}",
         default.excerpt()
@@ -274,8 +275,11 @@ pub(crate) fn logical_default(
     Some((&rules::DECIMAL_DEFAULT_AS_DIGITS, advice(message, action)))
 }
 
-fn is_digits(text: &str) -> bool {
-    let unsigned = text.strip_prefix('-').unwrap_or(text);
-    unsigned.bytes().any(|byte| byte.is_ascii_digit())
-        && unsigned.replacen('.', "", 1).bytes().all(|byte| byte.is_ascii_digit())
+fn bytes_advice(ty: Type<'_>, decimal: Logical, digits: &str) -> String {
+    match logical_text::to_bytes(ty, decimal, digits).map(|bytes| logical_text::escaped(&bytes)) {
+        Some(bytes) => {
+            format!("Write the bytes of the unscaled number: `\"{bytes}\"` is {digits}.")
+        }
+        None => "Write the bytes of the unscaled number: `\"\\u0000\"` is zero.".into(),
+    }
 }

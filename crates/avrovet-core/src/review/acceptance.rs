@@ -5,6 +5,8 @@ use std::ops::Range;
 use crate::finding::{Direction, Finding, Observed, Rule};
 use crate::source::{Source, Span};
 
+const UNAFFECTED: &str = "It affects none of ";
+
 /// A decision to let one finding pass. It covers a finding that agrees with all that it names.
 #[derive(Clone, Debug)]
 pub struct Accepted {
@@ -14,6 +16,7 @@ pub struct Accepted {
     pub(super) key: Option<String>,
     direction: Option<Direction>,
     saying: String,
+    max_records: Option<u64>,
     pub(super) reason: String,
     pub(super) span: Span,
 }
@@ -34,14 +37,17 @@ impl Accepted {
 
     /// Covers the finding with this [key](Finding::key), on any subject.
     pub fn by_key(key: impl Into<String>, reason: impl Into<String>) -> Self {
+        let reason = reason.into();
         Self {
+            // Entries that release 0.1 printed say so only in their reason.
+            max_records: reason.starts_with(UNAFFECTED).then_some(0),
             subject: None,
             rule: None,
             path: None,
             key: Some(key.into()),
             direction: None,
             saying: String::new(),
-            reason: reason.into(),
+            reason,
             span: Source::generated("accepted breaks", "").span(0..0),
         }
     }
@@ -76,6 +82,12 @@ impl Accepted {
         Self { saying: text.into(), ..self }
     }
 
+    /// Holds only while a scan finds no more affected records than this.
+    #[must_use]
+    pub fn up_to(self, records: u64) -> Self {
+        Self { max_records: Some(records), ..self }
+    }
+
     /// The bytes of a file in which it is written, for the finding that flags it as stale.
     #[must_use]
     pub fn written_at(self, file: &Source, bytes: Range<usize>) -> Self {
@@ -89,6 +101,10 @@ impl Accepted {
 
     pub(super) fn covers(&self, subject: &str, finding: &Finding) -> bool {
         self.names(subject, finding) && finding.message.contains(&self.saying)
+    }
+
+    pub(super) fn allows(&self, records: u64) -> bool {
+        self.max_records.is_none_or(|most| records <= most)
     }
 
     /// Whether it would cover the finding, were it not for the wording.
@@ -112,15 +128,16 @@ pub(super) fn entry_for(finding: &Finding, replaced: Option<&Accepted>) -> Strin
         [only] => format!("subject = {}\n", toml_string(only)),
         _ => String::new(),
     };
-    let reason = match (replaced, finding.observed.as_deref()) {
-        (Some(replaced), _) => toml_string(&replaced.reason),
+    let (limit, reason) = match (replaced, finding.observed.as_deref()) {
+        (Some(replaced), _) => (replaced.max_records, toml_string(&replaced.reason)),
         (None, Some(Observed { records: 0, is_partial: false, summary, .. })) => {
-            format!("\"It affects {summary}\"")
+            (Some(0), format!("\"It affects {summary}\""))
         }
-        (None, _) => "\"Say why no consumer is harmed\"".into(),
+        (None, _) => (None, "\"Say why no consumer is harmed\"".into()),
     };
+    let limit = limit.map_or(String::new(), |records| format!("max_records = {records}\n"));
     format!(
-        "[[accept]]\n{subject}rule = \"{}\"\npath = {}\nkey = \"{}\"\nreason = {reason}",
+        "[[accept]]\n{subject}rule = \"{}\"\npath = {}\nkey = \"{}\"\n{limit}reason = {reason}",
         finding.rule.id(),
         toml_string(&finding.path),
         finding.key

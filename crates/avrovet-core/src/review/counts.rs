@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Draft, Review};
+use super::{Accepted, Draft, Review};
 use crate::finding::{Direction, Finding, Observed, Severity};
 use crate::history::Version;
 use crate::scan::Tally;
@@ -43,6 +43,33 @@ impl Review {
             if finding.direction == Some(Direction::Backward) && records > 0 {
                 let observed = Observed { is_partial, ..own(finding).cloned().unwrap_or_default() };
                 finding.observed = Some(summarised(observed, records, tally));
+            }
+        }
+    }
+
+    /// What harms a stored record blocks, unless the team has chosen a severity for it. An accepted
+    /// break blocks again once it affects more records than its entry allows.
+    pub(super) fn heed_counts(&mut self, tally: &Tally) {
+        let policy = &self.policy;
+        for Draft { finding, .. } in &mut self.drafts {
+            let Some(records) = finding.observed().map(|observed| observed.records) else {
+                continue;
+            };
+            if tally.harmful.contains(&finding.key()) && policy.severity_of(finding.rule).is_none()
+            {
+                finding.raise_to(Severity::High);
+            }
+            if finding.accepted.is_none() || finding.is_in_baseline {
+                continue;
+            }
+            let is_own = |entry: &&Accepted| entry.covers(&self.subject.name, finding);
+            let holding = policy.accepted.iter().filter(is_own).find(|entry| entry.allows(records));
+            finding.withdraw_acceptance();
+            match holding {
+                Some(entry) => finding.accept_for(entry.reason.clone()),
+                None => {
+                    finding.action += " Its `[[accept]]` entry no longer holds, since it was given for fewer affected records."
+                }
             }
         }
     }

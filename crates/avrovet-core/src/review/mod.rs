@@ -38,6 +38,7 @@ pub use request::RegistryRequest;
 pub use results::Verdict;
 pub use settings::{Settings, SkippedSubject, Surroundings, UnmatchedPattern};
 
+use crate::data::RecordPart;
 use crate::declarations::Declared;
 use crate::error::Result;
 use crate::finding::words::vocabulary;
@@ -187,6 +188,16 @@ impl Subject {
         self.declared.schema()
     }
 
+    /// Whether it is the key or the value of a Kafka record, by its name or else by its file's.
+    pub fn part(&self) -> RecordPart {
+        self.schema().map_or(RecordPart::Value, |schema| self.part_with(&schema))
+    }
+
+    fn part_with(&self, schema: &Schema) -> RecordPart {
+        let by_file = if schema.is_named_as_key() { RecordPart::Key } else { RecordPart::Value };
+        RecordPart::of_subject(&self.name).unwrap_or(by_file)
+    }
+
     /// Judges the schema on its own.
     ///
     /// # Errors
@@ -270,18 +281,28 @@ impl Subject {
         }
         compared.causes.report_in(&mut review);
         let is_waived = history.registry.is_refusal_by_mode && policy.mode == Mode::None;
-        if let Some((message, action)) = prediction.refusal().filter(|_| !is_waived) {
+        let refusal = prediction.refusal();
+        // An audit asks whether a mode would hold, and a check what the registry will do.
+        let registry_mode =
+            history.mode().filter(|_| purpose == Purpose::Check).unwrap_or(policy.mode);
+        let answer = prediction.answer(registry_mode, status, purpose)?;
+        let is_checked_anew = status == SubjectStatus::Unchanged && purpose == Purpose::Check;
+        let refusal = match refusal {
+            None if is_checked_anew && !answer.accepts && !review.is_blocked() => Some((
+                format!(
+                    "the registry would give this schema other metadata or rules than its newest version has, and so check it anew and refuse it: {}",
+                    answer.reason
+                ),
+                "Have producers look the schema up, and not register it.".into(),
+            )),
+            refusal => refusal.filter(|_| !is_waived),
+        };
+        if let Some((message, action)) = refusal {
             let finding =
                 review.about_whole_schema(&rules::REGISTRY_REFUSES, advice(message, action));
             review.add(finding, Severity::Medium, None);
         }
-        // An audit asks whether a mode would hold, and a check what the registry will do.
-        let registry_mode =
-            history.mode().filter(|_| purpose == Purpose::Check).unwrap_or(policy.mode);
-        review.checked = Some(Checked {
-            answer: prediction.answer(registry_mode, status, purpose)?,
-            history: history.clone(),
-        });
+        review.checked = Some(Checked { answer, history: history.clone() });
         Ok(review)
     }
 

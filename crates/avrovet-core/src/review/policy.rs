@@ -86,6 +86,7 @@ impl Policy {
     pub(super) fn severity_of(&self, rule: &Rule) -> Option<Severity> {
         self.severities.iter().rfind(|(own, _)| *own == rule).map(|(_, severity)| *severity)
     }
+
     pub(super) fn is_off(&self, rule: &Rule) -> bool {
         self.off.contains(&rule) && rule.can_be_off()
     }

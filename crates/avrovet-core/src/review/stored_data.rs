@@ -7,6 +7,7 @@ use super::{Area, LogicalPolicy, Purpose, Review, Status, SubjectStatus};
 use crate::comparison::limit_between;
 use crate::error::{Error, Result};
 use crate::finding::{Direction, Finding, Key, LeftOut, Severity, advice, rules};
+use crate::hint::{Hint, hinted};
 use crate::history::{History, Version};
 use crate::scan::{Criteria, Scan, Tally, Writer};
 use crate::schema::Schema;
@@ -30,12 +31,14 @@ impl Review {
     /// # Errors
     /// If the proposal cannot be parsed.
     pub fn scan(&self) -> Result<Scan> {
-        Ok(Scan::new(self.proposal()?, self.criteria()))
+        let proposal = self.proposal()?;
+        let part = self.subject.part_with(&proposal);
+        Ok(Scan::new(proposal, self.criteria(), part))
     }
 
     /// Adds what a [scan](Self::scan) has found. Each of the data's writers is compared with the
     /// proposal, whatever the mode, and each finding about old data gets its count. No severity is
-    /// lowered. A validation becomes a check, with the writers as its history.
+    /// lowered, and a finding that harms a stored record is at least high. A validation becomes a check, with the writers as its history.
     ///
     /// # Errors
     /// If the tally has no record, if it is about another proposal or policy, or at a limit.
@@ -123,12 +126,14 @@ impl Review {
         if self.status == SubjectStatus::Unchanged {
             self.add_objections(&new);
         }
-        self.apply_baseline(Purpose::Check)?;
         let is_counted = tally.basis == self.criteria().basis(&new);
         if is_counted {
             self.attach_counts(&tally, &versions);
             self.add_weaknesses(&tally, &new);
+            self.heed_counts(&tally);
         }
+        self.apply_baseline(Purpose::Check)?;
+        self.add_assumed_ids(&tally);
         self.add_damage(&tally);
         self.add_unread(&tally);
         self.data = Some(StoredData { tally, versions, is_counted });
@@ -173,6 +178,23 @@ impl Review {
         self.add(finding, Severity::High, None);
     }
 
+    fn add_assumed_ids(&mut self, tally: &Tally) {
+        if tally.assumed_ids.len() < 2 {
+            return;
+        }
+        let ids = list(tally.assumed_ids.iter().take(NAMED), "and");
+        let others = if tally.assumed_ids.len() > NAMED { ", among others" } else { "" };
+        let message = format!(
+            "the messages name several schemas, by the ids {ids}{others}, but were all read with the one that was given, so the counts may be false"
+        );
+        let action = hinted("To count them, ", Hint::LookUpWriters) + ".";
+        let rule = &rules::UNREAD_DATA;
+        let mut finding = self.about_whole_schema(rule, advice(message, action));
+        let all: Vec<&str> = tally.assumed_ids.iter().map(String::as_str).collect();
+        finding.key = Key::new(rule, None, &all);
+        self.add(finding, Severity::High, None);
+    }
+
     fn note_unrecorded(&mut self) {
         let (Some(data), Some(checked)) = (&self.data, &self.checked) else { return };
         let is_recorded = |version: &&Version| {
@@ -210,6 +232,9 @@ impl Review {
         let harms = harms.iter().filter(|(records, _)| *records > 0);
         let mut harms: Vec<String> =
             harms.map(|(records, word)| format!("{} {word}", grouped(*records))).collect();
+        harms.extend(
+            (tally.assumed_ids.len() > 1).then(|| "some read with another's schema".into()),
+        );
         harms.extend((tally.unread_places > 0).then(|| "some of the data not read".into()));
         let evidence = format!(
             "{} of {}{}: {}.",

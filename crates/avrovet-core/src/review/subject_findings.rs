@@ -2,10 +2,11 @@
 
 use super::registry::ServerAnswer;
 use super::{Checked, Purpose, Review, SubjectStatus};
+use crate::data::RecordPart;
 use crate::declarations::Declared;
 use crate::diff::{ChangeKind, Diff};
 use crate::finding::{
-    Advice, Doubt, Doubted, Finding, KEY_EFFECT, Key, Rule, Severity, advice, rules,
+    Advice, Doubt, Doubted, Finding, Gap, KEY_EFFECT, Key, Rule, Severity, advice, rules,
 };
 use crate::hint::{Hint, hinted};
 use crate::history::Mode;
@@ -14,8 +15,8 @@ use crate::source::Source;
 use crate::source::words::clipped;
 
 impl Review {
-    /// Puts a live registry's own answer beside the prediction. A disagreement is a finding, and so is a
-    /// refusal under a mode that is not known.
+    /// Puts a live registry's own answer beside the prediction. A disagreement is a finding, and a
+    /// refusal always blocks.
     pub fn confirm(&mut self, server_accepts: bool, server_messages: Vec<String>) {
         let is_predicted =
             self.checked.as_ref().is_some_and(|checked| checked.history.mode().is_some());
@@ -34,7 +35,8 @@ impl Review {
                 "the registry accepts this schema, though {} would refuse it",
                 answer.release
             ),
-            (true, true) | (false, false) | (false, true) => return,
+            (false, false) => return self.add_refusal(said),
+            (true, true) | (false, true) => return,
         };
         let action = hinted(
             "Trust the server on what can be registered, and the other findings on what consumers can read. ",
@@ -45,7 +47,15 @@ impl Review {
         if !server_accepts {
             finding.severity = Severity::Critical;
         }
-        self.add(finding, Severity::Info, None);
+        self.add(finding, if server_accepts { Severity::Info } else { Severity::High }, None);
+    }
+
+    /// The findings may be for another mode than the server's, or be accepted.
+    fn add_refusal(&mut self, said: String) {
+        if !self.is_blocked() {
+            let finding = Gap::Refused(said).finding(&self.subject.name, || self.whole_schema());
+            self.add(finding, Severity::High, None);
+        }
     }
 
     /// A subject whose versions were not seen is not new, and no mode is known to hold for it.
@@ -158,8 +168,7 @@ impl Review {
     }
 
     pub(super) fn is_key(&self, schema: &Schema) -> bool {
-        let name = self.subject.name();
-        name.ends_with("-key") || (schema.is_named_as_key() && !name.ends_with("-value"))
+        self.subject.part_with(schema) == RecordPart::Key
     }
 
     /// For a subject that changes, if it is a key.

@@ -18,6 +18,7 @@ pub(super) enum Condition {
     NotUtf8,
     /// Text that Python's `UUID` does not take.
     NotUuid,
+    NotJavaUuid,
     Inside(std::ops::RangeInclusive<i64>),
     Outside(std::ops::RangeInclusive<i64>),
     /// A duration of more days than this, with 30 to a month.
@@ -69,6 +70,9 @@ impl Condition {
                     .replace("uuid:", "");
                 let digits = text.trim_matches(['{', '}']).replace('-', "");
                 digits.len() != 32 || !digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+            }
+            Self::NotJavaUuid => {
+                !str::from_utf8(content(false)).is_ok_and(logical_text::is_java_uuid)
             }
             Self::NotUtf8 => str::from_utf8(content(false)).is_err(),
             Self::LongerThan { digits, is_fixed } => {
@@ -174,6 +178,12 @@ fn of_meaning(change: &MeaningChange<'_>, writer: Type<'_>) -> Option<(Condition
     }
     let is_fixed = writer.is(Kind::Fixed);
     let condition = match change.logical_types() {
+        (None, Some(Logical::Uuid)) if writer.is(Kind::String) => {
+            return Some((Condition::NotJavaUuid, Harm::Unreadable));
+        }
+        (Some(Logical::Uuid), None) if writer.is(Kind::String) => {
+            return Some((Condition::Always, Harm::None));
+        }
         (Some(Decimal { scale: written, .. }), Some(Decimal { scale: read, .. }))
             if written != read =>
         {

@@ -133,6 +133,11 @@ impl Counter {
         let records = self.records.into_iter().fold(0, u64::saturating_add);
         let writer = Writer::new(&self.probe.writer, self.id, records, first);
         let keys = self.probe.keys.iter().map(ToString::to_string);
+        let checks = self.probe.watches.iter().flat_map(|watch| &watch.checks);
+        let harmful =
+            checks.filter(|check| check.harm > Harm::None).filter_map(|check| check.finding);
+        let met = harmful.filter(|&finding| self.observed[finding].records > 0);
+        tally.harmful.extend(met.map(|finding| self.probe.keys[finding].to_string()));
         tally.add_records(writer, misread, unreadable, keys.zip(self.observed));
     }
 }

@@ -1,13 +1,14 @@
-//! Scanning the values of Kafka records, each of which names its writer's schema.
+//! Scanning the keys or the values of Kafka records, each of which names its writer's schema.
 
 use foldhash::HashMap;
 
 use super::counter::{Counter, without_values};
 use super::{Scan, Tally, check_writers};
-use crate::data::framing::Frame;
+use crate::data::fault::Problem;
+use crate::data::framing::{self, Frame};
 use crate::data::input::Input;
-use crate::data::{Framing, SchemaId};
-use crate::error::{ErrorKind, Result};
+use crate::data::{Framing, RecordPart, SchemaId};
+use crate::error::{Error, ErrorKind, Result};
 use crate::finding::Place;
 use crate::schema::Schema;
 use crate::source::words::count;
@@ -24,11 +25,32 @@ pub struct MessageScan<'a> {
     writers: HashMap<Option<SchemaId>, std::result::Result<String, String>>,
     /// Also by partition, since a counter needs its records in order.
     counters: HashMap<(Option<SchemaId>, Option<i32>), Counter>,
+    /// The id that the writer that was given has last stood for.
+    last_assumed: Option<SchemaId>,
     tally: Tally,
 }
 
-/// Why a message does not decode.
-type Refusal = String;
+/// Why a message is not counted.
+enum Refusal {
+    Damaged(String),
+    /// It may well be sound.
+    Unread(String),
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        match error.kind() {
+            ErrorKind::Limit => Self::Unread(error.to_string()),
+            _ => Self::Damaged(error.to_string()),
+        }
+    }
+}
+
+impl From<String> for Refusal {
+    fn from(problem: String) -> Self {
+        Self::Damaged(problem)
+    }
+}
 
 impl Scan {
     /// A scan of messages, which needs a [lookup](MessageScan::lookup) or a [writer](MessageScan::writer).
@@ -40,6 +62,7 @@ impl Scan {
             lookup: None,
             writers: HashMap::default(),
             counters: HashMap::default(),
+            last_assumed: None,
             tally: self.empty_tally(),
         }
     }
@@ -52,7 +75,7 @@ impl<'a> MessageScan<'a> {
         Self { framing, ..self }
     }
 
-    /// The schema that wrote the messages without an id, and all others too if there is no lookup.
+    /// The schema that wrote the messages without an id. If there is no lookup, it also stands for one id.
     #[must_use]
     pub fn writer(self, schema: &Schema) -> Self {
         Self { writer: Some(schema.clone()), ..self }
@@ -68,8 +91,8 @@ impl<'a> MessageScan<'a> {
         Self { lookup: Some(Box::new(lookup)), ..self }
     }
 
-    /// Counts one record's value, where `None` is a tombstone. A value that does not decode is
-    /// counted and named.
+    /// Counts the scan's [part](Scan::part) of one record, which may have none. One that does not
+    /// decode is counted and named.
     ///
     /// # Errors
     /// Only at a limit on writers or on comparing two schemas.
@@ -80,20 +103,32 @@ impl<'a> MessageScan<'a> {
         headers: &[(&str, &[u8])],
     ) -> Result<()> {
         let Some(value) = value else {
-            self.tally.tombstones += 1;
+            match self.scan.part {
+                RecordPart::Value => self.tally.tombstones += 1,
+                RecordPart::Key => self.tally.keyless += 1,
+            }
             return Ok(());
         };
-        let frame = match Frame::in_headers(headers) {
-            Some(frame) => Ok(frame),
-            None => self.frame(place, value)?,
+        let in_headers = Frame::in_headers(headers, self.scan.part);
+        let frame = match (framing::other_encoding(headers, self.scan.part), in_headers) {
+            (Some(problem), _) => Err(Refusal::Unread(problem.into())),
+            (None, Some(frame)) => Ok(frame),
+            (None, None) => self.frame(place, value)?,
         };
+        if let (Ok(frame), None) = (&frame, &self.lookup)
+            && let Some(id) = frame.schema_id()
+            && self.last_assumed.replace(id) != Some(id)
+        {
+            self.tally.assume_writer_of([id.to_string()]);
+        }
         let read = match frame {
             Ok(frame) => self.read(frame, place, value)?,
             Err(refusal) => Err(refusal),
         };
         match read {
             Ok(counter) => counter.count(1, || place.clone()),
-            Err(refusal) => self.tally.add_damage(place.clone(), 1, refusal),
+            Err(Refusal::Damaged(problem)) => self.tally.add_damage(place.clone(), 1, problem),
+            Err(Refusal::Unread(why)) => self.tally.add_unread(place.to_string(), why),
         }
         Ok(())
     }
@@ -112,12 +147,14 @@ impl<'a> MessageScan<'a> {
         value: &[u8],
     ) -> Result<std::result::Result<Frame, Refusal>> {
         if self.framing != Framing::Auto {
-            return Ok(Frame::expect(self.framing, value).map_err(|error| error.to_string()));
+            return Ok(Frame::expect(self.framing, value).map_err(Refusal::from));
         }
         let bare = self.writer.is_some().then_some(Frame::Bare);
         let mut readings = Frame::candidates(value).chain(bare).peekable();
         let Some(likeliest) = readings.next() else {
-            return Ok(Err("the message names no schema, in a frame or in a header".into()));
+            return Ok(Err(Refusal::Damaged(
+                "the message names no schema, in a frame or in a header".into(),
+            )));
         };
         if readings.peek().is_none() {
             return Ok(Ok(likeliest));
@@ -131,11 +168,11 @@ impl<'a> MessageScan<'a> {
         Ok(match fitting[..] {
             [] => Ok(likeliest),
             [only] => Ok(only),
-            [first, second, ..] => Err(format!(
+            [first, second, ..] => Err(Refusal::Damaged(format!(
                 "the message fits two framings, `{}` and `{}`, so one must be named",
                 first.framing(),
                 second.framing()
-            )),
+            ))),
         })
     }
 
@@ -152,19 +189,16 @@ impl<'a> MessageScan<'a> {
             let probe = match self.writer_text(id)?.map(|text| self.scan.probe(&text)) {
                 Ok(Ok(probe)) => probe,
                 Ok(Err(error)) if error.kind() == ErrorKind::Limit => return Err(error),
-                Ok(Err(error)) => return Ok(Err(error.to_string())),
-                Err(refusal) => return Ok(Err(refusal)),
+                Ok(Err(error)) => return Ok(Err(error.into())),
+                Err(problem) => return Ok(Err(problem.into())),
             };
             self.counters.insert(key, Counter::new(probe, id, self.scan.shows_values));
         }
-        let counter = self.counters.get_mut(&key).ok_or_else(String::new);
+        let counter = self.counters.get_mut(&key).ok_or_else(|| String::new().into());
         Ok(counter.and_then(|counter| read_whole(counter, frame, value).map(|()| counter)))
     }
 
-    fn writer_text(
-        &mut self,
-        id: Option<SchemaId>,
-    ) -> Result<std::result::Result<String, Refusal>> {
+    fn writer_text(&mut self, id: Option<SchemaId>) -> Result<std::result::Result<String, String>> {
         check_writers(self.writers.len())?;
         let text = self.writers.entry(id).or_insert_with(|| {
             let schema = match (id, &mut self.lookup) {
@@ -187,15 +221,18 @@ fn read_whole(
 ) -> std::result::Result<(), Refusal> {
     let probe = counter.probe();
     if matches!(frame, Frame::SingleObject(fingerprint) if fingerprint != probe.fingerprint) {
-        return Err("the message has the fingerprint of another schema".into());
+        return Err(Refusal::Damaged("the message has the fingerprint of another schema".into()));
     }
     let payload = &value[frame.length()..];
-    let body = frame.body(payload, &probe.writer).map_err(|error| error.to_string())?;
+    let body = frame.body(payload, &probe.writer)?;
     let mut input = Input::new(&body.bytes);
-    counter.read(&mut input).map_err(|fault| without_values(&fault))?;
+    counter.read(&mut input).map_err(|fault| match &fault.problem {
+        Problem::Limit(limit) => Refusal::Unread(limit.to_string()),
+        _ => Refusal::Damaged(without_values(&fault)),
+    })?;
     match input.rest.len() + body.packed_length.map_or(0, |length| payload.len() - length) {
         0 => Ok(()),
-        left => Err(format!("{} after the record", count(left, "trailing byte"))),
+        left => Err(format!("{} after the record", count(left, "trailing byte")).into()),
     }
 }
 

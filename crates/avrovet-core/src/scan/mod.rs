@@ -21,6 +21,7 @@ pub use lake::LakeFile;
 pub use messages::MessageScan;
 pub use tally::{Damage, Tally, Writer};
 
+use crate::data::RecordPart;
 use crate::error::{Error, Result};
 use crate::finding::Reader;
 use crate::limits;
@@ -54,6 +55,8 @@ pub struct Scan {
     proposal: Schema,
     criteria: Criteria,
     shows_values: bool,
+    part: RecordPart,
+    subject: Option<String>,
     /// By the text of the writer's schema.
     probes: Mutex<HashMap<String, Arc<Probe>>>,
 }
@@ -80,13 +83,32 @@ struct Sent {
     proposal: String,
     criteria: Criteria,
     shows_values: bool,
+    part: RecordPart,
+    subject: Option<String>,
 }
 
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 impl Scan {
-    pub(crate) fn new(proposal: Schema, criteria: Criteria) -> Self {
-        Self { proposal, criteria, shows_values: false, probes: Mutex::default() }
+    pub(crate) fn new(proposal: Schema, criteria: Criteria, part: RecordPart) -> Self {
+        let probes = Mutex::default();
+        Self { proposal, criteria, shows_values: false, part, subject: None, probes }
+    }
+
+    /// Of a Kafka record, the key if the proposal is that of a key, and else the value.
+    pub fn part(&self) -> RecordPart {
+        self.part
+    }
+
+    /// Says what a registry calls the subject, for whoever looks the messages' ids up.
+    #[must_use]
+    pub fn under_subject(self, subject: Option<String>) -> Self {
+        Self { subject, ..self }
+    }
+
+    /// What [`Self::under_subject`] has said.
+    pub fn subject(&self) -> Option<&str> {
+        self.subject.as_deref()
     }
 
     /// Whether a tally keeps the first value that each cause affects. Otherwise it holds none.
@@ -102,6 +124,8 @@ impl Scan {
             proposal: self.proposal.bundle(),
             criteria: self.criteria.clone(),
             shows_values: self.shows_values,
+            part: self.part,
+            subject: self.subject.clone(),
         };
         serde_json::to_string(&sent).unwrap_or_default()
     }
@@ -121,7 +145,8 @@ impl Scan {
             )));
         }
         let proposal = Schema::parse(&Source::generated("the proposal", &sent.proposal))?;
-        Ok(Self::new(proposal, sent.criteria).show_values(sent.shows_values))
+        let scan = Self::new(proposal, sent.criteria, sent.part);
+        Ok(scan.show_values(sent.shows_values).under_subject(sent.subject))
     }
 
     fn empty_tally(&self) -> Tally {

@@ -27,11 +27,16 @@ pub struct Tally {
     misread: u64,
     undecodable: u64,
     pub(super) tombstones: u64,
+    pub(super) keyless: u64,
     pub(super) files: u64,
     /// Sorted by id and schema.
     writers: Vec<Writer>,
     /// By the key of each finding about some writer's data.
     pub(crate) findings: BTreeMap<String, Observed>,
+    /// The keys of those that make a record unreadable or misread.
+    pub(crate) harmful: BTreeSet<String>,
+    /// The first of the ids whose messages were read with a schema that was given, not looked up.
+    pub(crate) assumed_ids: BTreeSet<String>,
     /// The first, by place.
     damage: Vec<Damage>,
     pub(crate) damaged_places: u64,
@@ -115,9 +120,12 @@ impl Tally {
             misread: 0,
             undecodable: 0,
             tombstones: 0,
+            keyless: 0,
             files: 0,
             writers: Vec::new(),
             findings: BTreeMap::new(),
+            harmful: BTreeSet::new(),
+            assumed_ids: BTreeSet::new(),
             damage: Vec::new(),
             damaged_places: 0,
             coverage: Vec::new(),
@@ -164,11 +172,12 @@ impl Tally {
     pub fn covered(&self) -> Option<String> {
         let files = (self.files > 0).then(|| counted(self.files, "file"));
         let read = list(files.iter().chain(&self.coverage), "and");
-        let tombstones = match self.tombstones {
-            0 => String::new(),
-            tombstones => format!(", beside {}", counted(tombstones, "tombstone")),
+        let beside = match (self.tombstones, self.keyless) {
+            (0, 0) => String::new(),
+            (0, keyless) => format!(", beside {} without a key", counted(keyless, "record")),
+            (tombstones, _) => format!(", beside {}", counted(tombstones, "tombstone")),
         };
-        (!read.is_empty()).then(|| read + &tombstones)
+        (!read.is_empty()).then(|| read + &beside)
     }
 
     /// The first twenty places that do not decode.
@@ -218,6 +227,7 @@ impl Tally {
             (&mut self.misread, other.misread),
             (&mut self.undecodable, other.undecodable),
             (&mut self.tombstones, other.tombstones),
+            (&mut self.keyless, other.keyless),
             (&mut self.files, other.files),
             (&mut self.damaged_places, other.damaged_places),
             (&mut self.unread_places, other.unread_places),
@@ -228,6 +238,8 @@ impl Tally {
             self.add_writer(writer);
         }
         self.add_observed(other.findings);
+        self.harmful.extend(other.harmful);
+        self.assume_writer_of(other.assumed_ids);
         for damage in other.damage {
             self.name_damage(damage);
         }
@@ -302,6 +314,13 @@ impl Tally {
         self.undecodable = self.undecodable.saturating_add(records);
         self.damaged_places += 1;
         self.name_damage(Damage { place, problem });
+    }
+
+    pub(super) fn assume_writer_of(&mut self, ids: impl IntoIterator<Item = String>) {
+        self.assumed_ids.extend(ids);
+        while self.assumed_ids.len() > NAMED_DAMAGE {
+            self.assumed_ids.pop_last();
+        }
     }
 
     pub(super) fn leave_out(&mut self, file: String, why: NoData) {

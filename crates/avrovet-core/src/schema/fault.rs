@@ -16,7 +16,7 @@ vocabulary! {
         Portable = "portable",
         /// Java Avro 1.11.4.
         Avro1_11 = "avro-1.11",
-        /// Java Avro 1.12.1.
+        /// Java Avro 1.12.2.
         Avro1_12 = "avro-1.12",
         /// Confluent Schema Registry 7.9.9, for a new schema.
         Confluent7 = "confluent-7",

@@ -11,6 +11,13 @@ const GLUE: ResponseKeys = ResponseKeys {
     version: "VersionNumber",
 };
 
+/// What `pulsar-admin` uploads and downloads, and what Pulsar's REST API gives.
+const PULSAR: [ResponseKeys; 2] = [
+    ResponseKeys { schema: "schema", schema_type: "type", version: "version" },
+    ResponseKeys { schema: "data", schema_type: "type", version: "version" },
+];
+const PULSAR_TYPES: [&str; 5] = ["AVRO", "JSON", "PROTOBUF", "PROTOBUF_NATIVE", "KEY_VALUE"];
+
 #[derive(Clone, Copy)]
 pub(crate) struct ResponseKeys {
     pub(crate) schema: &'static str,
@@ -21,10 +28,14 @@ pub(crate) struct ResponseKeys {
 impl Node<'_> {
     /// If this is a registry's response, its keys and the schema in it.
     pub(crate) fn response(self) -> Option<(ResponseKeys, Self)> {
-        if self.get("type").is_some() {
-            return None;
-        }
-        [CONFLUENT, GLUE].into_iter().find_map(|keys| Some((keys, self.get(keys.schema)?)))
+        let forms = match self.get("type") {
+            None => [CONFLUENT, GLUE],
+            Some(ty) if PULSAR_TYPES.contains(&&*ty.as_str()?) && self.get("fields").is_none() => {
+                PULSAR
+            }
+            Some(_) => return None,
+        };
+        forms.into_iter().find_map(|keys| Some((keys, self.get(keys.schema)?)))
     }
 
     /// Whether this is a string that holds JSON, rather than the name of a type.

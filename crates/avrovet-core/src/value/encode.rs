@@ -5,18 +5,24 @@ use super::misfit::{Misfit, Problem, Segment};
 use super::{JsonStyle, calendar, logical_text};
 use crate::limits;
 use crate::schema::{Annotation, Field, Kind, Logical, Type, java_double};
+use crate::source::words::nearest;
 use crate::source::{JsonKind, LimitPassed, Node};
 
 type Fit<'a> = Result<(), Box<Misfit<'a>>>;
 
+/// The error has every part of the value that does not fit, in the schema's order, up to a limit.
 pub(crate) fn encode<'a>(
     ty: Type<'a>,
     node: Node<'a>,
     style: JsonStyle,
     out: &mut Vec<u8>,
-) -> Fit<'a> {
+) -> Result<(), Vec<Misfit<'a>>> {
     let form = if style == JsonStyle::Plain { Form::Plain } else { Form::Avro };
-    Encoder::new(form, out, node).value(ty, node)
+    let mut encoder = Encoder { passed: Some(Vec::new()), ..Encoder::new(form, out, node) };
+    let last = encoder.value(ty, node).err();
+    let mut misfits = encoder.passed.unwrap_or_default();
+    misfits.extend(last.map(|misfit| *misfit));
+    if misfits.is_empty() { Ok(()) } else { Err(misfits) }
 }
 
 /// A field's default as Java's reader takes it.
@@ -48,6 +54,8 @@ struct Encoder<'a, 'o> {
     form: Form,
     out: &'o mut Vec<u8>,
     bent: Option<Box<Misfit<'a>>>,
+    /// The misfits that it has gone on after. `None` where the first ends it, as in a branch that is only tried.
+    passed: Option<Vec<Misfit<'a>>>,
     /// Counts values that fit, but that `decode` would have written in another way.
     liberties: usize,
     depth: usize,
@@ -58,7 +66,7 @@ struct Encoder<'a, 'o> {
 impl<'a, 'o> Encoder<'a, 'o> {
     fn new(form: Form, out: &'o mut Vec<u8>, root: Node<'_>) -> Self {
         let step_limit = limits::VALUE_STEPS + 16 * root.range().len();
-        Self { form, out, bent: None, liberties: 0, depth: 0, steps: 0, step_limit }
+        Self { form, out, bent: None, passed: None, liberties: 0, depth: 0, steps: 0, step_limit }
     }
 
     fn field_default(&mut self, field: Field<'a>, node: Node<'a>) -> Fit<'a> {
@@ -93,6 +101,33 @@ impl<'a, 'o> Encoder<'a, 'o> {
         };
         self.depth -= level;
         fit
+    }
+
+    /// Keeps a misfit and goes on, if there is room for it.
+    fn pass(&mut self, misfit: Box<Misfit<'a>>) -> Fit<'a> {
+        match &mut self.passed {
+            Some(passed)
+                if misfit.limit().is_none() && passed.len() + 1 < limits::RECORD_FAULTS =>
+            {
+                passed.push(*misfit);
+                Ok(())
+            }
+            _ => Err(misfit),
+        }
+    }
+
+    /// Fits one member of a record, an array or a map.
+    fn member(
+        &mut self,
+        segment: impl Fn() -> Segment<'a>,
+        fit: impl FnOnce(&mut Self) -> Fit<'a>,
+    ) -> Fit<'a> {
+        let known = self.passed.as_ref().map_or(0, Vec::len);
+        let fit = fit(self);
+        for misfit in self.passed.iter_mut().flat_map(|passed| &mut passed[known..]) {
+            misfit.path.push(segment());
+        }
+        fit.or_else(|misfit| self.pass(misfit.inside(segment())))
     }
 
     /// An error in data. In a default, Java carries on with some other value.
@@ -204,9 +239,14 @@ impl<'a, 'o> Encoder<'a, 'o> {
         }
         if self.form == Form::Avro
             && let Some(Logical::Decimal { precision, .. }) = ty.shown_as(Annotation::LogicalType)
-            && (bytes.is_empty() || logical_text::exceeds_precision(&bytes, precision))
         {
-            return Err(Problem::NotADecimal);
+            if bytes.is_empty() || logical_text::exceeds_precision(&bytes, precision) {
+                return Err(Problem::NotADecimal);
+            }
+            // `decode` escapes a decimal's bytes, so this is never what it has printed.
+            if logical_text::is_digits(node.raw().trim_matches('"')) {
+                return Err(Problem::DigitsAsBytes);
+            }
         }
         self.content(ty, &bytes);
         Ok(())
@@ -225,7 +265,12 @@ impl<'a, 'o> Encoder<'a, 'o> {
         if matches!(ty.kind(), Kind::Int | Kind::Long) {
             if node.is_number() {
                 let is_readable = |number| calendar::from_number(logical, number).is_some();
-                self.liberties += usize::from(node.as_i64().is_some_and(is_readable));
+                let number =
+                    logical_text::unscaled(node.raw(), 0).and_then(|number| number.try_into().ok());
+                if matches!(logical, Logical::Time(_)) && !number.is_some_and(is_readable) {
+                    return Err(Problem::NotLogical);
+                }
+                self.liberties += usize::from(number.is_some_and(is_readable));
                 return self.integer(ty, node);
             }
             let number = node.as_str().and_then(|text| calendar::to_number(logical, &text));
@@ -247,12 +292,14 @@ impl<'a, 'o> Encoder<'a, 'o> {
         } else if let count @ 1.. = node.items().count() + node.entries().count() {
             write_count(self.out, count);
             for (index, item) in node.items().enumerate() {
-                self.value(ty.item(), item)
-                    .map_err(|misfit| misfit.inside(Segment::Index(index)))?;
+                self.member(|| Segment::Index(index), |encoder| encoder.value(ty.item(), item))?;
             }
             for (key, value) in node.members() {
                 write_bytes(self.out, key.as_bytes());
-                self.value(ty.item(), value).map_err(|misfit| misfit.inside(Segment::Name(key)))?;
+                self.member(
+                    || Segment::Name(key.clone()),
+                    |encoder| encoder.value(ty.item(), value),
+                )?;
             }
         }
         self.out.push(0);
@@ -271,23 +318,38 @@ impl<'a, 'o> Encoder<'a, 'o> {
                 .map_err(misfit)?;
         }
         let mut given = vec![None; ty.fields().len()];
+        let mut unknown = Vec::new();
         for (position, (key, value)) in node.members().enumerate() {
             let earlier =
                 ty.field_near(&key, position).map(|field| given[field.position()].replace(value));
             match earlier {
                 _ if self.form == Form::Default => {}
-                None => return Err(misfit(Problem::UnknownField(key))),
-                Some(Some(_)) => return Err(misfit(Problem::RepeatedKey(key))),
+                None => {
+                    self.pass(misfit(Problem::UnknownField(key.clone())))?;
+                    unknown.push(key);
+                }
+                Some(Some(_)) => self.pass(misfit(Problem::RepeatedKey(key)))?,
                 Some(None) => {}
             }
         }
+        // A misspelt key is one fault, not two.
+        let is_misspelt = |field: Field<'_>| {
+            unknown
+                .iter()
+                .any(|key| nearest(key, ty.fields().map(Field::name)) == Some(field.name()))
+        };
         for (field, value) in ty.fields().zip(given) {
-            let fit = match (value, field.default().filter(|_| self.form != Form::Avro)) {
-                (Some(value), _) => self.value(field.ty(), value),
-                (None, Some(default)) => self.omitted(field, default),
-                (None, None) => return Err(misfit(Problem::MissingField(field))),
-            };
-            fit.map_err(|misfit| misfit.inside(Segment::Name(field.name().into())))?;
+            let segment = || Segment::Name(field.name().into());
+            match (value, field.default().filter(|_| self.form != Form::Avro)) {
+                (Some(value), _) => {
+                    self.member(segment, |encoder| encoder.value(field.ty(), value))?
+                }
+                (None, Some(default)) => {
+                    self.member(segment, |encoder| encoder.omitted(field, default))?
+                }
+                (None, None) if is_misspelt(field) => {}
+                (None, None) => self.pass(misfit(Problem::MissingField(field)))?,
+            }
         }
         Ok(())
     }
@@ -339,22 +401,24 @@ impl<'a, 'o> Encoder<'a, 'o> {
         let mut fits = Vec::new();
         let mut misfits = Vec::new();
         for (position, branch) in ty.branches().enumerate() {
+            let passed = self.passed.take();
             let fit = self.branch(ty, position, node);
+            self.passed = passed;
             let is_loose = std::mem::replace(&mut self.liberties, liberties) > liberties;
             let bytes = self.out.split_off(start);
             match fit {
                 Ok(()) => fits.push((is_loose, branch, bytes)),
                 Err(misfit) if matches!(misfit.problem, Problem::Limit(_)) => return Err(misfit),
-                Err(misfit) => misfits.push(misfit),
+                Err(misfit) => misfits.push((position, misfit)),
             }
         }
         fits.sort_by_key(|(is_loose, ..)| *is_loose);
         let wrapper = wrapped(ty, node);
         // A branch with an ambiguous union inside may be the one that is meant, so no other wins.
         let undecided =
-            misfits.iter().position(|misfit| matches!(misfit.problem, Problem::Ambiguous(..)));
+            misfits.iter().position(|(_, misfit)| matches!(misfit.problem, Problem::Ambiguous(..)));
         if let (Some(undecided), None) = (undecided, wrapper) {
-            return Err(misfits.swap_remove(undecided));
+            return Err(misfits.swap_remove(undecided).1);
         }
         match (&fits[..], wrapper) {
             ([] | [(true, ..), ..], Some((position, value))) => self.branch(ty, position, value),
@@ -367,12 +431,15 @@ impl<'a, 'o> Encoder<'a, 'o> {
                 Ok(())
             }
             ([], None) => {
-                let nearest = misfits.into_iter().filter(|misfit| {
+                let near = misfits.into_iter().filter(|(_, misfit)| {
                     !misfit.path.is_empty() || !matches!(misfit.problem, Problem::WrongKind)
                 });
-                Err(nearest
-                    .max_by_key(|misfit| misfit.path.len())
-                    .unwrap_or_else(|| Misfit::new(ty, node, Problem::WrongKind)))
+                match near.max_by_key(|(_, misfit)| misfit.path.len()) {
+                    // The branch that got furthest is the one that is meant, and may have more faults.
+                    Some((position, _)) if self.passed.is_some() => self.branch(ty, position, node),
+                    Some((_, misfit)) => Err(misfit),
+                    None => Err(Misfit::new(ty, node, Problem::WrongKind)),
+                }
             }
         }
     }

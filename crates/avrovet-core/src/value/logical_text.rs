@@ -30,7 +30,7 @@ pub(crate) fn from_bytes(logical: Logical, kind: Kind, bytes: &[u8]) -> Option<S
 }
 
 /// `UUID.fromString` takes any five groups of hex digits.
-fn is_java_uuid(text: &str) -> bool {
+pub(crate) fn is_java_uuid(text: &str) -> bool {
     text.len() <= 36
         && text.split('-').count() == 5
         && text.split('-').all(|group| i64::from_str_radix(group, 16).is_ok())
@@ -95,7 +95,7 @@ pub(crate) fn to_bytes(ty: Type<'_>, logical: Logical, text: &str) -> Option<Vec
         Logical::Uuid if ty.is(Kind::Fixed) => {
             Some(Uuid::try_parse(text).ok()?.into_bytes().into())
         }
-        Logical::Uuid => Some(text.into()),
+        Logical::Uuid => is_java_uuid(text).then(|| text.into()),
         Logical::Duration => {
             let (months, rest) = text.strip_prefix('P')?.split_once('M')?;
             let (days, seconds) = rest.strip_suffix('S')?.split_once("DT")?;
@@ -169,4 +169,16 @@ pub(crate) fn example(logical: Logical) -> String {
         Logical::LocalTimestamp(_) => "2023-11-14T22:13:20".into(),
         Logical::Duration => "P1M2DT3.000S".into(),
     }
+}
+
+/// Whether it is a decimal number in plain text.
+pub(crate) fn is_digits(text: &str) -> bool {
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    unsigned.bytes().any(|byte| byte.is_ascii_digit())
+        && unsigned.replacen('.', "", 1).bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// As the content of a JSON string, with each byte an escape.
+pub(crate) fn escaped(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("\\u{byte:04x}")).collect()
 }

@@ -36,6 +36,8 @@ pub(super) enum Problem<'a> {
     NotBytes,
     /// Bytes that are none, or more than the decimal's precision allows.
     NotADecimal,
+    /// Bytes of a decimal that spell a number, which is another.
+    DigitsAsBytes,
     WrongLength(usize),
     NotASymbol,
     MissingField(Field<'a>),
@@ -110,6 +112,7 @@ impl Misfit<'_> {
                 "{found} has a character above U+00FF, but each character stands for one byte"
             ),
             Problem::NotADecimal => return self.no_decimal(),
+            Problem::DigitsAsBytes => return self.digits_as_bytes(),
             Problem::WrongLength(length) => {
                 format!("`{ty}` takes {}, but {found} has {length}", count(ty.size(), "byte"))
             }
@@ -158,6 +161,22 @@ impl Misfit<'_> {
             }
             Problem::Limit(limit) => limit.to_string(),
         })
+    }
+
+    fn digits_as_bytes(&self) -> HintedText {
+        let Self { ty, node, .. } = *self;
+        let text = node.as_str().unwrap_or_default();
+        let logical = ty.shown_as(Annotation::LogicalType);
+        let stored = logical
+            .and_then(|logical| logical_text::from_bytes(logical, ty.kind(), text.as_bytes()));
+        let problem = format!(
+            "{} would be stored as {}, since in Avro JSON each character is one byte of the number; for a decimal in plain text, use ",
+            node.excerpt(),
+            clipped(&stored.unwrap_or_default(), 60)
+        );
+        let escaped = logical_text::escaped(text.as_bytes());
+        hinted(problem, Hint::PlainJson)
+            + format!(". If those bytes are meant, write \"{}\"", clipped(&escaped, 120))
     }
 
     fn no_decimal(&self) -> HintedText {

@@ -34,7 +34,7 @@ fn each_vendors_frame_is_read_with_a_writer_or_by_its_id() {
     let zlib = hex::encode(zlib.finish().unwrap());
     for (message, framing, id) in [
         (format!("00 0000002a {DATUM}"), Framing::Confluent, SchemaId::Number(42)),
-        (format!("00 000000000000002a {DATUM}"), Framing::Apicurio, SchemaId::Global(42)),
+        (format!("00 000000000000002a {DATUM}"), Framing::Apicurio, SchemaId::Wide(42)),
         (format!("0300 {UUID} {DATUM}"), Framing::Glue, guid),
         (format!("0305 {UUID} {zlib}"), Framing::Glue, guid),
         (format!("00000000 {} {DATUM}", hex::encode(UUID)), Framing::Azure, guid),
@@ -61,7 +61,7 @@ fn an_id_in_a_header_leaves_the_value_without_a_frame() {
         ("__value_schema_id", bytes("000000002a"), SchemaId::Number(42)),
         ("__value_schema_id", bytes(&format!("01{UUID}")), guid),
         ("apicurio.value.globalId", bytes("000000000000002a"), SchemaId::Global(42)),
-        ("apicurio.value.contentId", bytes("000000000000002a"), SchemaId::Number(42)),
+        ("apicurio.value.contentId", bytes("000000000000002a"), SchemaId::Content(42)),
         ("content-type", format!("avro/binary+{UUID}").into(), guid),
     ] {
         let mut decoder = Decoder::new().lookup(|_| Ok(schema(NOTE))).for_messages();
@@ -75,7 +75,7 @@ fn an_id_in_a_header_leaves_the_value_without_a_frame() {
 fn two_readings_are_both_named_and_neither_is_printed() {
     let pair = "{'name': 'id', 'type': 'long'}, {'name': 'qty', 'type': 'int'}";
     for (decoder, hex, first, second) in [
-        (by(&ints(3)), "00000000000000000c020406046f6b", "global id 12", "schema id 0"),
+        (by(&ints(3)), "00000000000000000c020406046f6b", "schema id 12", "schema id 0"),
         (by(&ints(4)), "000000001002040608046f6b0a", "id 16 before a trailing newline", "bare"),
         (by(pair).sequence(true), "000000002a0e04000000002a1006", "schema id 42", "bare"),
         (by(&ints(2)), "0000000000020400", "plain long key 132096", "schema id 0"),

@@ -1,14 +1,15 @@
-//! A Kafka topic to read, and the scan of its values.
+//! A Kafka topic to read, and the scan of its keys or values.
 
-use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use avrovet_core::{Framing, Place, Scan, Tally};
-use avrovet_registry::{Access, Registry};
+use avrovet_core::{Framing, Place, RecordPart, Scan, Tally};
+use avrovet_kafka::{Coverage, Unread};
+use avrovet_registry::Access;
 use avrovet_subjects::Files;
 
+use super::lookup::WriterLookup;
 use crate::disk::{self, Disk};
 use crate::error::Error;
 use crate::options::Event;
@@ -41,16 +42,25 @@ pub struct Topic {
     pub framing: Framing,
 }
 
-/// One committed record of a topic, without its key.
+/// One record of a topic.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Record<'a> {
     /// Its partition and offset.
     pub place: Place,
+    /// `None` if it has none.
+    pub key: Option<&'a [u8]>,
     /// `None` for a tombstone.
     pub value: Option<&'a [u8]>,
     /// Names and values.
     pub headers: &'a [(&'a str, &'a [u8])],
+}
+
+impl<'a> Record<'a> {
+    /// Its key or its value.
+    pub fn part(&self, part: RecordPart) -> Option<&'a [u8]> {
+        if part == RecordPart::Key { self.key } else { self.value }
+    }
 }
 
 impl Topic {
@@ -69,8 +79,13 @@ impl Topic {
         }
     }
 
+    /// What Confluent's serializers call the subject of its keys or its values, unless they are set otherwise.
+    pub fn usual_subject(&self, part: RecordPart) -> String {
+        format!("{}-{part}", self.name)
+    }
+
     /// Hands each record to `take`, those of a partition in order, up to the end offsets that the
-    /// topic has now. Returns what was covered, in words.
+    /// topic has now.
     ///
     /// # Errors
     /// If the topic cannot be read to that end, or this build has no Kafka client.
@@ -78,7 +93,7 @@ impl Topic {
         &self,
         listener: &dyn Fn(Event),
         mut take: impl FnMut(Record<'_>) -> ControlFlow<()>,
-    ) -> Result<String, Error> {
+    ) -> Result<Coverage, Error> {
         avrovet_kafka::check_build(&self.name)?;
         let properties = |path: &PathBuf| {
             let file = Disk::new([path], false).require(&disk::absolute(path))?;
@@ -93,12 +108,10 @@ impl Topic {
             from,
             timeout,
         };
-        let mut take =
-            |avrovet_kafka::Record { partition, offset, value, headers }: avrovet_kafka::Record<
-                '_,
-            >| {
-                take(Record { place: Place::Topic { partition, offset }, value, headers })
-            };
+        let mut take = |record: avrovet_kafka::Record<'_>| {
+            let avrovet_kafka::Record { partition, offset, key, value, headers } = record;
+            take(Record { place: Place::Topic { partition, offset }, key, value, headers })
+        };
         Ok(avrovet_kafka::read(
             &topic,
             &|done, total| listener(Event::Scanned { done, total }),
@@ -106,46 +119,39 @@ impl Topic {
         )?)
     }
 
-    /// `subject` selects the context in which ids are looked up.
-    pub(super) fn scan(
-        &self,
-        project: &Project,
-        scan: &Scan,
-        subject: &str,
-    ) -> Result<Tally, Error> {
-        let registry = self.registry.as_ref().map(Registry::new).transpose()?;
-        let failure: RefCell<Option<Error>> = RefCell::new(None);
+    pub(super) fn scan(&self, project: &Project, scan: &Scan) -> Result<Tally, Error> {
+        let part = scan.part();
+        let subject = scan.subject().map_or_else(|| self.usual_subject(part), String::from);
+        let lookup = self.registry.as_ref().map(|access| WriterLookup::new(access, Some(&subject)));
+        let lookup = lookup.transpose()?;
         let mut messages = scan.messages().framing(self.framing);
         if let Some(path) = &self.writer {
             messages = messages.writer(&project.schema(path)?);
         }
-        if let Some(registry) = &registry {
-            let context = Some(subject).filter(|subject| subject.starts_with(":."));
-            let failure = &failure;
-            messages = messages.lookup(move |id| {
-                registry.schema_by_id(id, context).map_err(|error| {
-                    let problem = format!("the schema with id {id}: {error}");
-                    if !error.is_about_one_schema() {
-                        failure.replace(Some(error.into()));
-                    }
-                    problem
-                })
-            });
+        if let Some(lookup) = &lookup {
+            messages = messages.lookup(|id| lookup.schema(id));
         } else if self.writer.is_none() {
             return Err(Error::NoWriters);
         }
-        let covered = self.read(&|event| project.tell(event), |record| {
-            if let Err(error) = messages.add(&record.place, record.value, record.headers) {
-                failure.replace(Some(error.at(record.place).into()));
-            }
-            if failure.borrow().is_some() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+        let mut ended = Ok(());
+        let Coverage { read, unread } = self.read(&|event| project.tell(event), |record| {
+            let added = messages.add(&record.place, record.part(part), record.headers);
+            ended = lookup
+                .as_ref()
+                .map_or(Ok(()), WriterLookup::check)
+                .and_then(|()| added.map_err(|error| error.at(record.place).into()));
+            if ended.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
+        ended?;
         let mut tally = messages.finish();
-        tally.note_coverage(covered);
-        failure.into_inner().map_or(Ok(tally), Err)
+        tally.note_coverage(if part == RecordPart::Key {
+            format!("the keys of {read}")
+        } else {
+            read
+        });
+        for Unread { offsets, why } in unread {
+            tally.add_unread(offsets, why);
+        }
+        Ok(tally)
     }
 }

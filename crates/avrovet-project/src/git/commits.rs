@@ -23,7 +23,13 @@ pub(crate) struct Commits {
 
 impl Commits {
     pub(crate) fn new(repository: &Arc<Repository>, revisions: &Revisions) -> Result<Self> {
-        let revision = &revisions.revision;
+        let revision = match revisions.revision.as_str() {
+            Revisions::DEFAULT_BRANCH => repository
+                .default_branch()
+                .or_else(|| repository.index_of_hook().map(|_| "HEAD"))
+                .ok_or(Error::NoBranchToCompare)?,
+            named => named,
+        };
         let newest = if revisions.takes_merge_base {
             repository.merge_base(revision)?
         } else {

@@ -36,11 +36,27 @@ impl Checkout {
         self.working.on_disk(key).next().is_some() || self.off_disk().has(key)
     }
 
+    /// Where a path leads through the links that are plain files here. `None` if it meets none.
+    fn behind_plain_links(&self, path: &Path) -> Option<PathBuf> {
+        let links = Some(&self.working.plain_links).filter(|links| links.has(Path::new("")))?;
+        let (target, passed) = links.behind_links(self.key(path)?).ok()?;
+        (!passed.is_empty()).then(|| self.root.join(target))
+    }
+
+    fn on_disk(&self, path: &Path) -> PathBuf {
+        self.behind_plain_links(path).unwrap_or_else(|| path.into())
+    }
+
     /// Where a path that exists leads in the repository, once all links are followed.
     fn behind_links(&self, path: &Path) -> Option<PathBuf> {
         Some(
-            self.root
-                .join(path.canonicalize().ok()?.strip_prefix(self.root.canonicalize().ok()?).ok()?),
+            self.root.join(
+                self.on_disk(path)
+                    .canonicalize()
+                    .ok()?
+                    .strip_prefix(self.root.canonicalize().ok()?)
+                    .ok()?,
+            ),
         )
     }
 
@@ -48,12 +64,15 @@ impl Checkout {
     /// and the targets of links in a folder are added. Also returns the links that leave the repository.
     pub(crate) fn follow_links(&self, paths: Vec<PathBuf>) -> (Vec<PathBuf>, Vec<PathBuf>) {
         let target_or_self = |path: PathBuf| {
-            path.is_dir().then(|| self.behind_links(&path)).flatten().unwrap_or(path)
+            self.on_disk(&path).is_dir().then(|| self.behind_links(&path)).flatten().unwrap_or(path)
         };
         let mut paths: Vec<PathBuf> = paths.into_iter().map(target_or_self).collect();
         let links = self.working.possible_links().iter().map(|key| self.root.join(key));
-        let mut links: Vec<PathBuf> =
-            links.filter(|link| link.is_symlink() && link.is_dir()).collect();
+        let leads_to_folder = |link: &PathBuf| match self.behind_plain_links(link) {
+            Some(target) => target.is_dir(),
+            None => link.is_symlink() && link.is_dir(),
+        };
+        let mut links: Vec<PathBuf> = links.filter(leads_to_folder).collect();
         let mut leaving = Vec::new();
         while let Some(position) =
             links.iter().position(|link| paths.iter().any(|folder| link.starts_with(folder)))
@@ -71,6 +90,11 @@ impl Checkout {
 
 impl Files for Checkout {
     fn read(&self, path: &Path) -> Result<Option<File>> {
+        if let Some(target) = self.behind_plain_links(path) {
+            let linked =
+                |file: File| File { name: self.name(path), via: vec![target.clone()], ..file };
+            return Ok(self.disk.read(&target)?.map(linked));
+        }
         if let Some(file) = self.disk.read(path)? {
             return Ok(Some(file));
         }
@@ -82,7 +106,7 @@ impl Files for Checkout {
     fn kind(&self, path: &Path) -> Kind {
         let off_disk =
             self.key(path).and_then(|key| Some((key, self.off_disk().under(key).next()?)));
-        match (self.disk.kind(path), off_disk) {
+        match (self.disk.kind(&self.on_disk(path)), off_disk) {
             (Kind::Absent, Some((key, first))) if key == first => Kind::File,
             (Kind::Absent, Some(_)) => Kind::Folder,
             (kind, _) => kind,
@@ -90,6 +114,11 @@ impl Files for Checkout {
     }
 
     fn list(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        if let Some(target) = self.behind_plain_links(folder) {
+            let inside = self.list(&target)?;
+            let inside = inside.iter().filter_map(|path| path.strip_prefix(&target).ok());
+            return Ok(inside.map(|inside| folder.join(inside)).collect());
+        }
         let Some(key) = self.key(folder).filter(|key| self.holds(key) && !folder.is_symlink())
         else {
             return if folder.is_dir() { self.disk.list(folder) } else { Ok(Vec::new()) };
@@ -97,7 +126,7 @@ impl Files for Checkout {
         let expected: Vec<PathBuf> =
             self.working.on_disk(key).map(|key| self.root.join(key)).collect();
         let mut paths: Vec<PathBuf> =
-            expected.into_par_iter().filter(|path| path.is_file()).collect();
+            expected.into_par_iter().filter(|path| self.on_disk(path).is_file()).collect();
         paths.extend(self.off_disk().under(key).map(|key| self.root.join(key)));
         Ok(paths)
     }
@@ -119,6 +148,6 @@ impl Files for Checkout {
     }
 
     fn is_same_file(&self, first: &Path, second: &Path) -> bool {
-        self.disk.is_same_file(first, second)
+        self.disk.is_same_file(&self.on_disk(first), &self.on_disk(second))
     }
 }

@@ -26,11 +26,15 @@ impl Outcome {
         let names: Vec<Vec<String>> =
             subjects.iter().map(|review| review.subject().declared().own_names()).collect();
         let owners_of = |writer: Schema| {
-            let is_owner = |&position: &usize| {
-                names[position].iter().any(|name| Some(name.as_str()) == writer.name())
+            let written = writer.name()?;
+            let with = |is_same: &dyn Fn(&str) -> bool| {
+                let is_owner = |&position: &usize| names[position].iter().any(|name| is_same(name));
+                Some((0..names.len()).filter(is_owner).collect::<Vec<_>>())
+                    .filter(|all| !all.is_empty())
             };
-            Some((0..names.len()).filter(is_owner).collect::<Vec<_>>())
-                .filter(|all| !all.is_empty())
+            // The proposal may move it to another namespace.
+            with(&|name| name == written)
+                .or_else(|| with(&|name| name.rsplit('.').next() == written.rsplit('.').next()))
         };
         match writers.into_iter().find_map(owners_of).as_deref() {
             Some(&[only]) => Ok(subjects.swap_remove(only)),

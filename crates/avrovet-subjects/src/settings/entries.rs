@@ -84,7 +84,10 @@ pub(super) fn accepted(entry: &Spanned<file::Accept>, source: &Source) -> Result
         }
     };
     let bytes = accept.rule.as_ref().or(accept.key.as_ref()).map_or(entry.span(), Spanned::span);
-    let accepted = accepted.saying(&accept.message).written_at(source, bytes);
+    let mut accepted = accepted.saying(&accept.message).written_at(source, bytes);
+    if let Some(records) = accept.max_records {
+        accepted = accepted.up_to(records);
+    }
     Ok(match accept.direction {
         Some(direction) => accepted.only(direction),
         None => accepted,

@@ -108,6 +108,8 @@ pub(super) struct Accept {
     /// A part of the finding's text.
     #[serde(default)]
     pub(super) message: String,
+    /// The entry stops holding when a scan finds more affected records than this.
+    pub(super) max_records: Option<u64>,
     /// Why the break does no harm.
     #[cfg_attr(test, schemars(with = "String"))]
     pub(super) reason: Spanned<String>,

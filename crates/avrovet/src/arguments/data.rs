@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use avrovet_core::{Compression, Framing, JsonStyle, SchemaId};
+use avrovet_core::{Compression, Framing, IdKind, JsonStyle, SchemaId};
 use chrono::{DateTime, NaiveDate, NaiveDateTime};
 use clap::Args;
 
@@ -42,9 +42,12 @@ pub(crate) struct Decode {
     /// Keep the schemas that are looked up in this folder, for later runs
     #[arg(long, value_name = "FOLDER", env = "AVROVET_CACHE", help_heading = "Registry")]
     pub(crate) cache: Option<PathBuf>,
-    /// A subject whose context the schema id belongs to
-    #[arg(long, value_name = "NAME", requires = "registry", help_heading = "Registry")]
+    /// The messages' subject, which says whose ids they have. One that ends in -key reads a topic's keys [default: TOPIC-value]
+    #[arg(long, value_name = "NAME", help_heading = "Registry")]
     pub(crate) subject: Option<String>,
+    /// Which of Apicurio's two ids stands in front of a message
+    #[arg(long, value_name = "KIND", value_parser = word(IdKind::ALL), help_heading = "Registry")]
+    pub(crate) id_kind: Option<IdKind>,
     #[command(flatten)]
     pub(crate) project: ProjectFlags,
     #[command(flatten)]
@@ -134,6 +137,9 @@ pub(crate) struct DataFlags {
     /// What surrounds a topic's messages [default: auto]
     #[arg(long, requires = "topic", value_parser = word(Framing::ALL))]
     pub(crate) framing: Option<Framing>,
+    /// Which of Apicurio's two ids stands in front of a topic's messages
+    #[arg(long, value_name = "KIND", requires = "topic", value_parser = word(IdKind::ALL))]
+    pub(crate) id_kind: Option<IdKind>,
     #[command(flatten)]
     pub(crate) kafka: TopicFlags,
 }
@@ -141,7 +147,7 @@ pub(crate) struct DataFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Kafka")]
 pub(crate) struct TopicFlags {
-    /// A topic whose values to read, up to the end that it has now
+    /// A topic to read, up to the end that it has now: its values, or its keys if the subject ends in -key
     #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub(crate) topic: Option<String>,
     /// The brokers to ask first, separated by commas

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use avrovet_core::{ArrayReading, Format, Witnesses};
+use avrovet_project::Revisions;
 use clap::Args;
 
 use super::word::word;
@@ -14,8 +15,8 @@ pub(crate) struct Audit {
     /// Files or folders [default: .]
     #[arg(value_name = "PATH", conflicts_with = "registry")]
     pub(crate) paths: Vec<PathBuf>,
-    /// Take the past from git: all that led to the merge base of REV and HEAD
-    #[arg(long, value_name = "REV", conflicts_with = "registry")]
+    /// Take the past from git: all that led to the merge base of REV and HEAD. Without REV, it is the default branch
+    #[arg(long, value_name = "REV", num_args = 0..=1, default_missing_value = Revisions::DEFAULT_BRANCH, conflicts_with = "registry")]
     pub(crate) git: Option<String>,
     /// Leave out versions that were replaced before REV
     #[arg(long, value_name = "REV", requires = "git")]

@@ -11,6 +11,7 @@ use avrovet_core::{
     AliasPolicy, ArrayReading, Format, Impact, LogicalPolicy, Mode, Reader, Severity, Target,
     Witnesses,
 };
+use avrovet_project::Revisions;
 use clap::{ArgGroup, Args, Parser, Subcommand};
 
 pub(crate) use data::{BinaryFlags, DataFlags, Decode, Encode, Sample, TopicFlags};
@@ -261,8 +262,8 @@ pub(crate) struct Check {
     /// How to read a history that is an array and could also be a union
     #[arg(long, default_value = "auto", value_parser = word(ArrayReading::ALL), help_heading = "Released versions")]
     pub(crate) arrays: ArrayReading,
-    /// Compare the working tree with the merge base of REV and HEAD
-    #[arg(long, value_name = "REV", help_heading = "Released versions")]
+    /// Compare the working tree with the merge base of REV and HEAD. Without REV, it is the default branch
+    #[arg(long, value_name = "REV", num_args = 0..=1, default_missing_value = Revisions::DEFAULT_BRANCH, help_heading = "Released versions")]
     pub(crate) git: Option<String>,
     /// Take what is staged as the proposal, in place of the working tree [default in a pre-commit hook]
     #[arg(long, requires = "git", help_heading = "Released versions")]

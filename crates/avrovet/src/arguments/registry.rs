@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use avrovet_registry::variables;
 use clap::Args;
 
 #[derive(Args)]
@@ -14,7 +15,7 @@ pub(crate) struct RegistryFlags {
     #[arg(
         long,
         value_name = "KEY:SECRET",
-        env = "SCHEMA_REGISTRY_BASIC_AUTH_USER_INFO",
+        env = variables::BASIC_AUTH,
         hide_env_values = true
     )]
     pub(crate) basic_auth: Option<String>,
@@ -22,7 +23,7 @@ pub(crate) struct RegistryFlags {
     #[arg(
         long,
         value_name = "TOKEN",
-        env = "SCHEMA_REGISTRY_BEARER_AUTH_TOKEN",
+        env = variables::BEARER_TOKEN,
         hide_env_values = true
     )]
     pub(crate) bearer_token: Option<String>,
@@ -30,7 +31,7 @@ pub(crate) struct RegistryFlags {
     #[arg(
         long,
         value_name = "URL",
-        env = "SCHEMA_REGISTRY_BEARER_AUTH_ISSUER_ENDPOINT_URL",
+        env = variables::OAUTH_TOKEN_URL,
         hide_env_values = true
     )]
     pub(crate) oauth_token_url: Option<String>,
@@ -38,7 +39,7 @@ pub(crate) struct RegistryFlags {
     #[arg(
         long,
         value_name = "ID",
-        env = "SCHEMA_REGISTRY_BEARER_AUTH_CLIENT_ID",
+        env = variables::OAUTH_CLIENT_ID,
         hide_env_values = true
     )]
     pub(crate) oauth_client_id: Option<String>,
@@ -46,27 +47,27 @@ pub(crate) struct RegistryFlags {
     #[arg(
         long,
         value_name = "SECRET",
-        env = "SCHEMA_REGISTRY_BEARER_AUTH_CLIENT_SECRET",
+        env = variables::OAUTH_CLIENT_SECRET,
         hide_env_values = true
     )]
     pub(crate) oauth_client_secret: Option<String>,
     /// The scope to ask for, for OAuth
-    #[arg(long, value_name = "SCOPE", env = "SCHEMA_REGISTRY_BEARER_AUTH_SCOPE")]
+    #[arg(long, value_name = "SCOPE", env = variables::OAUTH_SCOPE)]
     pub(crate) oauth_scope: Option<String>,
     /// Confluent Cloud's logical cluster, to go with a bearer token
-    #[arg(long, value_name = "ID", env = "SCHEMA_REGISTRY_LOGICAL_CLUSTER")]
+    #[arg(long, value_name = "ID", env = variables::LOGICAL_CLUSTER)]
     pub(crate) logical_cluster: Option<String>,
     /// Confluent Cloud's identity pool, to go with a bearer token
-    #[arg(long, value_name = "ID", env = "SCHEMA_REGISTRY_IDENTITY_POOL_ID")]
+    #[arg(long, value_name = "ID", env = variables::IDENTITY_POOL)]
     pub(crate) identity_pool: Option<String>,
     /// Certificate authorities to trust in place of the system's, as PEM
-    #[arg(long, value_name = "FILE", env = "SCHEMA_REGISTRY_CA_CERT")]
+    #[arg(long, value_name = "FILE", env = variables::CA_CERT)]
     pub(crate) ca_cert: Option<OsString>,
     /// A client certificate and its chain, as PEM
-    #[arg(long, value_name = "FILE", env = "SCHEMA_REGISTRY_CLIENT_CERT")]
+    #[arg(long, value_name = "FILE", env = variables::CLIENT_CERT)]
     pub(crate) client_cert: Option<OsString>,
     /// Its private key, as unencrypted PEM [default: in the certificate's file]
-    #[arg(long, value_name = "FILE", env = "SCHEMA_REGISTRY_CLIENT_KEY")]
+    #[arg(long, value_name = "FILE", env = variables::CLIENT_KEY)]
     pub(crate) client_key: Option<OsString>,
     /// The most that one request may take
     #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]

@@ -1,16 +1,14 @@
 //! `decode`, of a file, a message or a topic.
 
-use std::cell::Cell;
 use std::collections::HashSet;
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
 use avrovet_core::{
-    Decoder, ErrorKind, Framing, Schema, SchemaId, bytes_from_base64, bytes_from_hex, limits,
+    Decoder, ErrorKind, Framing, RecordPart, Schema, bytes_from_base64, bytes_from_hex, limits,
 };
-use avrovet_project::{Event, Project, SchemaCache, Topic, display_name};
-use avrovet_registry::Registry;
+use avrovet_project::{Event, Project, SchemaCache, Topic, Unread, WriterLookup, display_name};
 
 use super::streams::{STDIN, conclude, input_path, open, open_text};
 use crate::arguments::Decode;
@@ -50,7 +48,7 @@ pub(super) fn decode(arguments: &Decode) -> Result<Status> {
         output::print_verbatim(&format!("{}\n", schema.map_err(|error| error.at(&name))?.text()))?;
         return Ok(Status::Passed);
     }
-    let writers = Writers::new(arguments)?;
+    let writers = Writers::new(arguments, arguments.subject.as_deref())?;
     let mut out = standard_output();
     let decoded = match input {
         Input::Bytes(bytes) => writers.decoder().decode(bytes, &mut out),
@@ -60,6 +58,7 @@ pub(super) fn decode(arguments: &Decode) -> Result<Status> {
         }
     };
     let flushed = out.flush().map_err(avrovet_core::Error::from);
+    writers.check()?;
     if let Ok(decoded) = &decoded {
         if arguments.framing == Framing::Auto {
             output::note(&format!("read as {}", decoded.reading));
@@ -82,8 +81,12 @@ fn standard_output() -> Destination<impl Write> {
 
 /// A message that does not decode is named, and the others are still printed.
 fn decode_topic(topic: &Topic, arguments: &Decode) -> Result<Status> {
-    let writers = Writers::new(arguments)?;
-    let mut decoder = writers.decoder().for_messages();
+    let usual = topic.usual_subject(RecordPart::Value);
+    let subject = arguments.subject.as_deref().unwrap_or(&usual);
+    let part = RecordPart::of_subject(subject).unwrap_or_default();
+    let writers = Writers::new(arguments, Some(subject))?;
+    let mut decoder = writers.decoder().part(part).for_messages();
+    let mut asked = Ok(());
     let mut out = standard_output();
     let mut told = HashSet::new();
     let (mut printed, mut tombstones, mut faults) = (0_u64, 0_u64, 0_u64);
@@ -96,11 +99,14 @@ fn decode_topic(topic: &Topic, arguments: &Decode) -> Result<Status> {
         }
     };
     let covered = topic.read(&progress, |record| {
-        let Some(value) = record.value else {
+        let Some(value) = record.part(part) else {
             tombstones += 1;
             return ControlFlow::Continue(());
         };
-        match decoder.decode_with_headers(value, record.headers, &mut out) {
+        let decoded = decoder.decode_with_headers(value, record.headers, &mut out);
+        asked = writers.check();
+        match decoded {
+            _ if asked.is_err() => return ControlFlow::Break(()),
             Ok(decoded) => {
                 printed += decoded.records;
                 if told.insert(decoded.reading.clone()) {
@@ -111,7 +117,7 @@ fn decode_topic(topic: &Topic, arguments: &Decode) -> Result<Status> {
                     output::warn(&format!("{}: {warning}", record.place));
                 }
             }
-            Err(error) if matches!(error.kind(), ErrorKind::Io(_)) || writers.is_hopeless() => {
+            Err(error) if writers.ends_topic(&error) => {
                 ended = Err(error);
                 return ControlFlow::Break(());
             }
@@ -127,44 +133,49 @@ fn decode_topic(topic: &Topic, arguments: &Decode) -> Result<Status> {
     let is_whole = ended.is_ok();
     let flushed = out.flush().map_err(avrovet_core::Error::from);
     let covered = covered?;
+    asked?;
     conclude(ended.and(flushed), &format!("the topic `{}`", topic.name), &out)?;
     if is_whole {
         output::note(&format!(
-            "read {covered}: {printed} printed, {faults} undecodable, {tombstones} without a value"
+            "read {}: {printed} printed, {faults} undecodable, {tombstones} without a {part}",
+            covered.read
         ));
     }
-    Ok(Status::failed_if(faults > 0))
+    for Unread { offsets, why } in &covered.unread {
+        Failure::new(format!("{offsets} was not read: {why}")).print();
+    }
+    Ok(Status::failed_if(faults > 0 || !covered.unread.is_empty()))
 }
 
 /// Where the writers' schemas come from.
 struct Writers<'a> {
     arguments: &'a Decode,
-    registry: Option<Registry>,
+    lookup: Option<WriterLookup>,
     writer: Option<Schema>,
     reader: Option<Schema>,
-    has_failed: Cell<bool>,
 }
 
 impl<'a> Writers<'a> {
-    fn new(arguments: &'a Decode) -> Result<Self> {
-        let access = &arguments.access;
-        let registry =
-            access.registry.as_ref().map(|_| Registry::new(&access.access())).transpose()?;
+    fn new(arguments: &'a Decode, subject: Option<&str>) -> Result<Self> {
+        let access = arguments.access.for_ids(arguments.id_kind);
+        let lookup = access.map(|access| WriterLookup::new(&access, subject)).transpose()?;
+        let cache = arguments.cache.as_ref().map(SchemaCache::new);
         let project = Project::open(arguments.project.options())?;
         let [writer, reader] = [&arguments.schema, &arguments.reader]
             .map(|path| path.as_ref().map(|path| project.schema(path)).transpose());
-        Ok(Self {
-            arguments,
-            registry,
-            writer: writer?,
-            reader: reader?,
-            has_failed: Cell::new(false),
-        })
+        let lookup = lookup.map(|lookup| lookup.cached(cache));
+        Ok(Self { arguments, lookup, writer: writer?, reader: reader? })
     }
 
-    /// Whether no further message can be decoded either.
-    fn is_hopeless(&self) -> bool {
-        self.has_failed.get() || (self.registry.is_none() && self.arguments.schema.is_none())
+    fn check(&self) -> Result<()> {
+        Ok(self.lookup.as_ref().map_or(Ok(()), WriterLookup::check)?)
+    }
+
+    /// Whether no later message can be printed or trusted either.
+    fn ends_topic(&self, error: &avrovet_core::Error) -> bool {
+        matches!(error.kind(), ErrorKind::Io(_))
+            || error.hints().any(|hint| hint == avrovet_core::Hint::LookUpWriters)
+            || (self.lookup.is_none() && self.writer.is_none())
     }
 
     fn decoder(&self) -> Decoder<'_> {
@@ -180,34 +191,10 @@ impl<'a> Writers<'a> {
         if let Some(reader) = &self.reader {
             decoder = decoder.reader(reader);
         }
-        if let Some(registry) = &self.registry {
-            decoder = decoder.lookup(|id| {
-                self.look_up(registry, id).map_err(|error| {
-                    self.has_failed.set(!is_about_one_schema(&error));
-                    format!("the schema with id {id}: {}", Failure::from(error))
-                })
-            });
+        if let Some(lookup) = &self.lookup {
+            decoder = decoder.lookup(|id| lookup.schema(id));
         }
         decoder
-    }
-
-    fn look_up(
-        &self,
-        registry: &Registry,
-        id: SchemaId,
-    ) -> std::result::Result<Schema, avrovet_project::Error> {
-        let subject = self.arguments.subject.as_deref();
-        match &self.arguments.cache {
-            Some(folder) => SchemaCache::new(folder).schema_by_id(registry, id, subject),
-            None => Ok(registry.schema_by_id(id, subject)?),
-        }
-    }
-}
-
-fn is_about_one_schema(error: &avrovet_project::Error) -> bool {
-    match error {
-        avrovet_project::Error::Registry(error) => error.is_about_one_schema(),
-        other => matches!(other, avrovet_project::Error::Core(_)),
     }
 }
 

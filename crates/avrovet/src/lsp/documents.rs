@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use avrovet_project::Workspace;
 use lsp_types::{Location, TextDocumentContentChangeEvent, Uri};
 
-use super::text::{Encoding, Lines, uri_of};
+use super::addresses::uri_of;
+use super::text::{Encoding, Lines};
 
 pub(super) struct Document {
     /// As the client spells it.

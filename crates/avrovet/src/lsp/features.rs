@@ -9,8 +9,9 @@ use lsp_types::{
     Location, MarkupContent, MarkupKind, SymbolKind, TextDocumentPositionParams, TextEdit,
 };
 
+use super::addresses::path_of;
 use super::documents::Documents;
-use super::text::{Lines, path_of};
+use super::text::Lines;
 
 fn mention_at<'a>(
     documents: &'a Documents,

@@ -1,5 +1,6 @@
 //! `lsp`: the Language Server Protocol, on standard input and output.
 
+mod addresses;
 mod diagnostics;
 mod documents;
 mod features;
@@ -19,9 +20,10 @@ use serde_json::{Value, from_value, json, to_value};
 
 use crate::failure::{Failure, Result};
 use crate::output::Status;
+use addresses::{Spellings, path_of};
 use diagnostics::Board;
 use documents::Documents;
-use text::{Encoding, path_of};
+use text::Encoding;
 
 /// Files that another's edit concerns are checked so many at a time, so that typing is not kept waiting.
 const BATCH: usize = 100;
@@ -59,6 +61,7 @@ pub(crate) fn serve(baseline: Option<String>) -> Result<Status> {
         ),
         default_baseline: baseline,
         connection,
+        spellings: Spellings::default(),
         board: Board::default(),
         edited: BTreeSet::new(),
         concerned: BTreeSet::new(),
@@ -83,6 +86,7 @@ struct Server {
     documents: Documents,
     /// That of the command line.
     default_baseline: Option<String>,
+    spellings: Spellings,
     board: Board,
     /// Files whose text the workspaces have yet to be told of.
     edited: BTreeSet<PathBuf>,
@@ -101,14 +105,17 @@ impl Server {
                 if self.edited.is_empty() { self.check_concerned()? } else { self.check_edited()? }
             }
             match self.connection.receiver.recv() {
-                Ok(Message::Request(request)) => {
-                    if self.connection.handle_shutdown(&request).map_err(broken)? {
-                        return Ok(true);
-                    }
+                Ok(Message::Request(request)) if request.method == "shutdown" => {
+                    self.send(Response::new_ok(request.id, ()))?;
+                    return self.await_exit().map(|()| true);
+                }
+                Ok(Message::Request(mut request)) => {
+                    self.spellings.take_in(&mut request.params);
                     self.check_edited()?;
                     self.send(self.answer(request))?;
                 }
-                Ok(Message::Notification(notification)) if notification.method != "exit" => {
+                Ok(Message::Notification(mut notification)) if notification.method != "exit" => {
+                    self.spellings.take_in(&mut notification.params);
                     // One that is not well formed has nobody to be refused to.
                     drop(self.take(notification));
                 }
@@ -118,8 +125,29 @@ impl Server {
         }
     }
 
+    /// After `shutdown`, the protocol has a request refused and a notification dropped.
+    fn await_exit(&self) -> Result<()> {
+        for message in &self.connection.receiver {
+            match message {
+                Message::Request(Request { id, .. }) => {
+                    let code = ErrorCode::InvalidRequest as i32;
+                    self.send(Response::new_err(id, code, "avrovet has been shut down".into()))?;
+                }
+                Message::Notification(notification) if notification.method == "exit" => break,
+                Message::Notification(_) | Message::Response(_) => {}
+            }
+        }
+        Ok(())
+    }
+
     fn send(&self, message: impl Into<Message>) -> Result<()> {
-        self.connection.sender.send(message.into()).map_err(broken)
+        let mut message = message.into();
+        if let Message::Notification(Notification { params: content, .. })
+        | Message::Response(Response { response_result: Ok(content), .. }) = &mut message
+        {
+            self.spellings.give_back(content);
+        }
+        self.connection.sender.send(message).map_err(broken)
     }
 
     fn watch_files(&self) -> Result<()> {

@@ -1,10 +1,8 @@
-//! The protocol's places and addresses, to and from bytes and paths.
+//! The protocol's places, to and from bytes.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
-use lsp_types::{Position, PositionEncodingKind, Uri};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use lsp_types::{Position, PositionEncodingKind};
 
 /// What the client counts columns in.
 #[derive(Clone, Copy)]
@@ -90,23 +88,4 @@ impl<'a> Lines<'a> {
         });
         lsp_types::Range { start, end }
     }
-}
-
-/// `None` for a text that is no file, such as a new tab's.
-pub(super) fn path_of(uri: &Uri) -> Option<PathBuf> {
-    // Java writes one slash where others write three.
-    let rest = uri.as_str().strip_prefix("file:")?;
-    let rest = rest.strip_prefix("//").unwrap_or(rest);
-    let path =
-        percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest)).decode_utf8().ok()?;
-    // Windows has `/c:/schemas`.
-    let path = Path::new(if cfg!(windows) { path.trim_start_matches('/') } else { &path });
-    std::path::absolute(path).ok()
-}
-
-pub(super) fn uri_of(path: &Path) -> Option<Uri> {
-    const RESERVED: &AsciiSet =
-        &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
-    let name = avrovet_project::display_name(path);
-    format!("file:///{}", utf8_percent_encode(name.trim_start_matches('/'), RESERVED)).parse().ok()
 }

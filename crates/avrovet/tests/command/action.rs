@@ -77,3 +77,56 @@ fn a_force_push_is_compared_with_what_it_replaced() {
     step(&project, &event("refs/heads/main")).prints(1, "type-mismatch");
     step(&project, &event("refs/heads/topic")).prints(0, "compatible");
 }
+
+#[test]
+fn a_pull_request_that_has_its_target_merged_into_it_is_still_checked() {
+    let project = repository_with_action();
+    project.git("checkout -b topic");
+    project.write("order.avsc", order(&[NARROW_ID])).commit();
+    let head = project.git("rev-parse HEAD");
+    project.git("checkout main");
+    project.write("README", "Orders").commit();
+    project.git("checkout -b merge topic");
+    project.git("merge main --message merge");
+    check_out(&project, "merge");
+    let event = [
+        ("GITHUB_EVENT_NAME", "pull_request"),
+        ("PULL_REQUEST_HEAD", &head),
+        ("GITHUB_BASE_REF", "main"),
+    ];
+    step(&project, &event).prints(1, "type-mismatch");
+}
+
+#[test]
+fn the_hook_sees_a_break_that_is_already_committed() {
+    let hooks = std::fs::read_to_string(repository_root().join(".pre-commit-hooks.yaml")).unwrap();
+    let project = Project::new();
+    project.write("order.avsc", order(&[ID])).commit();
+    project.git("checkout -b topic");
+    project.write("order.avsc", order(&[NARROW_ID])).commit();
+    let statuses =
+        hooks.lines().filter_map(|line| line.trim().strip_prefix("args: [")).map(|arguments| {
+            project.run(&format!("check {}", arguments.replace([',', ']'], ""))).status
+        });
+    assert_eq!(statuses.collect::<Vec<_>>(), [1, 1]);
+}
+
+#[test]
+fn gitlabs_recipe_blames_a_merge_request_only_for_its_own_changes() {
+    let manual = std::fs::read_to_string(repository_root().join("docs/ci.md")).unwrap();
+    let steps = manual.lines().filter_map(|line| line.strip_prefix("    - "));
+    let script: Vec<&str> =
+        steps.filter(|step| step.starts_with("base=") || step.starts_with("avrovet")).collect();
+    let project = Project::new();
+    let fork =
+        project.write("recipe", script.join("\n")).write("order.avsc", order(&[ID])).commit();
+    let tip = project.write("order.avsc", order(&[NARROW_ID])).commit();
+    project.write("README", "Merged").commit();
+    let pipeline = |target: &str| {
+        let mut command = project.command("sh", "recipe");
+        command.env("CI_MERGE_REQUEST_DIFF_BASE_SHA", &fork);
+        finish(command.env("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", target), b"")
+    };
+    pipeline(&tip).exits(0);
+    pipeline("").exits(1);
+}

@@ -280,3 +280,21 @@ fn a_new_file_cannot_take_the_subject_of_one_outside_the_paths() {
         .run("check b --git main")
         .tells(2, "a/order.avsc and b/order.avsc are both the subject `order`");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_is_checked_out_as_a_plain_file_is_followed() {
+    let project = Project::new();
+    project.write("real/order.avsc", order(&[ID]));
+    std::os::unix::fs::symlink("real/order.avsc", project.path("orders-value.avsc")).unwrap();
+    std::os::unix::fs::symlink("real", project.path("schemas")).unwrap();
+    project.commit();
+    project.git("clone -c core.symlinks=false . plain");
+    for path in [".", "orders-value.avsc", "schemas"] {
+        let check = || project.run_in("plain", &format!("check --git main {path}"));
+        project.write("plain/real/order.avsc", order(&[ID]));
+        check().exits(0);
+        project.write("plain/real/order.avsc", order(&[NARROW_ID]));
+        check().prints(1, "type-mismatch");
+    }
+}

@@ -5,6 +5,7 @@ mod action;
 mod audit;
 mod config;
 mod data;
+mod false_values;
 mod faults;
 mod files;
 mod fix;
@@ -15,6 +16,7 @@ mod git;
 #[cfg(unix)]
 mod git_setups;
 mod idl;
+mod lsp;
 mod manual;
 mod moves;
 mod noise;

@@ -149,7 +149,7 @@ fn a_tables_metadata_and_an_upload_are_left_out_and_listed() {
     let project = lake();
     let whole = project.read("lake/day=1/000000_0");
     project
-        .write("manifest.avsc", record("manifest_entry", &[ID]))
+        .write("manifest.avsc", record("manifest_entry", &[ID]).replace("shop.", ""))
         .write("table/data/a.avro", &whole)
         .write("table/data/b.avro._COPYING_", &whole[..whole.len() - 9])
         .write("table/metadata/v1.metadata.json", "{}")
@@ -169,7 +169,67 @@ fn data_goes_to_the_subject_that_wrote_it() {
         "protocol P { record Customer { string name; } record Order { long id; } }",
     );
     let report = project.json("check two.avdl --data lake");
-    assert_eq!(rows(&report["subjects"], "subject data/records"), ["Customer null", "Order 4"]);
+    assert_eq!(rows(&report["subjects"], "subject"), ["Customer", "Order"]);
+    assert!(report["subjects"][0]["data"].is_null());
+    assert_eq!(report["subjects"][1]["data"]["records"], 4);
     project.write("others.avdl", "protocol P { record A {} record B {} }");
     project.run("check others.avdl --data lake").tells(2, "choose a type with `--type`");
+}
+
+fn with_symbols(symbols: &str, default: &str) -> String {
+    let ty = format!(r#"{{"type": "enum", "name": "Status", "symbols": {symbols}{default}}}"#);
+    order(&[&format!(r#"{{"name": "status", "type": {ty}}}"#)])
+}
+
+/// With the files `OPEN.avro` and `LOST.avro`, of one record each.
+fn statuses() -> Project {
+    let project = Project::new();
+    project.write("old.avsc", with_symbols(r#"["OPEN", "LOST"]"#, ""));
+    for symbol in ["OPEN", "LOST"] {
+        project.write("record.json", format!(r#"{{"status": "{symbol}"}}"#));
+        project.run(&format!("encode record.json {CONTAINER} {symbol}.avro")).exits(0);
+    }
+    project
+}
+
+#[test]
+fn a_finding_is_high_once_a_stored_record_is_misread() {
+    let project = statuses();
+    project.write("new.avsc", with_symbols(r#"["OPEN"]"#, r#", "default": "OPEN""#));
+    let severity = |file| {
+        let report = project.json(&format!("check new.avsc --data {file}"));
+        format!("{} {}", report["verdict"], rows(&report["findings"], "severity")[0])
+    };
+    assert_eq!(severity("OPEN.avro"), r#""compatible" medium"#);
+    assert_eq!(severity("LOST.avro"), r#""blocked" high"#);
+}
+
+#[test]
+fn an_acceptance_that_rests_on_a_count_lapses_with_it() {
+    let project = statuses();
+    project.write("new.avsc", with_symbols(r#"["OPEN"]"#, ""));
+    let report = project.json("check new.avsc --data OPEN.avro");
+    let entry = report["findings"][0]["accept"].as_str().unwrap();
+    let as_released = entry.replace("max_records = 0\n", "");
+    for entry in [&entry.replace("It affects none", "Not one"), &as_released] {
+        project.write("avrovet.toml", entry);
+        project.run("check new.avsc --data OPEN.avro").exits(0);
+        project.run("check new.avsc --data LOST.avro").prints(1, "entry no longer holds");
+    }
+    project.write("avrovet.toml", entry.replace("max_records = 0", "max_records = 1"));
+    project.run("check new.avsc --data LOST.avro").exits(0);
+}
+
+#[test]
+fn a_string_that_becomes_a_uuid_harms_only_other_text() {
+    let project = Project::new();
+    let id = |ty| order(&[&format!(r#"{{"name": "id", "type": {ty}}}"#)]);
+    project
+        .write("old.avsc", id(r#""string""#))
+        .write("new.avsc", id(r#"{"type": "string", "logicalType": "uuid"}"#))
+        .write("ids.json", "{\"id\": \"00000000-0000-4000-8000-000000000001\"}\n{\"id\": \"nope\"}")
+        .run(&format!("encode ids.json {CONTAINER} ids.avro"))
+        .exits(0);
+    let report = project.json("check new.avsc --data ids.avro");
+    assert_eq!(rows(&report["subjects"], "data/unreadable data/misread"), ["1 0"]);
 }

@@ -4,7 +4,8 @@
 #[path = "../command/project.rs"]
 mod project;
 
-use std::process::Command;
+use std::io::Read;
+use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
@@ -61,9 +62,13 @@ impl Topic {
     }
 
     fn run(&self, line: &str) -> Run {
-        let (broker, registry) = (variable("BROKER"), variable("REGISTRY"));
-        self.project
-            .run(&format!("{line} --topic {} --brokers {broker} --registry {registry}", self.name))
+        let registry = variable("REGISTRY");
+        self.run_alone(&format!("{line} --registry {registry} --id-kind content"))
+    }
+
+    /// Without a registry.
+    fn run_alone(&self, line: &str) -> Run {
+        self.project.run(&format!("{line} --topic {} --brokers {}", self.name, variable("BROKER")))
     }
 
     fn ids(&self, flags: &str) -> Vec<i64> {
@@ -172,6 +177,103 @@ fn tls_and_sasl_come_from_a_properties_file_whose_password_is_never_shown() {
     };
     decode("only-for-tests").prints(0, r#"{"id":1,"status":"OPEN"}"#);
     assert!(!decode("hunter2").tells(2, "Authentication failed").err.contains("hunter2"));
+}
+
+#[test]
+fn no_damage_to_a_properties_file_prints_a_value() {
+    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let brokers = format!("bootstrap.servers={closed}");
+    let lines = [
+        &*brokers,
+        "security.protocol=SASL_SSL",
+        "sasl.mechanism=PLAIN",
+        "sasl.username=hunter2user",
+        "sasl.password=hunter2pw",
+    ];
+    let joined =
+        ["\r", " ", "\t", "", ",", ";", "\\n", "\\\n", "\u{2028}", "\0"].map(|end| lines.join(end));
+    let misplaced =
+        ["ssl.ca.location", "ssl.key.pem", "sasl.mechanism", "debug", "ssl.cipher.suites", "\n"]
+            .map(|key| format!("{}\n{key}=hunter2", lines.join("\n")));
+    let project = Project::new();
+    project.write("old.avsc", written());
+    for text in joined.iter().chain(&misplaced) {
+        project.write("k.properties", text);
+        let run = project.run(
+            "check old.avsc --topic t --schema old.avsc --kafka-config k.properties --format json",
+        );
+        let said = format!("{}{}", run.exits(2).out, run.err);
+        assert!(said.contains("k.properties"), "{said}");
+        assert!(!said.contains("hunter2") && !said.contains(&closed.to_string()), "{said}");
+    }
+}
+
+#[test]
+fn records_behind_an_open_transaction_are_a_gap() {
+    let open = with(batch([message(2, "OPEN")]), "transaction", "open");
+    let topic = Topic::new(
+        json!({"batches": [batch([message(1, "OPEN")]), open, batch([message(3, "OPEN")])]}),
+    );
+    let run = topic.run("check old.avsc --timeout 1");
+    run.prints(1, "partition 0 from offset 1 to 2 (a transaction is still open");
+    assert!(!run.out.contains("all of the topic"));
+    topic.run("decode --timeout 1").tells(1, "from offset 1 to 2 was not read");
+    topic
+        .project
+        .write("k.properties", "isolation.level=read_uncommitted\nmessage.max.bytes=20000000");
+    assert_eq!(topic.ids("--kafka-config k.properties"), [1, 2, 3]);
+}
+
+#[test]
+fn records_that_are_deleted_during_a_read_are_named() {
+    let many = with(batch([json!({"hex": "0200", "times": 200_000})]), "batch_size", 500);
+    let topic = Topic::new(json!({"batches": [many]}));
+    topic.project.write("k.properties", "max.partition.fetch.bytes=2000\nqueued.min.messages=1");
+    let line = format!(
+        "decode --schema old.avsc --framing bare --kafka-config k.properties --topic {} --brokers {}",
+        topic.name,
+        variable("BROKER")
+    );
+    let mut command = topic.project.avrovet(&line);
+    let mut reader = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // It has started, and cannot get far while nobody takes what it prints.
+    reader.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    client(&json!({"trim": topic.name, "before": 199_000}));
+    let output = reader.wait_with_output().unwrap();
+    let told = String::from_utf8_lossy(&output.stderr);
+    assert!(told.contains("to 198999 was not read: they were deleted"), "{told}");
+    assert_eq!(output.status.code(), Some(1));
+}
+
+#[test]
+fn a_subject_that_is_a_key_is_checked_against_the_keys() {
+    let keyed = with(json!({"hex": "7b7d"}), "avro_key", json!({"id": 7, "status": "PAUSED"}));
+    let topic = Topic::new(json!({"batches": [batch([keyed, json!({"hex": "7b7d"})])]}));
+    topic.project.write("order-key.avsc", schema(r#""OPEN""#));
+    let report = topic.run("check order-key.avsc --format json").exits(1).json();
+    let counts = "subject data/records data/unreadable data/undecodable";
+    assert_eq!(rows(&report["subjects"], counts), [format!("{}-key 1 1 0", topic.name)]);
+    assert_eq!(topic.ids(&format!("--subject {}-key", topic.name)), [7]);
+}
+
+#[test]
+fn several_ids_under_one_schema_are_a_gap() {
+    let frames = ["00000000070200", "00000000080200"].map(|hex| json!({"hex": hex}));
+    let topic = Topic::new(json!({"batches": [batch(frames)]}));
+    topic.run_alone("check old.avsc --schema old.avsc").prints(1, "by the ids 7 and 8");
+    topic.run_alone("check old.avsc --schema old.avsc --last 1").exits(0);
+}
+
+#[test]
+fn json_from_apicurios_serializer_is_unread_and_an_odd_header_does_no_harm() {
+    let json =
+        with(json!({"hex": "7b7d"}), "headers", json!([["apicurio.value.encoding", "JSON"]]));
+    let topic = Topic::new(json!({"batches": [batch([json])], "odd_header": "0200"}));
+    let run = topic.run_alone("check old.avsc --schema old.avsc --format json");
+    let report = run.exits(1).json();
+    assert_eq!(rows(&report["findings"], "rule"), ["unread-data"]);
+    assert_eq!(rows(&report["subjects"], "data/records data/undecodable"), ["1 0"]);
+    assert_eq!(run.err, "");
 }
 
 #[test]

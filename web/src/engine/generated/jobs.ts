@@ -204,7 +204,11 @@ export type ScanAnswer = {
 /**
  * For the request of a check. There is none if the proposal cannot be parsed.
  */
-tally: string | null, leftOut: Array<LeftOut>, unread: Array<string>, };
+tally: string | null, leftOut: Array<LeftOut>, 
+/**
+ * The first of the files that may hold records and were not read. The report has their gap.
+ */
+unread: Array<string>, };
 
 export type Content = { "text": string } | { "base64": string } | { "fault": string };
 

@@ -43,7 +43,11 @@ export function EncodeAnswers({ answer, problem, inputs, type }: AnswersProps): 
   if (problem?.input !== "json") return <NoVerdict problem={problem} />;
   return (
     <Answer tone="bad" label="Data" title="Does not fit the schema">
-      <Prose text={sentence(problem.message)} />
+      {problem.message.split("\n").map((fault) => (
+        <p key={fault}>
+          <Prose text={sentence(fault)} />
+        </p>
+      ))}
     </Answer>
   );
 }

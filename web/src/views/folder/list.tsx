@@ -83,8 +83,8 @@ export function FolderPane({ folder, report, ignored, chosen, choose, select, lo
     );
   };
   const take = async (given: Picked): Promise<void> => load(folderOf(given));
-  const read = filesRead(folder);
-  const unread = ignored.filter((name) => !name.startsWith(PREFIXES.old) && !read.includes(name));
+  const unread = ignored.filter((name) => !name.startsWith(PREFIXES.old) && !verdicts?.has(name));
+  const read = filesRead(folder).filter((path) => !unread.includes(path));
   return (
     <DropZone
       name="folder"

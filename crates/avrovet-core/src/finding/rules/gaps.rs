@@ -21,7 +21,7 @@ rules! { GAP_RULES:
 
     UNKNOWN_REGISTRY_SETTING = "unknown-registry-setting", High,
     "The registry's answer depends on a setting that avrovet cannot read or does not model.",
-    "A rule set is one. Have the server confirm the prediction, or accept the finding.",
+    "The compatibility policy `LOGICAL` is one. Have the server confirm the prediction, or accept the finding.",
     None;
 
     UNSEEN_FILES = "unseen-files", High,

@@ -43,7 +43,7 @@ rules! { HISTORY_RULES:
         "The break has been released or undone. Remove the entry from `avrovet.toml`, so that it cannot excuse a later change.", None;
 
     REGISTRY_REFUSES = "registry-refuses", Critical, "The registry would refuse the schema for a reason outside Avro's rules.",
-        "The subject may be read-only, its history may hold another schema type, or the schema may use a reserved field name. The message says which.", None;
+        "The subject may be read-only or set to `IMPORT`, its history may hold another schema type, or the schema may use a reserved field name. The message says which.", None;
 
     REGISTRY_DISAGREES = "registry-disagrees", High, "A live registry was asked, and its answer differs from the prediction.",
         "The server decides what can be registered, so an unforeseen refusal is critical. Karapace and Redpanda have rules of their own, and a server can have settings that its API does not show.", None;

@@ -105,7 +105,7 @@ rules! { READING_RULES:
         };
 
     FAST_READER_DEFECT = "fast-reader-defect", Medium, "Java's fast reader throws where the classic reader does not.",
-        "The fast reader is the default from Avro 1.12.1. It fails on `[]` as the default of a union, and on a string with `java-class` in generic records. `-Dorg.apache.avro.fastread=false` turns it off.",
+        "In Avro 1.12.1, which Confluent 8's clients use, the fast reader is the default and fails on `[]` as the default of a union, and on a string with `java-class` in generic records. Avro 1.12.2 mends both, and `-Dorg.apache.avro.fastread=false` turns it off.",
         Change {
             old: r#"{"name": "id", "type": "long"}"#,
             bad: r#"{"name": "id", "type": "long"}, {"name": "tags", "type": [{"type": "array", "items": "string"}, "null"], "default": []}"#,

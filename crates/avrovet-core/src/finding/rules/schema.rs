@@ -48,6 +48,13 @@ rules! { SCHEMA_RULES:
             good: r#"{"name": "a", "type": {"type": "fixed", "name": "Id", "size": 8}}, {"name": "b", "type": "Id"}"#,
         };
 
+    WRAPPED_REFERENCE = "wrapped-reference", Critical, "The name of a defined type stands in an object, as its `type`.",
+        "Java Avro 1.12.2 refuses this, and its earlier releases ignore the object's other keys. Write the name alone.",
+        Schema {
+            bad: r#"{"name": "a", "type": {"type": "fixed", "name": "Id", "size": 8}}, {"name": "b", "type": {"type": "Id"}}"#,
+            good: r#"{"name": "a", "type": {"type": "fixed", "name": "Id", "size": 8}}, {"name": "b", "type": "Id"}"#,
+        };
+
     REDEFINITION = "redefinition", Critical, "A full name is defined twice.",
         "Define a type once, and refer to it by name after that. Java 1.12 tolerates an identical copy; Java 1.11 does not.",
         Schema {

@@ -29,6 +29,7 @@ pub(super) fn parse(source: &Source, shared: &SharedTypes, dialect: Dialect) -> 
         dialect,
         open: HashSet::default(),
         unbound: Vec::new(),
+        wrapped: Vec::new(),
         repeats: Vec::new(),
         redirects: HashMap::default(),
         overlong_name: None,
@@ -64,6 +65,8 @@ struct Parser {
     /// The records whose fields are being read.
     open: HashSet<TypeId>,
     unbound: Vec<Reference>,
+    /// Each name that stands in an object, with the fault that it is if a type has that name.
+    wrapped: Vec<(TypeId, Fault)>,
     repeats: Vec<Repeat>,
     /// From a stand-in for a name to the type that it was later bound to.
     redirects: HashMap<TypeId, TypeId>,
@@ -149,7 +152,10 @@ impl Parser {
             );
         };
         let Some(kind) = Kind::from_word(&word) else {
-            return self.reference(&word, type_node, Parsers::LINE_11, scope);
+            if node.index == 0 && node.response().is_some() {
+                return self.malformed(node, scope, missing_type(node));
+            }
+            return self.wrapped_reference(&word, node, type_node, scope);
         };
         let id = self.push(kind, node.index, scope);
         let usable = match kind {

@@ -7,6 +7,7 @@ use crate::finding::{Advice, advice, rules};
 use crate::hint::{Hint, HintedText};
 use crate::schema::shared::Definition;
 use crate::schema::{Dialect, Fault, Kind, LOGICAL_NAMES, Parsers, Part, Type, TypeId, name};
+use crate::source::edit::Edit;
 use crate::source::syntax::IDL_LOGICAL_TYPES;
 use crate::source::words::{clipped, nearest};
 use crate::source::{LimitPassed, Node, Syntax};
@@ -80,12 +81,43 @@ impl Parser {
         }
     }
 
+    /// For `{"type": "Address"}`. Its fault counts only once the name is known to be that of a type.
+    pub(super) fn wrapped_reference(
+        &mut self,
+        written: &str,
+        object: Node<'_>,
+        name: Node<'_>,
+        scope: Scope<'_>,
+    ) -> TypeId {
+        let id = self.reference(written, name, Parsers::LINE_11, scope);
+        let advice = advice(
+            format!(
+                "`{written}` is used as the `type` of an object, which only a built-in type may be"
+            ),
+            format!("Write `{}` in place of the object.", name.raw()),
+        );
+        let span = self.graph.sources[scope.source as usize].span(object.range());
+        let mut fault = Fault::new(&rules::WRAPPED_REFERENCE, span, scope.part(), advice);
+        fault.refused_by(Parsers::AVRO_12);
+        if object.members().count() == 1 {
+            fault.with_fix("Write the name alone", vec![Edit::replace(object, name.raw())]);
+        }
+        self.wrapped.push((id, fault));
+        id
+    }
+
     /// Borrowing a type from another file can bring further names to bind.
     pub(super) fn bind_references(&mut self) -> Result<(), LimitPassed> {
         while !self.unbound.is_empty() {
             for reference in std::mem::take(&mut self.unbound) {
                 self.check_fault_count()?;
                 self.bind(&reference);
+            }
+        }
+        for (id, fault) in std::mem::take(&mut self.wrapped) {
+            if self.graph.types[id.index()].kind != Kind::Broken || self.redirects.contains_key(&id)
+            {
+                self.graph.faults.push(fault);
             }
         }
         Ok(())

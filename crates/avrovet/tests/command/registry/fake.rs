@@ -103,7 +103,7 @@ impl Fake {
                     .map_or(*subject, |version| &version.subject);
                 Ok(self.describe(
                     self.version(subject, which, has("deleted"))?,
-                    "subject version id guid schemaType references metadata schema",
+                    "subject version id guid schemaType references metadata ruleSet schema",
                 ))
             }
             ("GET", ["schemas", "ids", id]) => {

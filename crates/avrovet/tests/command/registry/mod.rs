@@ -1,7 +1,9 @@
 //! What the command makes of a registry's contents. With `AVROVET_TEST_REGISTRY` set to the URL of
 //! a disposable Confluent registry, these tests write to that one instead of the fake.
 
+mod contracts;
 mod fake;
+mod ids;
 mod server;
 mod servers;
 mod transcript;
@@ -99,7 +101,7 @@ fn the_mode_in_force_is_the_registrys_unless_one_is_given() {
         .prints(0, "under BACKWARD_TRANSITIVE, and its answer is for that");
     registry
         .check("$-value", &order(&[ID, REQUIRED_NOTE]), "--mode BACKWARD --confirm")
-        .prints(0, "compatible, but the registry will still refuse");
+        .prints(1, "high[unknown-registry-setting]: the server refuses");
     registry.run("pull $-value").prints(0, ".json");
     registry
         .project

@@ -8,7 +8,7 @@ use super::{Registry, mode, version};
 use crate::project::*;
 
 /// The fake, with some answers replaced.
-fn altered(
+pub(super) fn altered(
     make: Make,
     mut alter: impl FnMut(&Request, &mut Fake) -> Option<Response> + Send + 'static,
 ) -> Registry {
@@ -258,4 +258,24 @@ fn a_failed_listing_of_the_remaining_subjects_stops_an_audit() {
         request.path.starts_with("/subjects?limit=").then_some(refusal)
     });
     server.run("audit").tells(2, "HTTP 403");
+}
+
+#[test]
+fn a_list_that_is_capped_and_does_not_page_stops_an_audit() {
+    let refusing_above = |cap: usize| {
+        let registry = altered(Make::Confluent8, move |request, _| {
+            let query =
+                request.path.strip_prefix("/subjects").filter(|rest| !rest.starts_with('/'))?;
+            let limit = query.strip_prefix("?limit=").map_or(0, |limit| limit.parse().unwrap());
+            Some(if limit > cap {
+                Response::new(400, "")
+            } else {
+                Response::new(200, json!(["a"]))
+            })
+        });
+        registry.release("a", &[version(&[ID])], mode("BACKWARD"));
+        registry.run("audit")
+    };
+    refusing_above(1).tells(2, "may have more");
+    refusing_above(100).exits(0);
 }
