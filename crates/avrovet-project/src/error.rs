@@ -89,6 +89,10 @@ pub enum Error {
     #[error("a message does not carry its schema")]
     NoWriters,
 
+    #[error("{0} is no folder")]
+    NoFolder(String),
+    #[error("{} is already there, and is left as it is", .0.display())]
+    SettingsExist(PathBuf),
     #[error("only a file can be written, not standard input")]
     WritesToInput,
     #[error("cannot write {}: {cause}", path.display())]
@@ -119,6 +123,7 @@ impl Error {
             Self::ShallowHistory(_) | Self::ShallowForNew { .. } => Hint::CutHistory,
             Self::NoFileForText { .. } | Self::SubjectNotNamed => Hint::NameSubject,
             Self::NeedsReleased(_) => Hint::NameReleased,
+            Self::SettingsExist(_) => Hint::PrintSettings,
             Self::NoWriters => Hint::GiveWriters,
             _ => return None,
         })

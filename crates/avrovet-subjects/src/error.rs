@@ -54,9 +54,9 @@ pub enum Error {
     #[error("released files are the versions of one file")]
     FilesForSeveral,
     #[error(
-        "{first} and {second} are both the subject `{subject}`, so neither can be checked on its own; name subjects in avrovet.toml, as with `subject = \"{{folder}}-{own_part}\"`, or `exclude` one of the two"
+        "{first} and {second} are both the subject `{subject}`, so neither can be checked on its own; {remedy}"
     )]
-    SharedSubject { subject: String, first: String, second: String, own_part: &'static str },
+    SharedSubject { subject: String, first: String, second: String, remedy: String },
     #[error(
         "{first} and {second} are both version {label} of `{subject}`; make the pattern in `versions` tell them apart, or `exclude` one"
     )]
@@ -101,6 +101,10 @@ pub enum Hint {
     NameReleased,
     /// Leave out the versions before some revision.
     CutHistory,
+    /// Have the settings written by a survey.
+    WriteSettings,
+    /// Look at those settings without writing them.
+    PrintSettings,
     /// Use a build with a Kafka client.
     BuildWithKafka,
     /// Name the brokers.
@@ -134,6 +138,7 @@ impl Error {
             Self::OneNameForSeveral(_) => Some(Hint::GiveOneSubject),
             Self::HistoryForSeveral | Self::DataForSeveral(_) => Some(Hint::GiveOneSchema),
             Self::FilesForSeveral => Some(Hint::UseRefs),
+            Self::SharedSubject { .. } => Some(Hint::WriteSettings),
             Self::NoVersions => Some(Hint::NameReleased),
             _ => None,
         }

@@ -15,6 +15,7 @@ mod identity;
 mod judge;
 mod past;
 mod settings;
+mod survey;
 
 pub use diff::Side;
 pub use error::{Error, Hint, Result};
@@ -23,3 +24,4 @@ pub use find::{Area, Member, Role, SchemaFile, Scope, Search, Snapshot};
 pub use judge::{Baselines, Job, Judge, Outcome, Request, Run, Selection, read_baseline, scan_of};
 pub use past::{Folders, Need, Past, Stamp, Step, Unlisted};
 pub use settings::{ConfigFile, PolicyOverrides, SETTINGS_FILE, Settings};
+pub use survey::{Excluded, Naming, Survey, VersionedFiles};

@@ -48,6 +48,7 @@ impl Validate {
         request.policy.target = self.target;
         request.policy.readers.clone_from(&self.readers);
         request.listing.quiet = self.quiet;
+        request.listing.advisory = self.advisory;
         request.listing.limit = self.presentation.limit();
         request
     }
@@ -76,6 +77,7 @@ impl Check {
         request.listing.quiet = self.quiet;
         request.listing.witnesses = self.witnesses;
         request.listing.advisory = self.advisory;
+        request.listing.areas = self.areas;
         request.listing.request = self.request;
         request.data = self.data();
         request.shows_values = self.stored.show_values;

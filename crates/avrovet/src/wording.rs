@@ -90,6 +90,10 @@ pub(crate) fn of_project(message: &str, hint: Option<&avrovet_project::Hint>) ->
         Some(Hint::GiveWriters) => {
             "; give `--registry URL`, or the one writer's schema with `--schema`"
         }
+        Some(Hint::WriteSettings) => {
+            ". `avrovet init` writes such settings for the whole repository"
+        }
+        Some(Hint::PrintSettings) => "; to see what would be written, use `--print`",
         Some(Hint::CutHistory) => ", or cut the history with `--since REV`",
         _ => "",
     };

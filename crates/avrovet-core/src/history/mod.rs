@@ -29,6 +29,8 @@ pub struct History {
     pub(crate) is_proposal_released: bool,
     /// Whether the writers of stored data stand in for the released versions.
     pub(crate) is_from_data: bool,
+    /// Whether its versions are commits, which may never have been registered.
+    pub(crate) is_from_commits: bool,
     pub(crate) registry: RegistrySettings,
     pub(crate) notes: Vec<HintedText>,
     pub(crate) gaps: Vec<Gap>,
@@ -109,6 +111,11 @@ impl History {
     pub fn push(&mut self, label: impl Into<String>, schema: Schema) {
         self.versions.push(Version::parsed(label.into(), schema));
         self.older_gaps = self.gaps.len();
+    }
+
+    /// Says that its versions are commits. The registry's answer then holds only if each was registered.
+    pub fn mark_committed(&mut self) {
+        self.is_from_commits = true;
     }
 
     /// Gives the newest version its day, such as `2024-03-01`.

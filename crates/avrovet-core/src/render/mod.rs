@@ -3,13 +3,16 @@
 mod annotations;
 mod audit;
 mod csv;
+mod entries;
 mod json;
 mod junit;
+mod likeness;
 mod markdown;
 mod phrases;
 mod rows;
 mod sarif;
 mod snippet;
+mod summary;
 mod text;
 #[cfg(test)]
 mod typescript;
@@ -63,7 +66,7 @@ impl Report {
         phrases::headline(self)
     }
 
-    /// For a check, a reminder of what a local result cannot replace.
+    /// For a check, the `note` of the JSON: what a local result cannot replace.
     pub fn note(&self) -> Option<&'static str> {
         self.is_check().then_some(phrases::EVIDENCE)
     }
@@ -177,7 +180,7 @@ impl Error {
             .iter()
             .take(SHOWN)
             .map(|finding| {
-                snippet::row(&rows::Row::of(finding), false, Palette::PLAIN, OWN_WORDING)
+                snippet::row(&rows::Row::of(finding), None, false, Palette::PLAIN, OWN_WORDING)
             })
             .collect()
     }

@@ -184,7 +184,30 @@ pub(super) fn registry(review: &Review) -> String {
         let verb = if server.accepts { "accepts" } else { "refuses" };
         format!(" Asked itself, the server {verb} it.")
     });
-    format!("{} {} it: {}.{server}", answer.release, checked.registry_verb(), answer.reason)
+    if is_let_through(review) {
+        return format!("{}.{server}", registry_in_short(review));
+    }
+    format!("{}: {}.{server}", registry_in_short(review), answer.reason)
+}
+
+/// Without the reason.
+pub(super) fn registry_in_short(review: &Review) -> String {
+    let Some(checked) = &review.checked else { return String::new() };
+    let basis = if checked.history.is_from_commits { ", by its git history" } else { "" };
+    let warning = if is_let_through(review) { ", and so will not stop this" } else { "" };
+    format!("{} {} it{basis}{warning}", checked.answer.release, checked.registry_verb())
+}
+
+/// Beside a blocker, the registry's reason for accepting would read like a pass.
+fn is_let_through(review: &Review) -> bool {
+    review.checked.as_ref().is_some_and(|checked| {
+        let is_refused = checked.answer.server.as_ref().is_some_and(|server| !server.accepts);
+        checked.answer.accepts
+            && !checked.answer.is_known
+            && !checked.is_in_doubt()
+            && !is_refused
+            && review.is_blocked()
+    })
 }
 
 pub(super) fn passing_modes(review: &Review) -> String {

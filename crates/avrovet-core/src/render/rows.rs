@@ -47,7 +47,7 @@ impl<'a> Row<'a> {
         (!entries.is_empty()).then(|| entries.join("\n"))
     }
 
-    fn findings(&self) -> impl Iterator<Item = &'a Finding> {
+    pub(super) fn findings(&self) -> impl Iterator<Item = &'a Finding> + Clone {
         std::iter::once(self.finding).chain(self.same_cause.iter().copied())
     }
 }

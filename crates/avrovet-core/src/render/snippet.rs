@@ -5,8 +5,8 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
-use super::phrases;
 use super::rows::Row;
+use super::{entries, phrases};
 use crate::finding::{Patch, Severity};
 use crate::hint::Wording;
 use crate::source::words::is_unprintable;
@@ -31,8 +31,10 @@ impl Palette {
     }
 }
 
+/// `others` are the places of the findings that are like it.
 pub(super) fn row(
     row: &Row<'_>,
+    others: Option<String>,
     names_subjects: bool,
     palette: Palette,
     wording: Wording,
@@ -56,7 +58,12 @@ pub(super) fn row(
     let file = printable(finding.location.file());
     let mut group = Group::with_title(title);
     let mut shown_column = 1;
+    let is_advice = entries::is_advice(finding);
     group = match finding.location.0.in_file().zip(finding.location.line()) {
+        _ if is_advice => group.element(Origin::path(format!(
+            "{}  {label}",
+            printable(&finding.location.to_string())
+        ))),
         Some((span, number)) => {
             let (line, marked) = window(&span);
             shown_column += line[..marked.start].chars().count();
@@ -75,18 +82,12 @@ pub(super) fn row(
         .details(names_subjects)
         .into_iter()
         .map(|(label, text)| (label, printable(&text).into_owned()));
-    let fix = row
-        .fixable()
-        .map(|patch| ("fix", patch_lines(patch, &phrases::fix(finding, patch, wording))));
-    let accept = row
-        .accept_entries()
-        .map(|entry| ("accept", format!("if this is intended, add to avrovet.toml:\n{entry}")));
-    group = group.elements(
-        details
-            .chain(fix)
-            .chain(accept)
-            .map(|(label, text)| Level::NOTE.with_name(label).message(text)),
-    );
+    let fix = row.fixable().map(|patch| {
+        let title = phrases::fix(finding, patch, wording);
+        ("fix", if is_advice { printable(&title).into() } else { patch_lines(patch, &title) })
+    });
+    let all = details.chain(fix).chain(others.map(|others| ("likewise", others)));
+    group = group.elements(all.map(|(label, text)| Level::NOTE.with_name(label).message(text)));
     let renderer = if palette.0 { Renderer::styled() } else { Renderer::plain() };
     let rendered = renderer.term_width(4 * CONTEXT).render(&[group]) + "\n\n";
     // The renderer counts the column in what it is shown, which may be only a part of the line.

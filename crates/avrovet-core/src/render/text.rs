@@ -3,14 +3,19 @@
 use anstyle::AnsiColor;
 
 use super::snippet::{self, Palette};
-use super::{audit, phrases, rows};
+use super::{audit, entries, likeness, phrases, rows, summary};
 use crate::diff::{Change, Diff, Impact, Side, with_symbols_joined};
+use crate::finding::Severity;
 use crate::history::Log;
 use crate::review::{Report, Review, Status};
 use crate::source::printable;
 
 /// Room for a change's impact.
 const INDENT: usize = 10;
+/// Room for the longest label of a summary.
+const LABEL: usize = 12;
+/// A longer report also starts with its verdict.
+const SCREEN_LINES: usize = 30;
 
 /// Lines of text from users, none of which a terminal acts on.
 struct Lines {
@@ -40,41 +45,51 @@ fn verdict_color(is_blocked: bool) -> Option<AnsiColor> {
 }
 
 pub(super) fn report(report: &Report, palette: Palette) -> String {
-    let has_many = report.reviews.len() > 1;
     let rows = rows::of(report);
     let is_quiet = report.listing.quiet;
     let mut lines = Lines { out: String::new(), palette };
     if report.is_audit() && !is_quiet {
         audit_table(report, &rows, &mut lines);
     }
-    let names_subjects = has_many && report.is_check();
-    lines
-        .out
-        .extend(rows.iter().map(|row| snippet::row(row, names_subjects, palette, report.wording)));
+    let names_subjects = report.reviews.len() > 1 && report.is_check();
+    let is_listed = |row: &&rows::Row<'_>| {
+        report.is_check() || report.listing.advisory || row.finding.own_severity() > Severity::Info
+    };
+    let entries = entries::of(rows.iter().filter(is_listed));
+    for entry in &entries {
+        let others = entry.others(names_subjects);
+        lines.out += &snippet::row(entry.first(), others, names_subjects, palette, report.wording);
+    }
     if !is_quiet {
-        context(report, &mut lines);
+        details(report, &mut lines);
     }
-    let verdict = format!("{}:", printable(&phrases::headline(report)));
-    let summary = format!("{}; {}", phrases::scope(report), rows::counts(report, &rows));
-    lines.labelled(verdict_color(report.is_blocked()), &verdict, 0, &summary);
-    if is_quiet || !report.is_check() {
-        return lines.out;
-    }
-    match &report.reviews[..] {
-        [only] if only.audit.is_none() => {
-            lines.labelled(None, "registry:", 0, &phrases::registry(only));
-            lines.labelled(None, "passing modes:", 0, &phrases::passing_modes(only));
-            if let Some(file) = &only.moved_from {
-                lines.labelled(None, "moved from:", 0, file);
-            }
+    accept_entries(&entries, &mut lines);
+    if !is_quiet {
+        for (label, text) in summary::of(report) {
+            lines.labelled(None, label, LABEL, &text);
         }
-        [_, _, ..] if report.is_audit() => {
-            lines.labelled(None, "modes that hold:", 0, &audit::readiness(report))
-        }
-        _ => {}
     }
-    lines.line(phrases::EVIDENCE);
-    lines.out
+    let mut verdict = Lines { out: String::new(), palette };
+    verdict.labelled(
+        verdict_color(report.is_blocked()),
+        &format!("{}:", printable(&phrases::headline(report))),
+        0,
+        &format!("{}; {}", phrases::scope(report), rows::counts(report, &rows)),
+    );
+    let is_long = lines.out.lines().nth(SCREEN_LINES).is_some();
+    let opening = if is_long { format!("{}\n", verdict.out) } else { String::new() };
+    opening + &lines.out + &verdict.out
+}
+
+fn accept_entries(entries: &[entries::Entry<'_, '_>], lines: &mut Lines) {
+    let accepting: Vec<String> = entries.iter().flat_map(entries::Entry::accept_entries).collect();
+    if !accepting.is_empty() {
+        lines.line("If this is intended, add to avrovet.toml:");
+        for line in accepting.iter().flat_map(|entry| entry.lines()) {
+            lines.line(&format!("  {line}"));
+        }
+        lines.gap();
+    }
 }
 
 fn audit_table(report: &Report, findings: &[rows::Row<'_>], lines: &mut Lines) {
@@ -94,19 +109,18 @@ fn audit_table(report: &Report, findings: &[rows::Row<'_>], lines: &mut Lines) {
     lines.gap();
 }
 
-/// What stands between the findings and the verdict.
-fn context(report: &Report, lines: &mut Lines) {
+/// What was asked for beside the findings, and the notes.
+fn details(report: &Report, lines: &mut Lines) {
     let has_many = report.reviews.len() > 1;
-    match &report.reviews[..] {
-        _ if report.is_audit() => {}
-        [only] => areas(only, lines),
-        reviews => subjects(reviews, lines),
+    let is_shown = |review: &&Review| !has_many || phrases::is_news(review);
+    for review in report.reviews.iter().filter(|_| report.listing.areas).filter(is_shown) {
+        lines.gap();
+        if has_many {
+            lines.line(&format!("`{}`:", review.subject.name()));
+        }
+        areas(review, lines);
     }
-    for review in report
-        .reviews
-        .iter()
-        .filter(|review| report.listing.request && (!has_many || phrases::is_news(review)))
-    {
+    for review in report.reviews.iter().filter(|_| report.listing.request).filter(is_shown) {
         let request = review.request();
         lines.gap();
         lines.line(&format!(
@@ -117,9 +131,10 @@ fn context(report: &Report, lines: &mut Lines) {
         lines.line(request.note);
     }
     lines.gap();
-    for note in phrases::all_notes(report).iter() {
-        lines.labelled(None, "note:", 0, note);
+    for note in likeness::joined_notes(&phrases::all_notes(report)) {
+        lines.labelled(None, "note:", 0, &note);
     }
+    lines.gap();
 }
 
 fn areas(review: &Review, lines: &mut Lines) {
@@ -137,27 +152,6 @@ fn areas(review: &Review, lines: &mut Lines) {
             11,
             &format!("{:<19}{} {action}", area.area, area.evidence),
         );
-    }
-}
-
-fn subjects(reviews: &[Review], lines: &mut Lines) {
-    let news = || reviews.iter().filter(|review| phrases::is_news(review));
-    let repeated = phrases::repeated_names(reviews);
-    let width =
-        news().map(|review| review.subject.name().chars().count()).max().unwrap_or(0).min(40);
-    for review in news() {
-        let registry = match review.status {
-            crate::review::SubjectStatus::Removed | crate::review::SubjectStatus::Unchanged => {
-                String::new()
-            }
-            _ => format!("; {}", phrases::registry(review)),
-        };
-        let text = format!(
-            "{:<width$}  {}{registry}",
-            review.subject.name(),
-            phrases::status(review, &repeated)
-        );
-        lines.labelled(verdict_color(review.is_blocked()), review.verdict().as_str(), 12, &text);
     }
 }
 

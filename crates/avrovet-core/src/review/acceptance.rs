@@ -1,10 +1,12 @@
 //! Breaks that a team knows of and wants.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::finding::{Direction, Finding, Observed, Rule};
 use crate::source::{Source, Span};
 
+const ASK_REASON: &str = "\"Say why no consumer is harmed\"";
 const UNAFFECTED: &str = "It affects none of ";
 
 /// A decision to let one finding pass. It covers a finding that agrees with all that it names.
@@ -133,7 +135,7 @@ pub(super) fn entry_for(finding: &Finding, replaced: Option<&Accepted>) -> Strin
         (None, Some(Observed { records: 0, is_partial: false, summary, .. })) => {
             (Some(0), format!("\"It affects {summary}\""))
         }
-        (None, _) => (None, "\"Say why no consumer is harmed\"".into()),
+        (None, _) => (None, ASK_REASON.into()),
     };
     let limit = limit.map_or(String::new(), |records| format!("max_records = {records}\n"));
     format!(
@@ -142,6 +144,36 @@ pub(super) fn entry_for(finding: &Finding, replaced: Option<&Accepted>) -> Strin
         toml_string(&finding.path),
         finding.key
     )
+}
+
+/// The entries that cover these like findings. Several that need only a reason share one.
+pub(crate) fn entries_for_all<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<String> {
+    const KEYS_ON_A_LINE: usize = 6;
+    let blockers = findings.filter(|finding| finding.accept.is_some());
+    let (plain, others): (Vec<_>, Vec<_>) = blockers.partition(|finding| {
+        finding.observed.is_none() && finding.accept == Some(entry_for(finding, None))
+    });
+    let own_entry = |finding: &&Finding| finding.accept.clone();
+    if plain.len() < 3 {
+        return plain.iter().chain(&others).filter_map(own_entry).collect();
+    }
+    let subject = match &plain[0].subjects[..] {
+        [only] if plain.iter().all(|other| other.subjects == plain[0].subjects) => {
+            format!("subject = {}\n", toml_string(only))
+        }
+        _ => String::new(),
+    };
+    let rule = Some(plain[0].rule).filter(|rule| plain.iter().all(|other| other.rule == *rule));
+    let rule = rule.map_or(String::new(), |rule| format!("rule = \"{}\"\n", rule.id()));
+    let keys: BTreeSet<String> =
+        plain.iter().map(|finding| format!("\"{}\"", finding.key)).collect();
+    let lines: Vec<String> =
+        Vec::from_iter(keys).chunks(KEYS_ON_A_LINE).map(|keys| keys.join(", ")).collect();
+    let shared = format!(
+        "[[accept]]\n{subject}{rule}keys = [{}]\nreason = {ASK_REASON}",
+        lines.join(",\n        ")
+    );
+    [shared].into_iter().chain(others.iter().filter_map(own_entry)).collect()
 }
 
 /// All but plain characters are escaped, so that the entry is mere text wherever it is shown.

@@ -292,6 +292,14 @@ impl Review {
         )
     }
 
+    /// Which versions were compared, where the subject has more than one.
+    pub(crate) fn reach_in_words(&self) -> Option<String> {
+        let checked = self.checked.as_ref().filter(|_| self.why_not_compared().is_none())?;
+        let Checked { history, .. } = checked;
+        let has_several = history.len() > 1 || history.is_partial;
+        (has_several && history.gaps.is_empty()).then(|| self.history_area(checked).evidence)
+    }
+
     fn history_area(&self, Checked { history, .. }: &Checked) -> Area {
         let is_gap = |finding: &Finding| {
             finding.gap

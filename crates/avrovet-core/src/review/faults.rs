@@ -8,7 +8,7 @@ use super::causes::Causes;
 use super::registry::Prediction;
 use super::{Draft, Policy, Purpose, Review, SubjectStatus};
 use crate::error::Result;
-use crate::finding::{Doubt, Finding, Key, Severity, rules};
+use crate::finding::{Direction, Doubt, Finding, Key, Severity, rules};
 use crate::history::History;
 use crate::schema::{Dialect, Fault, Field, Parsers, Part, Schema};
 use crate::source::{Source, quote};
@@ -143,6 +143,13 @@ pub(super) fn add(
         // What stands in an audit is in use, so only the registry's refusal makes it a blocker.
         if released.purpose == Purpose::Audit && !is_refused {
             finding.severity = finding.severity.min(Severity::Medium);
+        }
+        // Where old consumers need not read new data, only a field that is added needs a default.
+        if fault.rule == &rules::NULLABLE_WITHOUT_DEFAULT
+            && review.status == SubjectStatus::Changed
+            && !review.policy.asks_for(Direction::Forward, 0, 1)
+        {
+            finding.severity = Severity::Info;
         }
         match released
             .excuse(review, fault, finding.key)

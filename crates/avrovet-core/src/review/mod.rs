@@ -27,6 +27,7 @@ mod subject_findings;
 mod versions;
 
 pub use acceptance::Accepted;
+pub(crate) use acceptance::entries_for_all;
 pub use areas::{Area, Status, VersionStatus};
 pub use audit::Audit;
 pub use baseline::Baseline;

@@ -105,7 +105,7 @@ impl Policy {
     }
 
     /// Each once, in a fixed order.
-    pub(super) fn chosen_readers(&self) -> Vec<Reader> {
+    pub(crate) fn chosen_readers(&self) -> Vec<Reader> {
         let is_chosen = |reader: &Reader| {
             self.readers.contains(reader) || (self.readers.is_empty() && *reader == Reader::Java)
         };
@@ -123,8 +123,10 @@ impl Policy {
 pub struct Listing {
     /// Which findings carry a witness.
     pub witnesses: Witnesses,
-    /// Whether a check also lists information rows.
+    /// Whether a check, or the text of a validation, also lists information rows.
     pub advisory: bool,
+    /// Whether the text of a check has the review areas.
+    pub areas: bool,
     /// At most this many findings, the worst first.
     pub limit: Option<usize>,
     /// Whether to add a `curl` call for the registry's own check.

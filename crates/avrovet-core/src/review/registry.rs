@@ -32,6 +32,9 @@ pub struct Answer {
     /// The modes under which it would succeed. A transitive one is listed only if all versions were read.
     #[serde(skip)]
     pub passing_modes: Vec<Mode>,
+    /// Whether it already has the schema, and so checks nothing.
+    #[serde(skip)]
+    pub(crate) is_known: bool,
 }
 
 /// A live registry's own answer.
@@ -58,6 +61,7 @@ impl Answer {
             reason: reason.into(),
             server: None,
             passing_modes,
+            is_known: true,
         }
     }
 }
@@ -210,6 +214,7 @@ impl<'a> Prediction<'a> {
             reason,
             server: None,
             passing_modes,
+            is_known: false,
         })
     }
 

@@ -71,6 +71,7 @@ enum Purpose {
     Exclude,
     Override,
     Versions,
+    Subject,
 }
 
 impl UnmatchedPattern {
@@ -94,6 +95,11 @@ impl UnmatchedPattern {
         Self { purpose: Purpose::Versions, ..Self::include(pattern, file, bytes) }
     }
 
+    /// The name of a type that is to be a subject.
+    pub fn subject(name: &str, file: &Source, bytes: Range<usize>) -> Self {
+        Self { purpose: Purpose::Subject, ..Self::include(name, file, bytes) }
+    }
+
     fn finding(&self, is_check: bool) -> Finding {
         let gap = is_check && matches!(self.purpose, Purpose::Versions);
         let (setting, effect, severity) = match self.purpose {
@@ -105,6 +111,7 @@ impl UnmatchedPattern {
                 "the files that it was meant for are not compared with each other",
                 if gap { Severity::High } else { Severity::Medium },
             ),
+            Purpose::Subject => ("subjects", "it makes no type a subject", Severity::Medium),
             Purpose::Exclude => ("exclude", "it leaves nothing out", Severity::Low),
             Purpose::Override => ("override", "its settings apply to nothing", Severity::Medium),
         };

@@ -116,7 +116,10 @@ impl Review {
                 let changes =
                     Diff::new(released, &now).map(|diff| diff.changes).unwrap_or_default();
                 let is_docs = changes.iter().all(|change| change.kind == ChangeKind::DocChanged);
-                let first = changes.first();
+                let first = changes
+                    .iter()
+                    .rev()
+                    .max_by_key(|change| (change.kind != ChangeKind::DocChanged, change.impact));
                 let what = first.map_or(String::new(), |change| {
                     format!(": at `{}`, {}", change.path, change.message)
                 });

@@ -123,10 +123,10 @@ fn a_rename_keeps_its_warning_when_the_type_changes_too() {
 
 #[test]
 fn the_area_of_names_is_blocked_by_a_rename() {
-    let text =
-        report(backward("{'name': 'zip', 'type': 'int'}", "{'name': 'zip_code', 'type': 'int'}"))
-            .render(Format::Text);
-    assert!(text.contains("blocked    names and aliases"), "{text}");
+    let areas =
+        backward("{'name': 'zip', 'type': 'int'}", "{'name': 'zip_code', 'type': 'int'}").areas();
+    let names = areas.iter().find(|area| area.area == "names and aliases").unwrap();
+    assert_eq!(names.status.as_str(), "blocked");
 }
 
 #[test]
@@ -151,9 +151,9 @@ fn the_deployment_order_counts_lost_values() {
 #[test]
 fn an_unchanged_schema_passes_only_the_modes_that_its_history_holds() {
     let text =
-        report(review(&["'long'", "'int'"], "'int'", &Policy::default())).render(Format::Text);
+        report(review(&["'long'", "'int'"], "'int'", &Policy::default())).render(Format::Markdown);
     assert!(
-        text.contains("passing modes: BACKWARD, FORWARD, FORWARD_TRANSITIVE, FULL, NONE\n"),
+        text.contains("Passing modes:** BACKWARD, FORWARD, FORWARD_TRANSITIVE, FULL, NONE\n"),
         "{text}"
     );
 }

@@ -89,8 +89,10 @@ fn any_text_gets_a_report_in_every_format() {
             );
         }
         let source = Source::new("test.avsc", text);
-        let report =
-            report(Subject::new("test", source.clone()).validate(&Policy::default()).unwrap());
+        let review = Subject::new("test", source.clone()).validate(&Policy::default()).unwrap();
+        let mut listing = avrovet_core::Listing::default();
+        listing.advisory = true;
+        let report = avrovet_core::Report::new(vec![review], &listing);
         assert!(Schema::parse(&source).is_ok() || report.is_blocked(), "{seed}");
         for &format in Format::ALL {
             let text = report.render(format);

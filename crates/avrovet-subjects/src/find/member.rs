@@ -20,6 +20,8 @@ pub struct Member {
     pub(crate) is_named: bool,
     /// If not, it is a type that another in its file uses, or an empty list of messages.
     pub(crate) is_subject: bool,
+    /// Whether it is a subject only because the settings list it.
+    is_added: bool,
     own_names: Arc<OnceLock<Vec<String>>>,
 }
 
@@ -55,18 +57,26 @@ impl Member {
             .map(|own| (own, true))
             .chain(others.into_iter().map(|own| (own, false)))
             .chain(messages);
-        all.map(|(declared, is_subject)| Self::new(file, declared, is_subject)).collect()
+        let member = |(declared, is_subject): (Declared, bool)| {
+            let added =
+                declared.type_name().filter(|name| !is_subject && file.config.makes_subject(name));
+            // The file's name stays that of the subject which it had.
+            let stem = added.map_or_else(|| file.stem(), String::from);
+            let is_added = added.is_some();
+            Self { is_added, ..Self::new(file, declared, &stem, is_subject || is_added) }
+        };
+        all.map(member).collect()
     }
 
-    fn new(file: &Arc<SchemaFile>, declared: Declared, is_subject: bool) -> Self {
-        let stem = file.stem();
-        let by_settings = file.config.subject_name(&file.path, &stem, &declared);
+    fn new(file: &Arc<SchemaFile>, declared: Declared, stem: &str, is_subject: bool) -> Self {
+        let by_settings = file.config.subject_name(&file.path, stem, &declared);
         Self {
             is_named: by_settings.is_some(),
-            name: by_settings.unwrap_or_else(|| declared.subject_name(&stem)).into(),
+            name: by_settings.unwrap_or_else(|| declared.subject_name(stem)).into(),
             file: Arc::clone(file),
             declared,
             is_subject,
+            is_added: false,
             own_names: Arc::default(),
         }
     }
@@ -110,7 +120,7 @@ impl Member {
 
     /// Whether it is the one subject of its file, messages apart.
     pub(crate) fn is_alone(&self) -> bool {
-        self.is_subject && self.declared.part_name().is_none()
+        self.is_subject && !self.is_added && self.declared.part_name().is_none()
     }
 
     /// The full name of the type that it defines.

@@ -71,6 +71,9 @@ pub(super) fn history_of(
     }
 
     let mut history = History::new();
+    if origin.has_commits {
+        history.mark_committed();
+    }
     let newest = endings.iter().rposition(|ending| matches!(ending, Ending::Judged(_)));
     let mut stand_ins = BTreeMap::new();
     for (place, ending) in endings.into_iter().enumerate() {

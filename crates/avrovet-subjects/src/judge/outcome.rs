@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::terms::Job;
 use crate::error::Result;
 use crate::files::Kind;
-use crate::find::Snapshot;
+use crate::find::{Member, Snapshot};
 use crate::settings::{Config, PolicyOverrides};
 
 /// The reviews of a run, and its account of all else that it has met.
@@ -62,10 +62,16 @@ impl Outcome {
                 .accepted
                 .iter()
                 .filter(|accepted| is_covered || names.contains(accepted.subject()));
+            let unmatched_subjects = is_covered.then(|| {
+                config.unmatched_subjects(
+                    &snapshot.subjects().filter_map(Member::type_name).collect::<Vec<_>>(),
+                )
+            });
             surroundings.settings.push(Settings {
                 policy: config.policy(Path::new(""), "", overrides),
                 accepted: accepted.filter(|_| !matches!(job, Job::Validate)).cloned().collect(),
-                unmatched: unmatched(snapshot, config),
+                unmatched: [unmatched(snapshot, config), unmatched_subjects.unwrap_or_default()]
+                    .concat(),
             });
         }
         Ok(Self { reviewed, surroundings, is_whole })

@@ -10,9 +10,9 @@ use super::ledger::{Ending, Ledger};
 use super::outcome::Outcome;
 use super::terms::{Job, Judge};
 use crate::error::{Error, Result};
-use crate::files::{File, in_order, is_idl_or_protocol};
+use crate::files::{File, display_name, in_order, is_idl_or_protocol};
 use crate::find::{Family, Member, Snapshot};
-use crate::settings::{Config, PolicyOverrides};
+use crate::settings::{Config, Numbered, PolicyOverrides};
 
 /// What a user asks beyond the settings. Start from [`Request::default`].
 #[derive(Clone, Debug, Default)]
@@ -174,9 +174,36 @@ impl<'a> Run<'a> {
             subject: first.name.to_string(),
             first: files.name(first.path()),
             second: files.name(second.path()),
-            // One IDL file can hold several subjects, which its stem would not tell apart.
-            own_part: if is_idl_or_protocol(first.path()) { "{full_name}" } else { "{stem}" },
+            remedy: self.remedy_for_one_subject(first, second),
         })
+    }
+
+    fn remedy_for_one_subject(&self, first: &Member, second: &Member) -> String {
+        let files = &self.snapshot.scope.files;
+        let pattern = |member: &Member| {
+            let top = member.path().ancestors().find(|folder| files.is_top(folder));
+            let inside = member
+                .file
+                .config
+                .root
+                .as_deref()
+                .or(top)
+                .and_then(|root| member.path().strip_prefix(root).ok());
+            Some(
+                Numbered::of(&inside.map_or_else(|| files.name(member.path()), display_name))?
+                    .pattern(),
+            )
+        };
+        if let Some(pattern) = pattern(first).filter(|own| Some(own) == pattern(second).as_ref()) {
+            return format!(
+                "if they are its versions, put `versions = [\"{pattern}\"]` in avrovet.toml"
+            );
+        }
+        // One IDL file can hold several subjects, which its stem would not tell apart.
+        let own_part = if is_idl_or_protocol(first.path()) { "{full_name}" } else { "{stem}" };
+        format!(
+            "name subjects in avrovet.toml, as with `subject = \"{{folder}}-{own_part}\"`, or `exclude` one of the two"
+        )
     }
 
     /// In which all subjects but these are left out.

@@ -44,6 +44,7 @@ pub(crate) struct Config {
     pub(crate) refs: Vec<PathBuf>,
     pub(crate) accepted: Vec<Accepted>,
     pub(crate) baseline: Option<PathBuf>,
+    subjects: Vec<Spanned<String>>,
     versions: Vec<VersionPattern>,
     source: Option<Source>,
     include: Vec<Pattern>,
@@ -62,7 +63,9 @@ impl Config {
                 .accept
                 .iter()
                 .map(|accept| entries::accepted(accept, source))
-                .collect::<Result<_>>()?,
+                .collect::<Result<Vec<_>>>()?
+                .concat(),
+            subjects: top.subjects.clone(),
             baseline: top.baseline.as_ref().map(|path| root.join(path).clean()),
             versions: top
                 .versions
@@ -188,6 +191,22 @@ impl Config {
         versions.chain(include).chain(exclude).chain(overrides).collect()
     }
 
+    /// Whether a type of this full name is a subject, even if another uses it.
+    pub(crate) fn makes_subject(&self, full_name: &str) -> bool {
+        self.subjects.iter().any(|name| names_type(name.get_ref(), full_name))
+    }
+
+    /// Those of its `subjects` that are none of these full names.
+    pub(crate) fn unmatched_subjects(&self, full_names: &[&str]) -> Vec<UnmatchedPattern> {
+        let is_unmatched = |name: &&Spanned<String>| {
+            !full_names.iter().any(|full_name| names_type(name.get_ref(), full_name))
+        };
+        let finding = |name: &Spanned<String>| {
+            Some(UnmatchedPattern::subject(name.get_ref(), self.source.as_ref()?, name.span()))
+        };
+        self.subjects.iter().filter(is_unmatched).filter_map(finding).collect()
+    }
+
     fn layers(&self, path: &Path) -> impl DoubleEndedIterator<Item = &Layer> {
         let path = self.inside(path);
         self.layers.iter().filter(move |layer| {
@@ -274,4 +293,8 @@ impl Config {
 
 fn any_matches(patterns: &[Pattern], path: &Path) -> bool {
     patterns.iter().any(|pattern| pattern.matches(path))
+}
+
+fn names_type(name: &str, full_name: &str) -> bool {
+    name == full_name || full_name.rsplit('.').next() == Some(name)
 }

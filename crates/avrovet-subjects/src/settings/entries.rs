@@ -43,7 +43,20 @@ fn severity_of(
     Ok((rule, None))
 }
 
-pub(super) fn accepted(entry: &Spanned<file::Accept>, source: &Source) -> Result<Accepted> {
+/// One for each of its keys.
+pub(super) fn accepted(entry: &Spanned<file::Accept>, source: &Source) -> Result<Vec<Accepted>> {
+    let file::Accept { key, keys, .. } = entry.get_ref();
+    if keys.is_empty() {
+        return Ok(vec![with_key(entry, key.as_ref(), source)?]);
+    }
+    key.iter().chain(keys).map(|key| with_key(entry, Some(key), source)).collect()
+}
+
+fn with_key(
+    entry: &Spanned<file::Accept>,
+    key: Option<&Spanned<String>>,
+    source: &Source,
+) -> Result<Accepted> {
     let accept = entry.get_ref();
     if accept.reason.get_ref().trim().is_empty() {
         return Err(error_at(
@@ -54,7 +67,7 @@ pub(super) fn accepted(entry: &Spanned<file::Accept>, source: &Source) -> Result
     }
     let reason = accept.reason.get_ref();
     let own_rule = accept.rule.as_ref().map(|id| rule(id, source)).transpose()?;
-    let accepted = match (&accept.key, &accept.subject, own_rule, &accept.path) {
+    let accepted = match (key, &accept.subject, own_rule, &accept.path) {
         (None, Some(subject), Some(rule), Some(path)) => Accepted::new(subject, rule, path, reason),
         (Some(key), subject, rule, path) => {
             let mut accepted = Accepted::by_key(key.get_ref(), reason);
@@ -83,7 +96,8 @@ pub(super) fn accepted(entry: &Spanned<file::Accept>, source: &Source) -> Result
             return Err(error_at(source, entry.span().start, message));
         }
     };
-    let bytes = accept.rule.as_ref().or(accept.key.as_ref()).map_or(entry.span(), Spanned::span);
+    let rule = accept.rule.as_ref().filter(|_| accept.keys.is_empty());
+    let bytes = rule.or(key).map_or(entry.span(), Spanned::span);
     let mut accepted = accepted.saying(&accept.message).written_at(source, bytes);
     if let Some(records) = accept.max_records {
         accepted = accepted.up_to(records);

@@ -62,6 +62,9 @@ pub(super) struct Table {
     pub(super) exclude: Vec<Spanned<String>>,
     /// Files and folders that define shared types, and are not checked themselves.
     pub(super) refs: Vec<String>,
+    /// Records of IDL or a protocol that are subjects although other records use them, by their names.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    pub(super) subjects: Vec<Spanned<String>>,
     /// Patterns for files that are the versions of one subject.
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub(super) versions: Vec<Spanned<String>>,
@@ -99,6 +102,10 @@ pub(super) struct Accept {
     /// The finding's key. Without it, give `subject`, `rule` and `path`.
     #[cfg_attr(test, schemars(default, with = "String"))]
     pub(super) key: Option<Spanned<String>>,
+    /// In place of `key`, those of several findings that have one reason.
+    #[serde(default)]
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    pub(super) keys: Vec<Spanned<String>>,
     pub(super) subject: Option<String>,
     #[cfg_attr(test, schemars(default, schema_with = "super::json_schema::rule"))]
     pub(super) rule: Option<Spanned<String>>,
@@ -161,6 +168,7 @@ pub(super) fn parse(source: &Source) -> Result<Table> {
             || inner.include.len()
                 + inner.exclude.len()
                 + inner.refs.len()
+                + inner.subjects.len()
                 + inner.versions.len()
                 + inner.overrides.len()
                 + inner.accept.len()
@@ -169,7 +177,7 @@ pub(super) fn parse(source: &Source) -> Result<Table> {
             return Err(error_at(
                 source,
                 spanned.span().start,
-                "`version`, `include`, `exclude`, `refs`, `versions`, `baseline`, `override` and `accept` belong at the top level, above the first table",
+                "`version`, `include`, `exclude`, `refs`, `subjects`, `versions`, `baseline`, `override` and `accept` belong at the top level, above the first table",
             ));
         }
         if inner.paths.is_empty() {

@@ -15,7 +15,7 @@ pub(crate) struct VersionNumber(Vec<(usize, String)>);
 
 impl FileVersion {
     pub(crate) fn new(subject: &str, label: &str) -> Self {
-        let parts = label.split(['.', '_', '-']).map(|part| part.trim_start_matches('0'));
+        let parts = label.split(['.', '/', '_', '-']).map(|part| part.trim_start_matches('0'));
         let number = VersionNumber(parts.map(|digits| (digits.len(), digits.into())).collect());
         Self { subject: subject.into(), label: label.into(), number }
     }

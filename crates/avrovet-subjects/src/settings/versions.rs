@@ -22,6 +22,8 @@ pub(super) struct VersionPattern {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Placeholder {
+    /// A part of the path that tells subjects of one name apart.
+    Prefix,
     Subject,
     Version,
 }
@@ -43,14 +45,18 @@ impl VersionPattern {
                 }
                 _ if rest.starts_with("{version}") => {
                     groups.push(Placeholder::Version);
-                    ("{version}".len(), "([0-9]+(?:[._-][0-9]+)*)".into())
+                    ("{version}".len(), "([0-9]+(?:[./_-][0-9]+)*)".into())
+                }
+                _ if rest.starts_with("{prefix}") => {
+                    groups.push(Placeholder::Prefix);
+                    ("{prefix}".len(), "([^/]+?)".into())
                 }
                 '{' | '}' => {
                     return Err(refusal(
-                        "a pattern of versions has only the placeholders {subject} and {version}",
+                        "a pattern of versions has only the placeholders {subject}, {version} and {prefix}",
                     ));
                 }
-                _ if rest.starts_with("**/") => (3, "(?:.*/)?".into()),
+                _ if rest.starts_with("**/") => (3, "(?:[^/]*/)*?".into()),
                 '*' => (1, "[^/]*".into()),
                 other => (other.len_utf8(), regex_lite::escape(&other.to_string())),
             };
@@ -71,17 +77,22 @@ impl VersionPattern {
         })
     }
 
-    /// `path` is from the folder of the settings. A placeholder that is repeated has one value.
+    /// `path` is from the folder of the settings. A subject or a version that is repeated has one value.
     pub(super) fn version_of(&self, path: &Path) -> Option<FileVersion> {
         let path = files::display_name(path);
         let captures = self.expression.captures(&path)?;
-        let value = |wanted: Placeholder| {
+        let values = |wanted: Placeholder| {
             let groups = self.groups.iter().zip(captures.iter().skip(1));
-            let mut values = groups
-                .filter(|(group, _)| **group == wanted)
-                .filter_map(|(_, value)| Some(value?.as_str()));
-            values.next().filter(|first| values.all(|other| other == *first))
+            groups
+                .filter(move |(group, _)| **group == wanted)
+                .filter_map(|(_, value)| Some(value?.as_str()))
         };
-        Some(FileVersion::new(value(Placeholder::Subject)?, value(Placeholder::Version)?))
+        let subject = values(Placeholder::Subject).next()?;
+        let name = values(Placeholder::Prefix).chain([subject]).collect::<Vec<_>>().join(".");
+        let mut versions = values(Placeholder::Version).map(|label| FileVersion::new(&name, label));
+        let version = versions.next()?;
+        let is_consistent = values(Placeholder::Subject).all(|other| other == subject)
+            && versions.all(|other| other.number == version.number);
+        is_consistent.then_some(version)
     }
 }

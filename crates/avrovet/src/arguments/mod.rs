@@ -27,6 +27,7 @@ use word::word;
     max_term_width = 110,
     after_help = "\
 Examples:
+  avrovet init
   avrovet validate schemas/
   avrovet check order.avsc --against released/order.avsc
   avrovet check --git main
@@ -40,6 +41,9 @@ pub(crate) struct Arguments {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Look at a repository, and write an avrovet.toml that suits it
+    #[command(after_help = "Examples:\n  avrovet init\n  avrovet init schemas/ --print")]
+    Init(Init),
     /// Find every fault in schemas, and who refuses them
     #[command(
         after_help = "Examples:\n  avrovet validate schemas/\n  avrovet validate order.avsc --ref common/ --target confluent-7"
@@ -222,6 +226,16 @@ impl Presentation {
 }
 
 #[derive(Args)]
+pub(crate) struct Init {
+    /// The folder to look at, and to write the file in
+    #[arg(default_value = ".")]
+    pub(crate) folder: PathBuf,
+    /// Print the settings, and write nothing
+    #[arg(long)]
+    pub(crate) print: bool,
+}
+
+#[derive(Args)]
 pub(crate) struct Validate {
     /// Files or folders; - is standard input
     #[arg(required = true, value_name = "PATH")]
@@ -238,9 +252,9 @@ pub(crate) struct Validate {
     /// Print only the blockers and the verdict
     #[arg(long, short)]
     pub(crate) quiet: bool,
-    /// Accepted for symmetry with check: validate always lists information rows
-    #[arg(long, hide = true)]
-    advisory: bool,
+    /// Also list information rows
+    #[arg(long)]
+    pub(crate) advisory: bool,
     #[command(flatten)]
     pub(crate) presentation: Presentation,
     #[command(flatten)]
@@ -295,6 +309,9 @@ pub(crate) struct Check {
     /// Also list information rows
     #[arg(long)]
     pub(crate) advisory: bool,
+    /// Also print the seven review areas, from structure to the registry
+    #[arg(long)]
+    pub(crate) areas: bool,
     /// Print only the blockers and the verdict
     #[arg(long, short)]
     pub(crate) quiet: bool,
@@ -389,6 +406,9 @@ pub(crate) struct Bundle {
     /// Files or folders that define the types it uses
     #[arg(value_name = "PATH")]
     pub(crate) others: Vec<PathBuf>,
+    /// Indent it, for people to read
+    #[arg(long)]
+    pub(crate) pretty: bool,
     #[command(flatten)]
     pub(crate) project: ProjectFlags,
 }

@@ -5,6 +5,7 @@ mod diff;
 mod encode;
 mod explain;
 mod fix;
+mod init;
 mod show;
 mod streams;
 
@@ -26,6 +27,7 @@ pub(crate) fn threads() -> usize {
 pub(crate) fn run(arguments: Arguments) -> Result<Status> {
     hold_interrupts_while_writing();
     match arguments.command {
+        Command::Init(arguments) => init::init(&arguments),
         Command::Validate(arguments) => {
             check(arguments.options(), &arguments.request(), arguments.presentation.format)
         }

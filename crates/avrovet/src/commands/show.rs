@@ -52,6 +52,11 @@ pub(super) fn bundle(arguments: Bundle) -> Result<Status> {
     let mut options = arguments.project.options();
     options.refs.extend(arguments.others);
     let schema = Project::open(options)?.schema(&arguments.file)?;
-    output::print_verbatim(&(schema.bundle() + "\n"))?;
+    let mut text = schema.bundle();
+    if arguments.pretty {
+        // serde_json would round a long number in a default.
+        text = jsonformat::format(&text, jsonformat::Indentation::TwoSpace);
+    }
+    output::print_verbatim(&format!("{}\n", text.trim_end()))?;
     Ok(Status::Passed)
 }

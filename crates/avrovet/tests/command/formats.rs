@@ -37,26 +37,17 @@ critical[missing-default]: the new field `note` has no default, so consumers on 
   = fix: Give `note` the default `null` (checked; `avrovet fix` applies it)
          -   {"name": "note", "type": ["null", "string"]}
          +   {"name": "note", "type": ["null", "string"], "default": null}
-  = accept: if this is intended, add to avrovet.toml:
-            [[accept]]
-            subject = "orders"
-            rule = "missing-default"
-            path = "Order.note"
-            key = "05e7a7cf5bcc"
-            reason = "Say why no consumer is harmed"
 
-pass       structure          No new fault under the target `portable`.
-blocked    backward           1 finding: `missing-default`. Clear `Order.note` first.
-unchecked  forward            BACKWARD does not ask for it. Check it if producers may upgrade first.
-pass       history            Compared with version 1, the only one.
-pass       names and aliases  Names match under the alias policy `reader`.
-pass       logical types      No value changes its meaning.
-blocked    registry           Confluent 8.3 refuses it: READER_FIELD_MISSING_DEFAULT_VALUE against version 1. Clear the cause, or release under a new subject.
+If this is intended, add to avrovet.toml:
+  [[accept]]
+  subject = "orders"
+  rule = "missing-default"
+  path = "Order.note"
+  key = "05e7a7cf5bcc"
+  reason = "Say why no consumer is harmed"
 
+registry:   Confluent 8.3 refuses it: READER_FIELD_MISSING_DEFAULT_VALUE against version 1.
 blocked: `orders` under BACKWARD; 1 critical, 1 info
-registry: Confluent 8.3 refuses it: READER_FIELD_MISSING_DEFAULT_VALUE against version 1.
-passing modes: FORWARD, FORWARD_TRANSITIVE, NONE
-A local result is evidence: keep the registry's own check, and tests with your real serializers, in the release path.
 
 "#]]
     );
@@ -74,7 +65,6 @@ fn markdown_is_fit_for_a_comment() {
 - **Changes:** `Order.note`: the field `note` of type `null or string` is added, without a default
 - **Deploy:** producers first: new consumers throw on old data, misread it or lose values of it, so drain that before they upgrade
 - **Registry:** Confluent 8.3 refuses it: READER_FIELD_MISSING_DEFAULT_VALUE against version 1.
-- **Passing modes:** FORWARD, FORWARD_TRANSITIVE, NONE
 
 #### Findings
 
@@ -114,8 +104,6 @@ fn markdown_is_fit_for_a_comment() {
 | registry | blocked | Confluent 8.3 refuses it: READER_FIELD_MISSING_DEFAULT_VALUE against version 1. | Clear the cause, or release under a new subject. |
 
 </details>
-
-A local result is evidence: keep the registry's own check, and tests with your real serializers, in the release path.
 
 "####]]
     );

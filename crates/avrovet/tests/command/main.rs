@@ -15,7 +15,9 @@ mod generated;
 mod git;
 #[cfg(unix)]
 mod git_setups;
+mod glance;
 mod idl;
+mod init;
 mod lsp;
 mod manual;
 mod moves;

@@ -123,7 +123,6 @@ export function CheckView(props: ViewProps<"check">): JSX.Element {
                   (await run("check", { ...request, export: format }))?.answer?.report.text
                 }
               />
-              <p class="hint">{report.note}</p>
             </>
           )}
         </div>

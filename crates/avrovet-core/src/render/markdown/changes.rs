@@ -34,11 +34,11 @@ pub(super) fn of_one(review: &Review, findings: &str, room: usize, wording: Word
             phrases::deployment(diff)
         );
     }
-    out += &format!(
-        "- **Registry:** {}\n- **Passing modes:** {}\n\n{findings}",
-        inline(&phrases::registry(review)),
-        inline(&phrases::passing_modes(review))
-    );
+    out += &format!("- **Registry:** {}\n", inline(&phrases::registry(review)));
+    if !review.is_blocked() {
+        out += &format!("- **Passing modes:** {}\n", inline(&phrases::passing_modes(review)));
+    }
+    out += &format!("\n{findings}");
     if let Some(diff) = diff.filter(|diff| !diff.changes.is_empty()) {
         let rows = diff.changes.iter().map(|change| row(&cells(change)));
         out += &folded("What changed", &(header(&TITLES) + &within(room, wording, rows, "change")));

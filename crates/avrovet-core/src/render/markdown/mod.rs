@@ -65,7 +65,11 @@ pub(super) fn report(report: &Report) -> String {
             .take(20)
             .map(|note| format!("Note: {}\n\n", inline(note))),
     );
-    out + if report.is_check() { phrases::EVIDENCE } else { phrases::NOT_AN_ID } + "\n"
+    if report.is_check() {
+        out.trim_end().to_owned() + "\n"
+    } else {
+        out + phrases::NOT_AN_ID + "\n"
+    }
 }
 
 /// As many items as fit, and then how many did not.

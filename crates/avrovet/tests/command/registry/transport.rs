@@ -104,7 +104,8 @@ fn a_list_that_is_capped_and_cannot_be_paged_hides_no_version() {
     let report = check("--format json").json();
     assert_eq!(rows(&report["subjects"][0]["history"], "version"), ["3"]);
     check("--confirm").prints(0, "only with version 3");
-    check("--mode FULL_TRANSITIVE").prints(1, "3 versions");
+    let report = check("--mode FULL_TRANSITIVE --format json").json();
+    assert_eq!(rows(&report["subjects"][0]["history"], "version"), ["1", "2", "3"]);
 }
 
 #[test]
