@@ -34,7 +34,8 @@ def check(
 
     In place of `against`, give `history`, `git` or `registry`. `data` names container files or folders
     of them, whose records are then counted. The policy is set by `mode`, `readers`, `target`, `aliases`,
-    `logical_types` and `fail_on`, which win over the nearest `avrovet.toml`.
+    `logical_types` and `fail_on`, which win over the nearest `avrovet.toml`. `consumers` maps names to the
+    schemas that they read with, and `renames` lists fields that are renamed, as in `Order.zip=postcode`.
 
     Raises `AvrovetError` if the job cannot be done.
     """

@@ -59,6 +59,8 @@ class CheckOptions(ValidateOptions, Credentials, total=False):
     old_refs: Sequence[AnyPath]
     subject: str
     mode: str
+    consumers: Mapping[str, Schema]
+    renames: Sequence[str]
     aliases: str
     logical_types: str
     fail_on: str
@@ -86,9 +88,11 @@ def request(
         return name
 
     members = {key: value for key, value in options.items() if value is not None}
-    for key in members.keys() & {"refs", "old_refs", "readers", "data"}:
+    for key in members.keys() & {"refs", "old_refs", "readers", "renames", "data"}:
         members[key] = _listed(members[key])
     members["credentials"] = {key: members.pop(key) for key in members.keys() & Credentials.__optional_keys__}
+    if isinstance(consumers := members.get("consumers"), Mapping):
+        members["consumers"] = {key: path_of(own, f"<consumer {key}>") for key, own in consumers.items()}
     members["schema"] = path_of(schema, name)
     if against is not None:
         versions = _listed(against)

@@ -19,6 +19,7 @@ class Finding:
     action: str
     location: Mapping[str, Any]
     readers: list[str] | None
+    consumers: list[str]
     witness: Mapping[str, Any] | None
     fix: Mapping[str, Any] | None
     observed: Mapping[str, Any] | None

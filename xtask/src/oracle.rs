@@ -28,6 +28,11 @@ impl Oracle {
         Ok(oracle)
     }
 
+    /// Generated classes, Connect's converter and Iceberg's sink.
+    pub(crate) fn of_consumers() -> Result<Self> {
+        Self::spawn("run-consumer", &[])
+    }
+
     fn spawn(script: &str, arguments: &[&str]) -> Result<Self> {
         let mut process = Command::new(crate::root().join("tools/oracle").join(script))
             .args(arguments)

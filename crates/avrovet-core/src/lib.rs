@@ -25,6 +25,7 @@
 
 mod comparison;
 mod compat;
+mod consumers;
 mod data;
 mod declarations;
 mod diff;
@@ -60,12 +61,13 @@ pub use history::{ArrayReading, History, Log, LogEntry, Mode, Namesake, Registry
 pub use lint::NameStyle;
 pub use render::Format;
 pub use review::{
-    Accepted, Answer, Area, Audit, Baseline, Fix, Listing, LogicalPolicy, Policy, RegistryRequest,
-    Report, Review, ServerAnswer, Settings, SkippedSubject, Status, Subject, SubjectStatus,
-    Surroundings, UnmatchedPattern, Verdict, VersionStatus, Witnesses,
+    Accepted, Answer, Area, Audit, Baseline, Consumer, ConsumerList, ConsumerStatus, Fix, Listing,
+    LogicalPolicy, Policy, RegistryRequest, Report, Review, ServerAnswer, Settings, SkippedSubject,
+    Status, Subject, SubjectStatus, Surroundings, UnmatchedPattern, Verdict, VersionStatus,
+    Witnesses,
 };
 pub use scan::{Damage, LakeFile, MessageScan, Scan, Tally, Writer};
-pub use schema::matching::AliasPolicy;
+pub use schema::matching::{AliasPolicy, FieldRename};
 pub use schema::{FieldView, Fingerprints, Schema, SharedTypes, Target, TypeKind, TypeView};
 pub use source::words::nearest;
 pub use source::{Source, printable, without_workflow_commands};

@@ -31,6 +31,8 @@ pub(crate) const NAME_BYTES: usize = 1_024;
 pub(crate) const TYPE_DEPTH: usize = 1_500;
 /// Steps to compare two schemas, beyond an allowance in proportion to their size.
 pub(crate) const COMPARISON_STEPS: usize = 20_000_000;
+/// Columns in the table that a sink makes for a subject, nested ones included.
+pub(crate) const COLUMNS: usize = 200_000;
 /// Findings kept for one subject or one run, or changes for one diff.
 pub const FINDINGS: usize = 500_000;
 /// Bytes in the binary form of a witness. A larger one is left out.

@@ -1,15 +1,18 @@
 //! Validating and checking: each kind of released versions gets its source.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use avrovet_core::{Gap, RecordPart, Report, Review, Subject};
+use avrovet_core::{Consumer, Gap, RecordPart, Report, Review, Subject};
 use avrovet_registry::{Access, CheckOptions, Proposal, Registry};
 use avrovet_subjects::{
-    Area, Baselines, Folders, Job, Judge, Kind, Member, Outcome, Request, Run, Snapshot,
+    Area, Baselines, FilesAtRevision, Folders, GivenConsumer, Job, Judge, Kind, Member, Outcome,
+    Request, Run, Snapshot,
 };
 
 use crate::data::Topic;
 use crate::error::{Error, Result};
+use crate::git::{Tree, repository_around};
 use crate::options::Event;
 use crate::project::{Project, View};
 use crate::request::{CheckRequest, Data, Released, Unversioned};
@@ -21,10 +24,14 @@ impl Project {
     /// If the job cannot be done, as when a file, a commit or a registry cannot be read. An invalid or
     /// incompatible schema is a finding.
     pub fn check(&self, request: &CheckRequest) -> std::result::Result<Report, Error> {
-        Ok(self
-            .view(request.given())
-            .check(request, Unversioned::of(request))?
-            .report(&request.listing))
+        Ok(self.view_of(request).check(request, Unversioned::of(request))?.report(&request.listing))
+    }
+
+    pub(crate) fn view_of<'a>(&'a self, request: &'a CheckRequest) -> View<'a> {
+        let mut view = self.view(request.given());
+        view.of_consumers =
+            request.consumers.iter().map(|(_, path)| view.disk.absolute(path)).collect();
+        view
     }
 }
 
@@ -52,6 +59,12 @@ impl View<'_> {
         let paths = self.paths(request)?;
         match (&request.released, &request.data, unversioned) {
             (Released::Nothing, ..) => self.validate(&paths, &terms),
+            // A consumer's schema is something to check against, too.
+            (Released::VersionedFiles, None, _)
+                if !request.consumers.is_empty() && !self.snapshot_of(&paths)?.has_versions() =>
+            {
+                self.without_history(&paths, &terms)
+            }
             (Released::VersionedFiles, _, Unversioned::Validate)
                 if !self.snapshot_of(&paths)?.has_versions() =>
             {
@@ -89,7 +102,20 @@ impl View<'_> {
             (.., Some(path)) => Baselines::At(self.disk.absolute(path)),
             (.., None) => Baselines::OfSettings,
         };
+        let given = |(name, path): &(String, PathBuf)| GivenConsumer {
+            consumer: Consumer::new(name),
+            schema: self.disk.absolute(path),
+        };
+        terms.consumers = request.consumers.iter().map(given).collect();
+        terms.revisions = Some(FilesAtRevision(Arc::new(|revision, path| {
+            let repository = repository_around(path).ok()?;
+            Some(Arc::new(Tree::at(&repository, Some(&repository.commit(revision).ok()?)).ok()?))
+        })));
         terms
+    }
+
+    pub(crate) fn without_history(&self, paths: &[PathBuf], terms: &Request) -> Result<Outcome> {
+        Ok(Run::new(&self.snapshot_with_types_around(paths)?, &Job::Check, terms)?.alone()?)
     }
 
     fn validate(&self, paths: &[PathBuf], terms: &Request) -> Result<Outcome> {

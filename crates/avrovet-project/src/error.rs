@@ -42,6 +42,8 @@ pub enum Error {
         "git has no default branch here, such as `main`; name one in the editor's setting `avrovet.baseline`"
     )]
     NoDefaultBranch,
+    #[error("put the cursor on the name of a field, or of a type that the project defines")]
+    NothingToRename,
     #[error(
         "git has no default branch here, such as `origin/main`; fetch it, or name the released revision"
     )]

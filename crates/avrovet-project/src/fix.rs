@@ -71,7 +71,7 @@ impl Project {
         if request.write && reads_standard_input {
             return Err(Error::WritesToInput);
         }
-        let mut view = self.view(check.given());
+        let mut view = self.view_of(check);
         let mut outcome = view.check_for_fixes(check)?;
         let subjects = outcome.reviewed.len();
         let paths: HashMap<String, PathBuf> = outcome

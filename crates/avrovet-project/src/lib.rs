@@ -22,6 +22,7 @@
 mod against_git;
 mod audit;
 mod check;
+mod consumers;
 mod data;
 mod diff;
 mod disk;
@@ -53,7 +54,7 @@ pub use options::{Event, Options};
 pub use project::Project;
 pub use request::{CheckRequest, Data, Proposed, Released, Revisions};
 pub use saved::{SchemaCache, pull};
-pub use workspace::{Diagnosis, Workspace};
+pub use workspace::{Diagnosis, FieldMention, FileEdit, Workspace};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]

@@ -44,7 +44,12 @@ impl Project {
     pub(crate) fn view<'a>(&'a self, given: impl IntoIterator<Item = &'a PathBuf>) -> View<'a> {
         let options = &self.options;
         let disk = Disk::new(given.into_iter().chain(&options.refs), options.names_files_from_top);
-        let mut view = View { project: self, disk: Arc::new(disk), texts: BTreeMap::new() };
+        let mut view = View {
+            project: self,
+            disk: Arc::new(disk),
+            texts: BTreeMap::new(),
+            of_consumers: Vec::new(),
+        };
         for (path, text) in &options.unsaved {
             view.replace(&view.disk.absolute(path), text.clone());
         }
@@ -57,6 +62,8 @@ pub(crate) struct View<'a> {
     pub(crate) project: &'a Project,
     pub(crate) disk: Arc<Disk>,
     pub(crate) texts: BTreeMap<PathBuf, File>,
+    /// The schemas of the request's own consumers, which are no subjects.
+    pub(crate) of_consumers: Vec<PathBuf>,
 }
 
 impl View<'_> {
@@ -95,7 +102,8 @@ impl View<'_> {
         search.area = area;
         search.type_name.clone_from(&options.type_name);
         search.refs = self.disk.all_absolute(&options.refs);
-        search.exclude = self.disk.all_absolute(&options.exclude);
+        search.exclude =
+            [self.disk.all_absolute(&options.exclude), self.of_consumers.clone()].concat();
         search
     }
 

@@ -23,6 +23,8 @@ pub struct CheckRequest {
     pub subject: Option<String>,
     /// Choices that win over the settings.
     pub policy: PolicyOverrides,
+    /// Consumers of the one subject beside those of the settings, each a name and the file of its schema.
+    pub consumers: Vec<(String, PathBuf)>,
     /// A file of known breaks, which do not block, in place of the one that the settings name.
     pub baseline: Option<PathBuf>,
     /// What the report lists.
@@ -114,6 +116,7 @@ impl CheckRequest {
             released,
             released_refs: Vec::new(),
             subject: None,
+            consumers: Vec::new(),
             baseline: None,
             policy: PolicyOverrides::default(),
             listing: Listing::default(),

@@ -28,6 +28,8 @@ pub(crate) struct Request {
     mode: Option<Mode>,
     pub(crate) target: Option<Target>,
     pub(crate) readers: Option<Vec<Reader>>,
+    consumers: BTreeMap<String, PathBuf>,
+    renames: Vec<String>,
     aliases: Option<AliasPolicy>,
     logical_types: Option<LogicalPolicy>,
     fail_on: Option<Severity>,
@@ -83,6 +85,12 @@ impl Request {
         request.policy.mode = self.mode;
         request.policy.target = self.target;
         request.policy.readers.clone_from(&self.readers);
+        request.consumers = self.consumers.clone().into_iter().collect();
+        request.policy.renames = self
+            .renames
+            .iter()
+            .map(|text| text.parse())
+            .collect::<Result<_, avrovet_core::Error>>()?;
         request.policy.aliases = self.aliases;
         request.policy.logical_types = self.logical_types;
         request.policy.fail_on = self.fail_on;

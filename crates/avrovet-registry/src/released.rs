@@ -132,7 +132,7 @@ impl Released<'_> {
 
     fn history(&self, subject: &Subject, policy: &Policy) -> Result<History> {
         let own_mode = self.mode().unwrap_or(policy.mode);
-        let is_transitive = policy.is_transitive() || own_mode.is_transitive();
+        let is_transitive = policy.needs_whole_history() || own_mode.is_transitive();
         let compared = self.compared(is_transitive)?;
         let mut history = self.history_of(&compared)?;
         if !is_transitive

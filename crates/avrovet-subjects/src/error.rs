@@ -39,6 +39,14 @@ pub enum Error {
     NoSchemaInFiles(String),
     #[error("{file} has no type `{wanted}`; its subjects are {}", subjects.join(", "))]
     NoSuchType { file: String, wanted: String, subjects: Vec<String> },
+    #[error(
+        "a consumer reads one subject, and there are {0}; name one file, or declare it in avrovet.toml"
+    )]
+    ConsumerOfSeveral(usize),
+    #[error(
+        "`{0}` is no rename here: a released version must have the old field, and the proposal the new one"
+    )]
+    NoSuchRename(String),
     #[error("no file has a type `{0}`")]
     NoFileHasType(String),
     #[error("{place} has {count} schemas")]

@@ -21,7 +21,10 @@ pub use diff::Side;
 pub use error::{Error, Hint, Result};
 pub use files::{File, Files, Kind, Raw, Texts, display_name, is_idl_or_protocol, is_schema_path};
 pub use find::{Area, Member, Role, SchemaFile, Scope, Search, Snapshot};
-pub use judge::{Baselines, Job, Judge, Outcome, Request, Run, Selection, read_baseline, scan_of};
+pub use judge::{
+    Baselines, FilesAtRevision, GivenConsumer, Job, Judge, Outcome, Request, Run, Selection,
+    read_baseline, scan_of,
+};
 pub use past::{Folders, Need, Past, Stamp, Step, Unlisted};
 pub use settings::{ConfigFile, PolicyOverrides, SETTINGS_FILE, Settings};
 pub use survey::{Excluded, Naming, Survey, VersionedFiles};

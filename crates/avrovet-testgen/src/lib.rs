@@ -1,5 +1,6 @@
 //! Random pairs of schemas. Names come from small pools, so that namesakes and aliases collide.
 
+pub mod hostile;
 pub mod idl;
 pub mod repository;
 

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use avrovet_core::{
-    AliasPolicy, ArrayReading, Format, LogicalPolicy, Mode, Report, Review, Schema, Source, Tally,
-    Target,
+    AliasPolicy, ArrayReading, Consumer, Format, LogicalPolicy, Mode, Reader, Report, Review,
+    Schema, Source, Tally, Target,
 };
-use avrovet_subjects::{Job, Outcome, Result, Run, scan_of};
+use avrovet_subjects::{GivenConsumer, Job, Outcome, Result, Run, scan_of};
 use serde::{Deserialize, Serialize};
 
 use crate::answers::{FixAnswer, Listed, Override, Readers, listing};
@@ -39,6 +39,9 @@ pub(crate) struct CheckRequest {
     target: Target,
     #[cfg_attr(test, ts(as = "String"))]
     readers: Readers,
+    consumers: Vec<NamedConsumer>,
+    /// With commas between them.
+    renames: String,
     advisory: bool,
     limit: usize,
     /// What a scan of dropped files has counted.
@@ -46,6 +49,34 @@ pub(crate) struct CheckRequest {
     tally: Option<String>,
     #[cfg_attr(test, ts(type = "Format", optional))]
     export: Option<Format>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct NamedConsumer {
+    name: String,
+    schema: String,
+    #[cfg_attr(test, ts(as = "String"))]
+    reader: Override<Reader>,
+    /// With commas between them.
+    uses: String,
+    owner: String,
+}
+
+impl NamedConsumer {
+    fn add_to(&self, editors: &mut Editors, position: usize) -> GivenConsumer {
+        let usual = format!("consumer {}", position + 1);
+        let filled = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        let consumer = Consumer::new(filled(&self.name).unwrap_or(usual.clone()))
+            .with_reader(self.reader.0)
+            .using(items(&self.uses).map(String::from).collect())
+            .owned_by(filled(&self.owner));
+        GivenConsumer { consumer, schema: editors.add(Source::new(usual, &self.schema)) }
+    }
+}
+
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|item| !item.is_empty())
 }
 
 #[derive(Serialize)]
@@ -70,7 +101,17 @@ impl CheckRequest {
         let mut editors = Editors::new(&self.references, &self.released);
         let proposal = editors.add(Source::new("proposal", &self.proposal));
         let versions = Versions::add_to(&mut editors, history);
+        let consumers = self
+            .consumers
+            .iter()
+            .enumerate()
+            .map(|(position, own)| own.add_to(&mut editors, position))
+            .collect();
         let mut request = editors.request();
+        request.consumers = consumers;
+        request.policy.renames = items(&self.renames)
+            .map(str::parse)
+            .collect::<std::result::Result<_, avrovet_core::Error>>()?;
         request.policy.mode = self.mode.0;
         request.policy.aliases = Some(self.aliases);
         request.policy.logical_types = Some(self.logical_types);

@@ -29,6 +29,7 @@ fn the_pages_types_are_those_of_the_jobs() {
         diff::DiffRequest,
         diff::DiffAnswer,
         check::CheckRequest,
+        check::NamedConsumer,
         check::CheckAnswer,
         check::Witnessed,
         history::LogRequest,

@@ -11,7 +11,8 @@ use avrovet_project::{
 use avrovet_registry::{Access, CheckOptions};
 
 use crate::arguments::{
-    Audit, Check, Diff, Fix, Log, PolicyFlags, ProjectFlags, RegistryFlags, TopicFlags, Validate,
+    Audit, Check, Consumers, Diff, Fix, Log, PolicyFlags, ProjectFlags, RegistryFlags, TopicFlags,
+    Validate,
 };
 use crate::output;
 
@@ -73,6 +74,8 @@ impl Check {
         request.released_refs.clone_from(&self.old_refs);
         request.subject.clone_from(&self.subject);
         request.policy = self.policy.overrides();
+        request.policy.renames.clone_from(&self.renames);
+        request.consumers.clone_from(&self.consumers);
         request.baseline.clone_from(&self.baseline);
         request.listing.quiet = self.quiet;
         request.listing.witnesses = self.witnesses;
@@ -183,6 +186,12 @@ impl Audit {
         request.subjects.clone_from(&self.subjects);
         request.write_baseline.clone_from(&self.write_baseline);
         request
+    }
+}
+
+impl Consumers {
+    pub(crate) fn request(&self) -> CheckRequest {
+        CheckRequest::new(&self.paths, past(self.git.as_ref(), None, &self.access))
     }
 }
 

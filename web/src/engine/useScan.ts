@@ -21,15 +21,15 @@ export interface Scanning {
 
 export function useScan({ stored, ...check }: Inputs["check"]): Scanning {
   const [turn, setTurn] = useState({ isStopped: false });
-  const { proposal, typeName, references, aliases, logicalTypes, target, readers, showsValues } = check;
+  const { proposal, typeName, references, aliases, logicalTypes, target, readers, renames, showsValues } = check;
   // The counts do not depend on the mode, the released versions or what is listed.
   const request = useMemo(
     (): Requests["scan"] => ({
-      check,
+      check: { ...check, consumers: [] },
       files: stored.map(({ name, inFolder }) => ({ name, inFolder })),
       showsValues,
     }),
-    [stored, proposal, typeName, references, aliases, logicalTypes, target, readers, showsValues],
+    [stored, proposal, typeName, references, aliases, logicalTypes, target, readers, renames, showsValues],
   );
   const [known, setKnown] = useState<{ request: Requests["scan"]; scan: ScanState } | null>(null);
 

@@ -116,6 +116,11 @@ function Row({ finding, isFirst, namesSubjects, editors, fixes, witnessOpener }:
           <b>{finding.subjects.length > 1 ? "Subjects" : "Subject"}</b> {subjectsInWords(finding)}
         </p>
       )}
+      {finding.consumers.length > 0 && (
+        <p class="action">
+          <b>{finding.gap ? "Consumer" : "Harms"}</b> {finding.consumers.join(", ")}
+        </p>
+      )}
       {finding.observed?.summary && (
         <p class="action">
           <b>Data</b> {sentence(finding.observed.summary)}

@@ -39,14 +39,20 @@ export const ALIASES: Options = {
   exact: ["Exact names", "Full names must be equal. No alias counts."],
 };
 
+export const USUAL_READERS = "java,java-classes";
+
 export const READERS: Options = {
   java: ["Java", "Java Avro, with a reader schema."],
+  "java-classes": ["Generated classes", "Java classes, which the deserializer finds by the writer's name."],
   fastavro: ["fastavro", "Python, with a reader schema."],
   avsc: ["avsc", "JavaScript, with a reader schema."],
   "as-written": [
     "As written",
     "No reader schema, as most Python, JavaScript and Go clients have by default.",
   ],
+  positional: ["By position", "Decodes with its own schema alone, without the writer's."],
+  connect: ["Kafka Connect", "Any sink connector, behind the Avro converter."],
+  iceberg: ["Iceberg sink", "Iceberg's sink for Connect, which creates and evolves its table."],
 };
 
 export const LOGICAL_TYPES: Options = {
@@ -94,5 +100,5 @@ export const TASKS: Options = {
 /** In the words of a verdict's basis. The default is none. */
 export function consumersInWords(readers: string): string | false {
   const names = readers.split(",").map((reader) => READERS[reader]?.[0] ?? reader);
-  return readers !== "java" && `the consumers ${names.join(", ")}`;
+  return readers !== USUAL_READERS && `the consumers ${names.join(", ")}`;
 }

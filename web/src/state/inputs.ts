@@ -1,6 +1,7 @@
 // All that a person can enter.
 
 import type { Content } from "../engine/protocol";
+import { USUAL_READERS } from "../parts/options";
 
 /** Share links carry these keys, so none may be renamed or change its meaning. */
 export const SHARED = {
@@ -16,14 +17,17 @@ export const SHARED = {
     aliases: "reader",
     logicalTypes: "strict",
     target: "portable",
-    readers: "java",
+    readers: USUAL_READERS,
+    /** The named consumers, as JSON. */
+    consumers: "",
+    renames: "",
     advisory: false,
     limit: 500,
     /** How many files of stored data the sender of a link had, which a link does not hold. */
     absentData: 0,
   },
   diff: { old: "", new: "", typeName: "", references: "" },
-  validate: { schema: "", references: "", target: "portable", readers: "java" },
+  validate: { schema: "", references: "", target: "portable", readers: USUAL_READERS },
   data: {
     task: "decode",
     data: "",

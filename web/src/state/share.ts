@@ -46,7 +46,8 @@ export function sharedInputs<V extends SharedView>(view: V, query: URLSearchPara
     throw new Error("This link was made by a newer avrovet. Open it with that one.");
   let shared: Record<string, unknown>;
   try {
-    shared = { ...JSON.parse(unpacked(fromBase64(query.get("s") ?? ""))) };
+    // A link that names no readers was judged for Java's generic one alone.
+    shared = { readers: "java", ...JSON.parse(unpacked(fromBase64(query.get("s") ?? ""))) };
   } catch {
     throw new Error(
       "This link is cut short, damaged, or holds over 32 MiB. Ask for it again, or for the files.",

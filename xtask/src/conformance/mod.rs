@@ -22,6 +22,7 @@ pub(crate) fn run(corpus: Option<&Path>) -> Result<()> {
     field_cases(&mut tally)?;
     crate::idl::recorded(&mut tally)?;
     crate::readers::conform(&mut tally)?;
+    crate::consumers::conform(&mut tally)?;
     match corpus {
         Some(folder) => corpus::check(folder, &mut tally)?,
         None => println!(

@@ -13,6 +13,7 @@ use crate::tally::Tally;
 
 const CASES: &str = "reader-cases.jsonl";
 const MANUAL: &str = "docs/readers.md";
+const READERS: [Reader; 4] = [Reader::Java, Reader::Fastavro, Reader::Avsc, Reader::AsWritten];
 const START: &str = "| Change |";
 
 fn schema(fields: &Value) -> String {
@@ -40,7 +41,7 @@ pub(super) fn record(libraries: &mut Libraries) -> Result<()> {
             libraries.read(Reader::Fastavro, &old, None, &records)?.remove(0),
         ];
         let field = text(&case["field"]).to_owned();
-        for (reader, answer) in Reader::ALL.iter().zip(answers) {
+        for (reader, answer) in READERS.iter().zip(answers) {
             case["gets"][reader.as_str()] = match answer["value"].get(&field) {
                 _ if answer["read"] != true => "throws".into(),
                 None => format!("no `{field}`").into(),
@@ -96,7 +97,7 @@ fn report(case: &Value, reader: Reader) -> Result<Value> {
 
 /// The manual, with its table made anew.
 fn manual(cases: &[Value]) -> Result<String> {
-    let titles: Vec<String> = Reader::ALL.iter().map(|reader| format!("`{reader}`")).collect();
+    let titles: Vec<String> = READERS.iter().map(|reader| format!("`{reader}`")).collect();
     let mut table = format!(
         "{START} Written | {} |\n|---|---|{}\n",
         titles.join(" | "),
@@ -104,7 +105,7 @@ fn manual(cases: &[Value]) -> Result<String> {
     );
     for case in cases {
         table += &format!("| {} | {} |", text(&case["change"]), text(&case["written"]));
-        for &reader in Reader::ALL {
+        for &reader in &READERS {
             let report = report(case, reader)?;
             let severity = finding(&report, reader)
                 .map_or(String::new(), |found| format!(" (**{}**)", text(&found["severity"])));
@@ -121,7 +122,7 @@ fn manual(cases: &[Value]) -> Result<String> {
 pub(super) fn check(tally: &mut Tally) -> Result<()> {
     let cases = judge::recorded(CASES)?;
     for case in &cases {
-        for &reader in Reader::ALL {
+        for &reader in &READERS {
             let gets = text(&case["gets"][reader.as_str()]);
             if gets == "throws" || gets.starts_with("no ") {
                 let report = report(case, reader)?;

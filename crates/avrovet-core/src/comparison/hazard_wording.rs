@@ -4,6 +4,7 @@ use super::{CauseView, meaning_wording, refusal_wording};
 use crate::finding::{Advice, Rule, advice, rules};
 use crate::lint;
 use crate::readers::{Clash, Effect, Failure};
+use crate::schema::matching::renames::Rename;
 use crate::schema::matching::source_field;
 use crate::schema::{Field, FieldId, Kind, TypeId};
 use crate::source::Syntax;
@@ -159,9 +160,13 @@ fn symbol_fallback(view: &CauseView<'_>) -> Advice {
 }
 
 fn likely_rename(view: &CauseView<'_>, skipped: FieldId, defaulted: FieldId) -> Advice {
+    let keeps_values =
+        view.likely_source(view.reader_field(defaulted)).is_none_or(Rename::keeps_values);
     let defaulted = view.reader_field(defaulted).name();
     let (old, new) = view.by_age(view.writer_field(skipped).name(), defaulted);
-    let action = if view.forbids_renames() {
+    let action = if !keeps_values {
+        format!("Its type changes too, so no alias helps. Keep `{old}`, and add `{new}` beside it.")
+    } else if view.forbids_renames() {
         format!(
             "Keep the name `{old}`, since the alias policy forbids a rename. If `{new}` is another field, accept this finding."
         )
@@ -186,6 +191,10 @@ fn likely_rename(view: &CauseView<'_>, skipped: FieldId, defaulted: FieldId) -> 
         view.consumers(),
         view.data()
     );
+    if view.is_mere_swap() {
+        let change = format!("`{new}` takes the place of `{old}`. Is it a rename? If so, ");
+        return Advice::after(change, &effect, action);
+    }
     Advice::of_change(&format!("`{old}` looks renamed to `{new}`"), &effect, action)
 }
 
@@ -198,10 +207,16 @@ pub(super) fn namespaces(view: &CauseView<'_>) -> String {
 }
 
 fn namespace_move(view: &CauseView<'_>) -> Advice {
+    let (old, new) = view.by_age(view.writer, view.reader);
+    let action = if new.has_alias(old.full_name()) {
+        "Regenerate code, and check subjects named after the record."
+    } else {
+        "Give each moved type its old full name as an alias, regenerate code, and check subjects named after the record."
+    };
     Advice::after(
         namespaces(view) + "; ",
         "the registry passes it, but generated classes, the fingerprint and pinned full names change",
-        "Give each moved type its old full name as an alias, regenerate code, and check subjects named after the record.".into(),
+        action.into(),
     )
 }
 

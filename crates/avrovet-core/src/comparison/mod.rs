@@ -8,7 +8,7 @@ mod reader_wording;
 mod refusal_wording;
 mod view;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use foldhash::{HashMap, HashSet};
 
@@ -16,9 +16,9 @@ pub(crate) use view::CauseView;
 
 use crate::compat::{self, Kinds, Refusal, Refusals, Refused};
 use crate::error::{Error, Result};
-use crate::finding::{Advice, Direction, Reader, Rule, Severity};
-use crate::readers::{self, Clash, Effect, Failure, Hazard, Hazards, Java, Quirk};
-use crate::schema::matching::renames::Likeness;
+use crate::finding::{Advice, Direction, Rule, Severity};
+use crate::readers::{self, Clash, Effect, Failure, Hazard, Hazards, Java, Library, Quirk};
+use crate::schema::matching::renames::{Kinship, Likeness};
 use crate::schema::matching::{AliasPolicy, Matching};
 use crate::schema::messages::Payload;
 use crate::schema::route::{Route, Routes, Step};
@@ -31,15 +31,16 @@ pub(crate) struct Comparison {
     /// Whether the old schema or the new one is the writer.
     pub(crate) direction: Direction,
     /// Whose hazards it has. The refusals are the same for all.
-    pub(crate) consumer: Reader,
+    pub(crate) consumer: &'static Library,
     aliases: AliasPolicy,
+    kinship: Kinship,
     /// For a part of a message, which, and the field of the new message that it is the type of.
     call: Option<(Payload, FieldId)>,
     /// The registry's answer.
     pub(crate) kinds: Kinds,
     pub(crate) causes: Vec<Cause>,
-    by_rules: Refusals,
-    by_policy: Refusals,
+    by_rules: Arc<Refusals>,
+    by_policy: Arc<Refusals>,
     hazards: Hazards,
     /// For each of those hazards, the cause that accounts for it.
     owners: Vec<Option<usize>>,
@@ -87,73 +88,102 @@ pub(crate) enum RefusedBy {
 /// A pair of types and, for a cause about one of its fields, the reader's field.
 type Key = (TypeId, TypeId, Option<FieldId>);
 
-impl Comparison {
-    pub(crate) fn new(
-        old: &Schema,
-        new: &Schema,
-        direction: Direction,
-        matching: Matching,
-    ) -> Result<Self> {
-        Self::of(Reader::Java, old, new, direction, matching)
-    }
+/// The registry's answer for one direction of one change, from which each library's comparison starts.
+pub(crate) struct Ruling<'a> {
+    writer: &'a Schema,
+    reader: &'a Schema,
+    direction: Direction,
+    aliases: AliasPolicy,
+    pub(crate) kinds: Kinds,
+    by_rules: Arc<Refusals>,
+    by_policy: Arc<Refusals>,
+}
 
-    pub(crate) fn of(
-        consumer: Reader,
-        old: &Schema,
-        new: &Schema,
+impl<'a> Ruling<'a> {
+    pub(crate) fn new(
+        old: &'a Schema,
+        new: &'a Schema,
         direction: Direction,
         matching: Matching,
     ) -> Result<Self> {
         let (writer, reader) = direction.order(old, new);
-        Self::compare(consumer, writer, reader, direction, matching)
-            .map_err(|limit| limit_between(limit, old, new))
+        let kinds = verdict(old, new, direction, matching)?;
+        let explain = |is_needed: bool, aliases| {
+            let refusals = is_needed
+                .then(|| compat::explain(writer, reader, Matching { aliases, ..matching }));
+            let refusals = refusals.transpose().map_err(|limit| limit_between(limit, old, new));
+            refusals.map(|refusals| Arc::new(refusals.unwrap_or_default()))
+        };
+        Ok(Self {
+            writer,
+            reader,
+            direction,
+            aliases: matching.aliases,
+            kinds,
+            by_rules: explain(!kinds.is_compatible(), AliasPolicy::Reader)?,
+            by_policy: explain(matching.aliases != AliasPolicy::Reader, matching.aliases)?,
+        })
+    }
+
+    /// With what this library makes of the change.
+    pub(crate) fn as_read_by(
+        &self,
+        consumer: &'static Library,
+        kinship: &Kinship,
+    ) -> Result<Comparison> {
+        let (old, new) = self.direction.order(self.writer, self.reader);
+        self.compare(consumer, kinship).map_err(|limit| limit_between(limit, old, new))
     }
 
     fn compare(
-        consumer: Reader,
-        writer: &Schema,
-        reader: &Schema,
-        direction: Direction,
-        matching: Matching,
-    ) -> std::result::Result<Self, LimitPassed> {
-        let kinds = compat::verdict(writer, reader, matching.dialect)?;
-        let explain = |is_needed: bool, aliases| {
-            if is_needed {
-                compat::explain(writer, reader, Matching { aliases, ..matching })
-            } else {
-                Ok(Refusals::default())
-            }
-        };
-        let has_own_policy = matching.aliases != AliasPolicy::Reader;
-        let mut comparison = Self {
+        &self,
+        consumer: &'static Library,
+        kinship: &Kinship,
+    ) -> std::result::Result<Comparison, LimitPassed> {
+        let Self { writer, reader, direction, aliases, .. } = *self;
+        let mut comparison = Comparison {
             writer: writer.clone(),
             reader: reader.clone(),
             direction,
             consumer,
-            aliases: matching.aliases,
+            aliases,
+            kinship: kinship.clone(),
             call: None,
-            kinds,
+            kinds: self.kinds,
             causes: Vec::new(),
-            by_rules: explain(!kinds.is_compatible(), AliasPolicy::Reader)?,
-            by_policy: explain(has_own_policy, matching.aliases)?,
-            hazards: hazards(consumer, writer, reader, direction)?,
+            by_rules: Arc::clone(&self.by_rules),
+            by_policy: Arc::clone(&self.by_policy),
+            hazards: hazards(consumer, writer, reader, direction, kinship)?,
             owners: Vec::new(),
             hazards_by_policy: None,
             likely_sources: Mutex::default(),
         };
-        comparison.add_refusals(matching.aliases);
+        comparison.add_refusals(aliases);
         comparison.add_hazards();
-        if matching.aliases == AliasPolicy::Both && writer.has_aliases() && consumer == Reader::Java
-        {
+        if aliases == AliasPolicy::Both && writer.has_aliases() && consumer.rewrites_writer {
             let mut library = Java::new(writer, reader)?.following_writers_aliases(writer, reader);
             comparison.add_hazards_by_policy(readers::hazards(
                 consumer,
                 &mut library,
                 writer,
                 reader,
+                kinship,
             )?);
         }
         Ok(comparison)
+    }
+}
+
+impl Comparison {
+    /// As the reference library reads, with nothing known beyond the two schemas.
+    pub(crate) fn new(
+        old: &Schema,
+        new: &Schema,
+        direction: Direction,
+        matching: Matching,
+    ) -> Result<Self> {
+        Ruling::new(old, new, direction, matching)?
+            .as_read_by(Library::reference(), &Kinship::default())
     }
 
     fn add_refusals(&mut self, policy: AliasPolicy) {
@@ -338,7 +368,7 @@ impl Comparison {
     /// How much a cause matters for this reader, where that is not its rule's severity.
     pub(crate) fn own_severity(&self, cause: &Cause) -> Option<Severity> {
         match cause.kind {
-            CauseKind::Happens(effect) if self.consumer != Reader::Java => {
+            CauseKind::Happens(effect) if !self.consumer.is_reference => {
                 reader_wording::severity(&self.view(cause), effect)
             }
             _ => None,
@@ -379,9 +409,10 @@ impl Comparison {
             CauseKind::Quirk => refusal_wording::quirk(),
             CauseKind::Happens(effect) => {
                 let by_java = || hazard_wording::describe(&view, effect);
-                match self.consumer {
-                    Reader::Java => by_java(),
-                    _ => reader_wording::describe(&view, effect, by_java),
+                if self.consumer.is_reference {
+                    by_java()
+                } else {
+                    reader_wording::describe(&view, effect, by_java)
                 }
             }
         }
@@ -390,10 +421,11 @@ impl Comparison {
 
 /// What a library refuses in the proposal is a finding about that one schema.
 fn hazards(
-    consumer: Reader,
+    consumer: &Library,
     writer: &Schema,
     reader: &Schema,
     direction: Direction,
+    kinship: &Kinship,
 ) -> std::result::Result<Hazards, LimitPassed> {
     let (old, new) = direction.order(writer, reader);
     let [refuses_old, refuses_new] =
@@ -405,7 +437,7 @@ fn hazards(
             (!refuses_new).then_some(Failure::Quirk(Quirk::Unparsable)),
         ));
     }
-    readers::hazards(consumer, &mut *consumer.choices(writer, reader)?, writer, reader)
+    readers::hazards(consumer, &mut *(consumer.choices)(writer, reader)?, writer, reader, kinship)
 }
 
 impl From<Hazard> for Cause {

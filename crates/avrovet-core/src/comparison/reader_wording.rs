@@ -2,7 +2,7 @@
 
 use super::CauseView;
 use super::hazard_wording::wrong_branch;
-use crate::finding::{Advice, Reader, Rule, Severity, advice, rules};
+use crate::finding::{Advice, Rule, Severity, advice, rules};
 use crate::readers::{Effect, Failure, Interpretation, Promotion, Quirk};
 use crate::schema::{Field, Kind};
 use crate::source::words::names;
@@ -13,7 +13,7 @@ pub(super) fn describe(
     effect: Effect,
     by_java: impl FnOnce() -> (&'static Rule, Advice),
 ) -> (&'static Rule, Advice) {
-    let is_as_written = view.comparison.consumer == Reader::AsWritten;
+    let is_as_written = !view.comparison.consumer.has_reader_schema;
     match effect {
         Effect::Fails(failure) if is_as_written => unexpected(view, failure),
         Effect::Fails(Failure::BadDefault(_)) => by_java(),
@@ -89,14 +89,14 @@ fn own_effect(view: &CauseView<'_>, effect: Effect) -> Option<String> {
             ),
             _ => return None,
         },
-        Effect::SymbolFallback if consumer == Reader::AsWritten => {
+        Effect::SymbolFallback if !consumer.has_reader_schema => {
             format!(
                 "{consumers} get {} as written, and not the default of the enum `{}`",
                 names(writer.symbols_missing_from(reader)),
                 reader.short_name()
             )
         }
-        Effect::LikelyRename { defaulted, .. } if consumer == Reader::AsWritten => {
+        Effect::LikelyRename { defaulted, .. } if !consumer.has_reader_schema => {
             format!("{consumers} find no `{}` in {data}", view.reader_field(defaulted).name())
         }
         _ => return None,
@@ -109,7 +109,7 @@ pub(super) fn severity(view: &CauseView<'_>, effect: Effect) -> Option<Severity>
     let consumer = view.comparison.consumer;
     match effect {
         Effect::Fails(_) => Some(Severity::High),
-        Effect::SymbolFallback | Effect::LikelyRename { .. } if consumer == Reader::AsWritten => {
+        Effect::SymbolFallback | Effect::LikelyRename { .. } if !consumer.has_reader_schema => {
             Some(Severity::High)
         }
         Effect::LossyPromotion => {
@@ -236,10 +236,8 @@ fn bare_default(view: &CauseView<'_>, field: Field<'_>) -> Advice {
 
 /// What this reader does with a change that the registry refuses.
 pub(super) fn of_refusal(view: &CauseView<'_>, fails: bool) -> &'static str {
-    match (view.comparison.consumer, fails) {
-        (Reader::AsWritten, true) => {
-            "nothing throws, and the code gets the record as it was written"
-        }
+    match (view.comparison.consumer.has_reader_schema, fails) {
+        (false, true) => "nothing throws, and the code gets the record as it was written",
         (_, true) if view.comparison.throws_up_front() => "every record throws, whatever it holds",
         (_, true) => "such a record throws",
         (_, false) => "nothing throws",

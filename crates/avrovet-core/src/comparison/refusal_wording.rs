@@ -4,7 +4,7 @@ use super::{CauseView, RefusedBy};
 use crate::compat::Refusal;
 use crate::finding::{Advice, Rule, advice, rules};
 use crate::hint::{Hint, hinted};
-use crate::schema::matching::renames::Likeness;
+use crate::schema::matching::renames::{Likeness, Rename};
 use crate::schema::{Field, Kind};
 use crate::source::words::names;
 
@@ -77,7 +77,8 @@ fn missing_default(view: &CauseView<'_>, field: Field<'_>) -> Advice {
     let data = view.data();
     let rename = view.likely_source(field);
     if view.is_backward() {
-        let likely = rename.filter(|rename| rename.likeness > Likeness::Slight);
+        let likely =
+            rename.filter(|rename| rename.likeness > Likeness::Slight && rename.keeps_values());
         let is_nullable = field.ty().null_position().is_some();
         let action = match (likely, view.dropped_beside(field)) {
             (Some(rename), _) => format!(
@@ -85,7 +86,7 @@ fn missing_default(view: &CauseView<'_>, field: Field<'_>) -> Advice {
                 rename.removed.name(),
                 field.syntax().field_alias(rename.removed.name())
             ),
-            (None, Some(dropped)) if is_nullable && dropped.record().id == view.writer.id => {
+            (None, Some(dropped)) if is_nullable && rename.is_some_and(Rename::keeps_values) => {
                 format!(
                     "`{0}` goes in the same change, so choose. If `{name}` is `{0}` renamed, add {1}, which keeps its values. If it is new, give it {2}, and consumers drop those of `{0}`.",
                     dropped.name(),

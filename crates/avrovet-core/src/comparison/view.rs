@@ -2,9 +2,9 @@
 
 use super::{Cause, CauseKind, Comparison};
 use crate::compat::Refusal;
-use crate::finding::{Direction, Reader};
+use crate::finding::Direction;
 use crate::readers::{Clash, Effect, Failure};
-use crate::schema::matching::renames::{Rename, likely_renames};
+use crate::schema::matching::renames::{Likeness, Rename, likely_renames};
 use crate::schema::matching::{AliasPolicy, unmatched_fields};
 use crate::schema::messages::Payload;
 use crate::schema::route::Via;
@@ -62,7 +62,7 @@ impl<'a> CauseView<'a> {
         let mut known = self.comparison.likely_sources.lock().ok()?;
         let sources = known.entry((self.writer.id, self.reader.id)).or_insert_with(|| {
             let (skipped, unfed) = unmatched_fields(self.writer, self.reader);
-            likely_renames(&skipped, &unfed)
+            likely_renames(&skipped, &unfed, &self.comparison.kinship)
                 .iter()
                 .map(|rename| (rename.added.id, (rename.removed.id, rename.likeness)))
                 .collect()
@@ -89,6 +89,15 @@ impl<'a> CauseView<'a> {
             }
             _ => false,
         }
+    }
+
+    /// Whether the cause is a field that stands where another stood, with no other sign of a rename.
+    pub(crate) fn is_mere_swap(&self) -> bool {
+        let CauseKind::Happens(Effect::LikelyRename { defaulted, .. }) = self.kind else {
+            return false;
+        };
+        self.likely_source(self.reader_field(defaulted))
+            .is_some_and(|rename| rename.likeness == Likeness::Slight)
     }
 
     /// For a change of logical type, what each side means by the value.
@@ -150,7 +159,7 @@ impl<'a> CauseView<'a> {
         match self.kind {
             CauseKind::Happens(Effect::NamespaceMove) => true,
             CauseKind::Happens(Effect::Fails(Failure::NameMismatch)) => {
-                self.comparison.consumer != Reader::Java
+                !self.comparison.consumer.is_reference
                     && self.writer.short_name() == self.reader.short_name()
             }
             _ => false,

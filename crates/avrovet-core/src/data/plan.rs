@@ -9,9 +9,9 @@ use super::program::{
     Conversion, FieldOp, JsonOptions, Op, OpId, Program, Rearranged, Scalar, WarningId,
 };
 use crate::error::Result;
-use crate::finding::Reader;
 use crate::readers::{
-    Choices, DefaultUse, Failure, Java, Landing, Promotion, Quirk, Resolution, resolve,
+    Choices, DefaultUse, Failure, Java, Landing, Library, LogicalTypes, Promotion, Quirk,
+    Resolution, resolve,
 };
 use crate::schema::{Field, Kind, Logical, Schema, Type, TypeId};
 use crate::source::LimitPassed;
@@ -30,7 +30,7 @@ pub(crate) struct Plan {
     pub(crate) program: Program,
     writer: Schema,
     reader: Schema,
-    consumer: Reader,
+    consumer: &'static Library,
     library: Box<dyn Choices>,
     known: HashMap<Request, OpId>,
     pending: Vec<(OpId, Request)>,
@@ -66,7 +66,7 @@ impl Plan {
             writer: writer.clone(),
             reader: reader.unwrap_or(writer).clone(),
             has_reader: reader.is_some(),
-            consumer: Reader::Java,
+            consumer: Library::reference(),
             library: Box::new(library),
             known: HashMap::default(),
             pending: Vec::new(),
@@ -106,12 +106,12 @@ impl Plan {
 
     /// As another library than Java's reads.
     pub(crate) fn of(
-        consumer: Reader,
+        consumer: &'static Library,
         writer: &Schema,
         reader: &Schema,
         options: JsonOptions,
     ) -> Result<Self> {
-        let library = consumer.choices(writer, reader)?;
+        let library = (consumer.choices)(writer, reader)?;
         let mut plan =
             Self { consumer, library, reader: reader.clone(), ..Self::new(writer, None, options)? };
         // A library's choice for one pair of types can depend on those above it.
@@ -192,7 +192,7 @@ impl Plan {
             Kind::Enum => symbols(ty, ty),
             // fastavro converts no default.
             _ => match self.scalar(ty, ty) {
-                Op::Scalar(scalar) if self.consumer != Reader::Java => {
+                Op::Scalar(scalar) if self.consumer.logical_types != LogicalTypes::OfReader => {
                     Op::Scalar(Scalar { shown_as: None, ..scalar })
                 }
                 other => other,
@@ -283,7 +283,7 @@ impl Plan {
     }
 
     fn scalar(&mut self, writer: Type<'_>, reader: Type<'_>) -> Op {
-        if self.consumer != Reader::Java
+        if self.consumer.logical_types != LogicalTypes::OfReader
             && !matches!(writer.kind(), Kind::Null | Kind::Boolean | Kind::Float | Kind::Double)
         {
             return self.foreign_scalar(writer, reader);
@@ -372,7 +372,7 @@ impl Plan {
         if is_in_order {
             let fields = self.written_fields(writer, reader, sources);
             let is_decimal = self.program.options.logical == Conversion::Readable
-                && self.consumer == Reader::Java
+                && self.consumer.logical_types == LogicalTypes::OfReader
                 && [writer, reader].into_iter().all(Type::is_variable_scale_decimal);
             return Ok(if is_decimal {
                 Op::VariableScaleDecimal(fields)

@@ -187,7 +187,9 @@ vocabulary! {
         CheckerQuirk = "checker-quirk",
         /// Java's reader goes wrong on the pair, though no edit explains why.
         ReaderQuirk = "reader-quirk",
-/// Only the new folder has this schema.
+        /// The generated Java classes no longer work, at a place that has not changed itself.
+        ClassBroken = "class-broken",
+        /// Only the new folder has this schema.
         SchemaAdded = "schema-added",
         /// Only the old folder has this schema.
         SchemaRemoved = "schema-removed",
@@ -208,7 +210,9 @@ impl ChangeKind {
         use ChangeKind::*;
         match self {
             FieldRemoved | FieldRenamed | TypeChanged | TypePromoted | TypeRenamed
-            | NamespaceMoved | SymbolRemoved | LogicalTypeChanged | SchemaRemoved => Impact::Code,
+            | NamespaceMoved | SymbolRemoved | LogicalTypeChanged | SchemaRemoved | ClassBroken => {
+                Impact::Code
+            }
             SchemaInvalid => Impact::Breaking,
             _ => Impact::Safe,
         }

@@ -8,6 +8,7 @@ use crate::comparison::limit_between;
 use crate::error::Result;
 use crate::finding::{Direction, Location, Severity, rules};
 use crate::schema::Schema;
+use crate::schema::matching::renames::Kinship;
 
 /// Also returns the directions in which a call fails, or misreads or loses a value.
 pub(super) fn changes(old: &Schema, new: &Schema) -> Result<(Vec<Change>, Vec<Direction>)> {
@@ -53,7 +54,8 @@ pub(super) fn changes(old: &Schema, new: &Schema) -> Result<(Vec<Change>, Vec<Di
         }
     }
     for payload in changed_payloads(old, new) {
-        let found = structure::changes(&payload.old, &payload.new, Some(payload.field));
+        let kinship = Kinship::default();
+        let found = structure::changes(&payload.old, &payload.new, Some(payload.field), &kinship);
         let mut found = found.map_err(|limit| limit_between(limit, old, new))?;
         for &direction in Direction::ALL {
             if assign_causes::to_changes(&payload.compare(direction, MATCHING)?, &mut found) {

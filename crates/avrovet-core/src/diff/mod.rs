@@ -5,6 +5,7 @@ mod anchors;
 mod assign_causes;
 mod attributes;
 mod change;
+mod classes;
 mod messages;
 mod structure;
 mod symbols;
@@ -20,10 +21,12 @@ pub(crate) use symbols::with_symbols_joined;
 
 use validity::Invalidity;
 
-use crate::comparison::{Comparison, limit_between};
+use crate::comparison::{Ruling, limit_between};
 use crate::error::Result;
-use crate::finding::{Direction, Finding, KEY_EFFECT, Location};
+use crate::finding::{Direction, Finding, KEY_EFFECT, Location, Reader};
 use crate::hint::{OWN_WORDING, Wording};
+use crate::readers::Library;
+use crate::schema::matching::renames::Kinship;
 use crate::schema::matching::{AliasPolicy, Matching};
 use crate::schema::{Dialect, Fingerprints, Schema};
 use crate::source::Source;
@@ -53,6 +56,8 @@ pub struct Diff {
     pub(crate) invalidity: Invalidity,
     /// The directions in which consumers throw, misread or lose values, or that the registry refuses.
     harmed: Vec<Direction>,
+    /// The readers that go wrong in a direction by their own way of reading.
+    astray: Vec<(Reader, Direction)>,
 }
 
 /// The old or the new side of a [`Diff`].
@@ -72,6 +77,10 @@ impl Diff {
     /// # Errors
     /// If the comparison is past a limit.
     pub fn new(old: &Schema, new: &Schema) -> Result<Self> {
+        Self::knowing(old, new, &Kinship::default())
+    }
+
+    pub(crate) fn knowing(old: &Schema, new: &Schema, kinship: &Kinship) -> Result<Self> {
         if old.is_protocol() && new.is_protocol() {
             let mut diff = Self::of_folders(old.source().name(), new.source().name());
             diff.add_messages(None, old, new)?;
@@ -82,16 +91,27 @@ impl Diff {
             file: schema.source().name().into(),
             fingerprints: Some(schema.fingerprints()),
         };
-        let mut found =
-            structure::changes(old, new, None).map_err(|limit| limit_between(limit, old, new))?;
-        let mut harmed = Vec::new();
+        let mut found = structure::changes(old, new, None, kinship)
+            .map_err(|limit| limit_between(limit, old, new))?;
+        let (mut harmed, mut astray) = (Vec::new(), Vec::new());
         for &direction in Direction::ALL {
-            let comparison = Comparison::new(old, new, direction, MATCHING)?;
+            let (writer, reader) = direction.order(old, new);
+            for other in Reader::OF_DIFFS {
+                if other
+                    .goes_astray(writer, reader)
+                    .map_err(|limit| limit_between(limit, old, new))?
+                {
+                    astray.push((other, direction));
+                }
+            }
+            let comparison = Ruling::new(old, new, direction, MATCHING)?
+                .as_read_by(Library::reference(), kinship)?;
             if assign_causes::to_changes(&comparison, &mut found) {
                 harmed.push(direction);
             }
         }
         let mut changes = found.changes;
+        classes::mark_faults(old, new, &mut changes);
         if new.is_named_as_key() && !old.is_identical(new) {
             for change in &mut changes {
                 change.impact = change.impact.max(Impact::Unsafe);
@@ -111,6 +131,7 @@ impl Diff {
             wording: OWN_WORDING,
             invalidity,
             harmed,
+            astray,
         })
     }
 
@@ -125,6 +146,7 @@ impl Diff {
             wording: OWN_WORDING,
             invalidity: Invalidity::default(),
             harmed: Vec::new(),
+            astray: Vec::new(),
         }
     }
 
@@ -173,6 +195,7 @@ impl Diff {
                 (Some(old), Some(new)) => {
                     let diff = Self::new(old, new)?;
                     self.harmed.extend(diff.harmed);
+                    self.astray.extend(diff.astray);
                     self.invalidity.append(diff.invalidity);
                     diff.changes
                 }
@@ -264,6 +287,17 @@ impl Diff {
             (true, false) => Deployment::ProducersFirst,
             (true, true) => Deployment::Neither,
         }
+    }
+
+    /// Those of `java`, `java-classes` and `positional` for which the [deployment order](Self::deployment)
+    /// holds, and for which a change that is safe is so.
+    pub fn holds_for(&self) -> Vec<Reader> {
+        let is_excepted = |reader: &Reader| {
+            self.astray
+                .iter()
+                .any(|(own, direction)| own == reader && !self.harmed.contains(direction))
+        };
+        Reader::OF_DIFFS.into_iter().filter(|reader| !is_excepted(reader)).collect()
     }
 
     /// Why the fingerprints are equal, if they are though something changed.

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::anchors::{Anchor, AnchoredChanges};
 use super::{ChangeKind, attributes};
 use crate::limits;
-use crate::schema::matching::renames::{Likeness, likely_renames};
+use crate::schema::matching::renames::{Kinship, Likeness, likely_renames};
 use crate::schema::matching::{pair_branches, pair_fields};
 use crate::schema::route::Budget;
 use crate::schema::{Field, FieldId, Kind, Schema, Type, TypeId};
@@ -49,9 +49,11 @@ pub(super) fn changes<'a>(
     old: &'a Schema,
     new: &'a Schema,
     message_field: Option<Field<'a>>,
+    kinship: &'a Kinship,
 ) -> Result<AnchoredChanges, LimitPassed> {
     let mut finder = ChangeFinder {
         message_field,
+        kinship,
         old,
         new,
         found: AnchoredChanges::default(),
@@ -72,6 +74,7 @@ struct ChangeFinder<'a> {
     old: &'a Schema,
     new: &'a Schema,
     message_field: Option<Field<'a>>,
+    kinship: &'a Kinship,
     found: AnchoredChanges,
     pending: VecDeque<Pair<'a>>,
 }
@@ -219,19 +222,23 @@ impl<'a> ChangeFinder<'a> {
         let (sources, removed) = pair_fields(old, new);
         let added: Vec<Field<'a>> =
             new.fields().filter(|field| sources[field.position()].is_none()).collect();
-        let renames = likely_renames(&removed, &added);
+        let renames = likely_renames(&removed, &added, self.kinship);
         // An alias is advised only where more than its type or its place speaks for it.
         let from: HashMap<FieldId, &str> = renames
             .iter()
-            .filter(|rename| rename.likeness > Likeness::Slight)
+            .filter(|rename| rename.likeness > Likeness::Slight && rename.keeps_values())
             .map(|rename| (rename.added.id, rename.removed.name()))
             .collect();
-        let to: HashMap<FieldId, &str> =
-            renames.iter().map(|rename| (rename.removed.id, rename.added.name())).collect();
+        let to: HashMap<FieldId, (&str, Likeness)> = renames
+            .iter()
+            .map(|rename| (rename.removed.id, (rename.added.name(), rename.likeness)))
+            .collect();
         for field in removed {
-            let hint = to
-                .get(&field.id)
-                .map_or(String::new(), |name| format!("; it looks renamed to `{name}`"));
+            let hint = match to.get(&field.id) {
+                Some((name, Likeness::Slight)) => format!("; `{name}` takes its place"),
+                Some((name, _)) => format!("; it looks renamed to `{name}`"),
+                None => String::new(),
+            };
             let path = format!("{}.{}", new.path(), field.name());
             let message = format!("the field `{}` is removed{hint}", field.name());
             let change =
@@ -260,7 +267,7 @@ impl<'a> ChangeFinder<'a> {
             self.found.anchor(change, [Anchor::NewField(old.id, field.id)]);
         }
         if !sources.iter().flatten().map(|source| source.position()).is_sorted() {
-            let message = "the fields are reordered. Harmless, as readers match fields by name, though the bytes and the fingerprint change";
+            let message = "the fields are reordered. Harmless for readers that match fields by name, though the bytes and the fingerprint change";
             self.found.add(
                 ChangeKind::FieldsReordered,
                 new.path(),

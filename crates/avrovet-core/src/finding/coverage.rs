@@ -58,6 +58,8 @@ pub enum Reason {
     UnlistedAndUnchanged,
     /// Its file then was this subject, by the settings.
     OtherSubject(String),
+    /// It is the schema of this declared consumer.
+    OfConsumer(String),
     /// The registry has it as soft-deleted.
     SoftDeleted,
     /// The registry has it under this schema type.
@@ -107,6 +109,7 @@ impl fmt::Display for Reason {
             Self::LowerVersion => "a higher version is the proposal".into(),
             Self::UnlistedAndUnchanged => "not checked out, and the same on both sides".into(),
             Self::OtherSubject(subject) => format!("its file was `{subject}`, another subject"),
+            Self::OfConsumer(name) => format!("the schema of the consumer `{name}`"),
             Self::SoftDeleted => "soft-deleted, and so the registry leaves it out too".into(),
             Self::NotAvro(schema_type) => {
                 format!("its schema type is {schema_type}, and avrovet reads only Avro")

@@ -46,6 +46,8 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub(crate) readers: Option<Vec<Reader>>,
+    #[cfg_attr(test, ts(as = "Vec<String>"))]
+    pub(crate) consumers: Vec<Harmed>,
     pub(crate) path: String,
     pub(crate) location: Location,
     pub(crate) message: String,
@@ -112,6 +114,7 @@ impl Finding {
             versions: Vec::new(),
             subjects: Vec::new(),
             readers: None,
+            consumers: Vec::new(),
             path,
             location: Location(span),
             message: advice.message,
@@ -161,6 +164,25 @@ impl Finding {
     /// Those of the policy's readers that it holds for. `None` unless it is about reading.
     pub fn readers(&self) -> Option<&[Reader]> {
         self.readers.as_deref()
+    }
+
+    /// The names of the declared consumers that it harms.
+    pub fn consumers(&self) -> impl Iterator<Item = &str> {
+        self.consumers.iter().map(|harmed| harmed.name.as_str())
+    }
+
+    /// Adds the readers and the declared consumers of another finding with the same cause.
+    pub(crate) fn also_harms(&mut self, other: &Self) {
+        if let Some((readers, others)) = self.readers.as_mut().zip(other.readers.as_ref()) {
+            readers.extend(others);
+            readers.sort_unstable();
+            readers.dedup();
+        }
+        for harmed in &other.consumers {
+            if !self.consumers.contains(harmed) {
+                self.consumers.push(harmed.clone());
+            }
+        }
     }
 
     /// The names that lead to the place, such as `Customer.address.zip`.
@@ -243,6 +265,19 @@ impl Finding {
     /// For a blocker, the entry of `avrovet.toml` that would accept it.
     pub fn accept_entry(&self) -> Option<&str> {
         self.accept.as_deref()
+    }
+}
+
+/// A declared consumer, as a finding names it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Harmed {
+    pub(crate) name: String,
+    pub(crate) owner: Option<String>,
+}
+
+impl Serialize for Harmed {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.name)
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Patch {
     pub(crate) source: Source,
     pub(crate) edits: Vec<Edit>,
     pub(crate) doubt: Option<Doubt>,
+    /// If the finding's action advises this edit, the action for when the edit brings a new blocker.
+    pub(crate) otherwise: Option<String>,
 }
 
 /// One edit of a [`Patch`].
@@ -61,7 +63,13 @@ pub(crate) enum Doubt {
 impl Patch {
     /// A safe one.
     pub(crate) fn new(title: impl Into<String>, source: &Source, edits: Vec<Edit>) -> Self {
-        Self { title: title.into(), source: source.file().clone(), edits, doubt: None }
+        Self {
+            title: title.into(),
+            source: source.file().clone(),
+            edits,
+            doubt: None,
+            otherwise: None,
+        }
     }
 
     /// What it does, in one line.

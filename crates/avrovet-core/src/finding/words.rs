@@ -107,19 +107,20 @@ vocabulary! {
         /// Java Avro's `GenericDatumReader`, with a reader schema.
         #[default]
         Java = "java",
+        /// Java's generated classes, which Confluent's deserializer finds by the writer's name.
+        JavaClasses = "java-classes",
         /// Python's fastavro, which confluent-kafka-python uses, with a reader schema.
         Fastavro = "fastavro",
         /// JavaScript's avsc, with a reader schema.
         Avsc = "avsc",
         /// A consumer that passes no reader schema, and so gets each record in its writer's shape.
         AsWritten = "as-written",
-    }
-}
-
-impl Reader {
-    /// What a sentence calls it.
-    pub(crate) fn title(self) -> &'static str {
-        if self == Self::Java { "Java" } else { self.as_str() }
+        /// A consumer that decodes with its own schema alone, and so takes values by their position.
+        Positional = "positional",
+        /// Any sink connector, which gets records from Kafka Connect's Avro converter.
+        Connect = "connect",
+        /// Iceberg's sink for Kafka Connect, with table creation and evolution on.
+        Iceberg = "iceberg",
     }
 }
 

@@ -1,5 +1,7 @@
 //! From a cause to an edit of the proposal that should clear it. No edit invents a value.
 
+mod alias;
+
 use crate::comparison::{CauseKind, CauseView, RefusedBy};
 use crate::compat::Refusal;
 use crate::finding::{Doubt, Patch};
@@ -77,12 +79,11 @@ fn field_alias(Rename { removed, added, likeness }: Rename<'_>) -> Option<Patch>
     let old = removed.name();
     let new = added.name();
     let title = format!("Take `{new}` for `{old}` renamed, and give it that alias");
-    on_evidence(
-        patch(title, added.record(), added.editor().add_field_alias(added, old)?),
-        likeness,
-        old,
-        new,
-    )
+    let otherwise = Some(format!(
+        "An alias would bring a new break, so keep `{old}`, and add `{new}` beside it with a default."
+    ));
+    let alias = patch(title, added.record(), added.editor().add_field_alias(added, old)?);
+    on_evidence(Patch { otherwise, ..alias }, likeness, old, new)
 }
 
 fn type_alias(new: Type<'_>, old: Type<'_>) -> Option<Patch> {
@@ -96,7 +97,14 @@ fn type_alias(new: Type<'_>, old: Type<'_>) -> Option<Patch> {
     };
     let title = format!("Give `{}` the alias `{alias}`", new.short_name());
     let patch = patch(title, new, editor_for(new.source()).add_type_alias(new, &alias)?);
-    on_evidence(patch, likeness_of_types(old, new), old.short_name(), new.short_name())
+    let otherwise =
+        Some(format!("An alias would bring a new break, so keep the name `{}`.", old.full_name()));
+    on_evidence(
+        Patch { otherwise, ..patch },
+        likeness_of_types(old, new),
+        old.short_name(),
+        new.short_name(),
+    )
 }
 
 /// One for each type that has made the same move.

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use crate::diff::{Change, ChangeKind};
 use crate::error::{Error, Result};
 use crate::schema::matching::pair_fields;
-use crate::schema::matching::renames::{Likeness, likely_renames};
+use crate::schema::matching::renames::{Kinship, Likeness, likely_renames};
 use crate::schema::{Field, Kind, Schema, Type, name};
 use crate::source::words::nearest;
 
@@ -199,7 +199,7 @@ fn same_fields<'a>(old: Type<'a>, new: Type<'a>) -> Vec<(Field<'a>, Field<'a>)> 
     let (sources, removed) = pair_fields(old, new);
     let added: Vec<Field<'a>> =
         new.fields().filter(|field| sources[field.position()].is_none()).collect();
-    let renames = likely_renames(&removed, &added)
+    let renames = likely_renames(&removed, &added, &Kinship::default())
         .into_iter()
         .filter(|rename| rename.likeness > Likeness::Slight);
     let kept = new.fields().filter_map(|field| Some((sources[field.position()]?, field)));

@@ -2,10 +2,11 @@
 
 use foldhash::HashSet;
 
+use super::library::{Library, LogicalTypes};
 use super::{Choices, DefaultUse, Failure, Landing, Promotion, Resolution, fastavro, resolve};
-use crate::finding::Reader;
+use crate::finding::{Rule, rules};
 use crate::schema::equality::Renames;
-use crate::schema::matching::renames::{Likeness, likely_renames};
+use crate::schema::matching::renames::{Kinship, Likeness, likely_renames};
 use crate::schema::matching::source_field;
 use crate::schema::route::{Route, Routes, Via};
 use crate::schema::{Field, FieldId, Kind, MeaningChange, Schema, Type, TypeId};
@@ -48,6 +49,16 @@ pub(crate) enum Effect {
 }
 
 impl Effect {
+    /// Its rule, if every healthy history is full of it.
+    pub(crate) fn routine_rule(self) -> Option<&'static Rule> {
+        match self {
+            Self::Promotion => Some(&rules::PROMOTION),
+            Self::DefaultUsed(_) => Some(&rules::DEFAULT_USED),
+            Self::FieldSkipped(_) => Some(&rules::FIELD_SKIPPED),
+            _ => None,
+        }
+    }
+
     /// The field of the writer's whose value it is about, where the reader skips that.
     pub(crate) fn skipped_field(self) -> Option<FieldId> {
         match self {
@@ -90,15 +101,17 @@ impl Hazards {
 
 /// Only for data that the writer can produce, unless the library looks at all types before it reads.
 pub(crate) fn hazards(
-    consumer: Reader,
+    consumer: &Library,
     library: &mut dyn Choices,
     writer: &Schema,
     reader: &Schema,
+    kinship: &Kinship,
 ) -> Result<Hazards, LimitPassed> {
     let throws_up_front = library.throws_up_front();
     let mut finder = HazardFinder {
         consumer,
         library,
+        kinship,
         dropped: None,
         writable: WritableTypes::new(writer),
         routes: Routes::from_roots(writer.root(), reader.root()),
@@ -123,8 +136,9 @@ pub(crate) fn hazards(
 }
 
 struct HazardFinder<'a> {
-    consumer: Reader,
+    consumer: &'a Library,
     library: &'a mut dyn Choices,
+    kinship: &'a Kinship,
     writable: WritableTypes,
     dropped: Option<FieldId>,
     routes: Routes,
@@ -152,7 +166,8 @@ impl HazardFinder<'_> {
         match resolve(self.library, writer, reader)? {
             Resolution::EachBranch => {
                 // Most unions are optional values, and nothing happens to a null that has its branch.
-                let takes_null = self.consumer == Reader::Java && reader.null_position().is_some();
+                let takes_null =
+                    self.consumer.prefers_own_branch && reader.null_position().is_some();
                 for (position, branch) in writer.branches().enumerate() {
                     if !(takes_null && branch.is(Kind::Null)) {
                         self.routes.enter(route, Via::Branch(position), branch, reader);
@@ -213,9 +228,10 @@ impl HazardFinder<'_> {
     /// The writer's value goes into `branch` of the reader's union.
     fn land(&mut self, route: Route, writer: Type<'_>, union: Type<'_>, branch: Type<'_>) {
         if writer.is_named() && writer.full_name() != branch.full_name() {
-            let is_claimed = match self.consumer {
-                Reader::Java => self.library.renames().full_name(writer) == branch.full_name(),
-                _ => branch.has_alias(writer.full_name()),
+            let is_claimed = if self.consumer.rewrites_writer {
+                self.library.renames().full_name(writer) == branch.full_name()
+            } else {
+                branch.has_alias(writer.full_name())
             };
             let namesakes = || {
                 union.branches_called(writer.short_name()).filter(|(_, other)| {
@@ -224,7 +240,7 @@ impl HazardFinder<'_> {
             };
             // Java follows an alias before a short name, so only the others can miss one.
             let is_claimed_elsewhere = || {
-                self.consumer != Reader::Java
+                !self.consumer.rewrites_writer
                     && union.branches().any(|other| other.has_alias(writer.full_name()))
             };
             let is_moved = writer.short_name() == branch.short_name()
@@ -252,7 +268,7 @@ impl HazardFinder<'_> {
     ) {
         let mut is_read = vec![false; writer.fields().len()];
         let mut unfed = Vec::new();
-        let fills_defaults = self.consumer != Reader::AsWritten;
+        let fills_defaults = self.consumer.has_reader_schema;
         let first_hazard = self.found.len();
         for (field, source) in reader.fields().zip(sources) {
             let meant = if source.is_some_and(|source| source.name() == field.name()) {
@@ -276,7 +292,7 @@ impl HazardFinder<'_> {
             match source {
                 Some(source) => {
                     is_read[source.position()] = true;
-                    if self.consumer == Reader::Java {
+                    if self.consumer.prefers_own_branch {
                         self.routes.enter_field(route, source, field);
                     } else {
                         // In a union that has not changed, a value can still take another branch.
@@ -293,7 +309,7 @@ impl HazardFinder<'_> {
         let skipped: Vec<Field<'_>> =
             writer.fields().filter(|field| !is_read[field.position()]).collect();
         let mut renamed = HashSet::default();
-        for rename in likely_renames(&skipped, &unfed) {
+        for rename in likely_renames(&skipped, &unfed, self.kinship) {
             if rename.added.has_default() {
                 renamed.extend((!fills_defaults).then_some(rename.added.id));
                 self.note(
@@ -323,7 +339,7 @@ fn keeps_content(writer: Type<'_>, reader: Type<'_>) -> bool {
 }
 
 /// What goes wrong when the reader falls back on this field's default.
-fn default_hazard(consumer: Reader, library: &dyn Choices, field: Field<'_>) -> Option<Effect> {
+fn default_hazard(consumer: &Library, library: &dyn Choices, field: Field<'_>) -> Option<Effect> {
     if field.has_null_default() {
         return None;
     }
@@ -335,8 +351,8 @@ fn default_hazard(consumer: Reader, library: &dyn Choices, field: Field<'_>) -> 
         DefaultUse::TooLarge(_) => Some(Effect::UnjudgedDefault(field.id)),
         DefaultUse::Throws(_) => Some(Effect::Fails(Failure::BadDefault(field.id))),
         DefaultUse::Altered(..) | DefaultUse::Verbatim(_) => Some(Effect::BentDefault(field.id)),
-        DefaultUse::Value(_) if consumer != Reader::Java => {
-            let is_bare = consumer == Reader::Fastavro
+        DefaultUse::Value(_) if consumer.logical_types != LogicalTypes::OfReader => {
+            let is_bare = consumer.logical_types == LogicalTypes::OfWriter
                 && fastavro::defaults::lacks_conversion(field.ty(), default);
             is_bare.then_some(Effect::BareDefault(field.id))
         }

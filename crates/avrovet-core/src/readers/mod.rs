@@ -1,14 +1,18 @@
 //! The consumer's question: what does a library's reader really do with this writer's data?
 //!
-//! Each [`Reader`] states its [`Choices`]. [`resolve`] turns them into one [`Resolution`] for each
-//! pair of types, and the hazards, the decoder's plan and the scan are all made from that.
+//! Each reader has a profile, and its [`Library`] states its [`Choices`]. [`resolve`] turns them into one
+//! [`Resolution`] for each pair of types, and the hazards, the decoder's plan and the scan are all made from that.
 
 mod as_written;
 mod avsc;
 mod choices;
+pub(crate) mod classes;
 mod fastavro;
 mod hazards;
 mod java;
+mod library;
+pub(crate) mod positional;
+mod profile;
 mod resolution;
 mod spelling;
 mod values;
@@ -17,41 +21,41 @@ mod weaknesses;
 pub(crate) use choices::{Choices, Clash, DefaultUse, Failure, Landing, Quirk, Sources};
 pub(crate) use hazards::{Effect, Hazard, Hazards, hazards};
 pub(crate) use java::Java;
+pub(crate) use library::{Library, LogicalTypes};
+pub(crate) use profile::{Audience, Store, Way};
 pub(crate) use resolution::{Resolution, resolve};
 pub(crate) use spelling::{Objection, comments};
 pub(crate) use values::{Interpretation, Promotion};
 pub(crate) use weaknesses::{Values, Weakness};
 
 use crate::finding::Reader;
-use crate::schema::{Schema, Type};
+use crate::schema::matching::renames::Kinship;
+use crate::schema::{Fault, Schema, Type};
 use crate::source::LimitPassed;
 
 impl Reader {
-    /// Set up for one writer's schema and one reader's.
-    pub(crate) fn choices(
-        self,
-        writer: &Schema,
-        reader: &Schema,
-    ) -> Result<Box<dyn Choices>, LimitPassed> {
-        Ok(match self {
-            Self::Java => Box::new(Java::new(writer, reader)?),
-            Self::Fastavro => Box::new(fastavro::Fastavro::new(writer, reader)),
-            Self::Avsc => Box::new(avsc::Avsc::new(writer, reader)?),
-            Self::AsWritten => Box::new(as_written::AsWritten::new(writer, reader)),
-        })
-    }
-
-    pub(crate) fn has_own_parser(self) -> bool {
-        matches!(self, Self::Fastavro | Self::Avsc)
-    }
-
-    /// Why its library cannot use a schema that Java can.
-    pub(crate) fn objections(self, schema: &Schema) -> Vec<Objection> {
-        match self {
-            Self::Fastavro => fastavro::parser::objections(schema),
-            Self::Avsc => avsc::parser::objections(schema),
-            Self::Java | Self::AsWritten => Vec::new(),
+    /// Why its consumers cannot be built from this schema.
+    pub(crate) fn faults(self, schema: &Schema) -> Vec<Fault> {
+        let mut faults = if self.profile().way == Way::ClassByName {
+            classes::faults(schema)
+        } else {
+            Vec::new()
+        };
+        for fault in &mut faults {
+            fault.reader = Some(self);
         }
+        faults
+    }
+
+    /// Whether its way of coming by a schema makes it throw or misread, whatever its library does.
+    pub(crate) fn goes_astray(self, writer: &Schema, reader: &Schema) -> Result<bool, LimitPassed> {
+        Ok(match self.profile().way {
+            Way::ClassByName => !classes::not_found(writer, reader).is_empty(),
+            Way::ByPosition => {
+                !positional::shifts(writer, reader, &Kinship::default())?.found.is_empty()
+            }
+            Way::OwnSchema | Way::Sink(_) => false,
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! What each reader makes of a single value, once its type has been paired with one of the reader's.
 
 use super::fastavro;
-use crate::finding::Reader;
+use super::library::{Library, LogicalTypes};
 use crate::schema::{Kind, Logical, MeaningChange, Type};
 
 /// What a promotion does to a value.
@@ -33,43 +33,45 @@ pub(crate) enum Interpretation {
     Bare,
 }
 
-impl Reader {
+impl Library {
     /// For two types of different kinds, the first of which promotes to the second.
-    pub(crate) fn promotion(self, writer: Type<'_>, reader: Type<'_>) -> Promotion {
-        match (self, writer.kind(), reader.kind()) {
-            (Self::AsWritten, Kind::String | Kind::Bytes, _) => Promotion::Omitted,
-            (Self::AsWritten, ..) => Promotion::Exact,
+    pub(crate) fn promotion(&self, writer: Type<'_>, reader: Type<'_>) -> Promotion {
+        match (writer.kind(), reader.kind()) {
+            (Kind::String | Kind::Bytes, _) if !self.has_reader_schema => Promotion::Omitted,
             // A converted value is not promoted.
-            (Self::Fastavro, ..) if fastavro::conversion(writer).is_some() => Promotion::Exact,
-            (Self::Fastavro, Kind::Bytes, _) => Promotion::Throws,
-            (_, Kind::Bytes, _) => Promotion::Replaces,
-            // Python and JavaScript have only doubles.
-            (Self::Java, Kind::Int | Kind::Long, Kind::Float) => {
-                Promotion::Rounds(f32::MANTISSA_DIGITS)
+            _ if !self.has_reader_schema || self.conversion(writer).is_some() => Promotion::Exact,
+            (Kind::Bytes, _) if self.throws_on_bad_text => Promotion::Throws,
+            (Kind::Bytes, _) => Promotion::Replaces,
+            (Kind::Int, Kind::Float) if self.float_bits < i32::BITS => {
+                Promotion::Rounds(self.float_bits)
             }
-            (_, Kind::Long, Kind::Float | Kind::Double) => Promotion::Rounds(f64::MANTISSA_DIGITS),
+            (Kind::Long, Kind::Float) => Promotion::Rounds(self.float_bits),
+            (Kind::Long, Kind::Double) => Promotion::Rounds(f64::MANTISSA_DIGITS),
             _ => Promotion::Exact,
         }
     }
 
     /// Whether a consumer can tell that a value of the one primitive type was read as the other.
-    pub(crate) fn tells_apart(self, writer: Type<'_>, reader: Type<'_>) -> bool {
-        match (self, writer.kind(), reader.kind()) {
-            (Self::Fastavro, Kind::Int, Kind::Long)
-            | (Self::Fastavro, Kind::Float, Kind::Double) => false,
-            (_, written, read) => written != read && self.conversion(writer).is_none(),
+    pub(crate) fn tells_apart(&self, writer: Type<'_>, reader: Type<'_>) -> bool {
+        match (writer.kind(), reader.kind()) {
+            (Kind::Int, Kind::Long) | (Kind::Float, Kind::Double)
+                if self.has_one_class_per_number =>
+            {
+                false
+            }
+            (written, read) => written != read && self.conversion(writer).is_none(),
         }
     }
 
-    pub(crate) fn interpretation(self, writer: Type<'_>, reader: Type<'_>) -> Interpretation {
+    pub(crate) fn interpretation(&self, writer: Type<'_>, reader: Type<'_>) -> Interpretation {
         const BARE: &str = "the bare value";
         let class = |ty| fastavro::conversion(ty).map(|(_, class)| class);
-        match (self, class(writer), class(reader)) {
-            (Self::Java, ..) => return Interpretation::ByReader,
-            (Self::Fastavro, written, read) if written != read => {
+        match (self.logical_types, class(writer), class(reader)) {
+            (LogicalTypes::OfReader, ..) => return Interpretation::ByReader,
+            (LogicalTypes::OfWriter, written, read) if written != read => {
                 return Interpretation::OtherClass(written.unwrap_or(BARE), read.unwrap_or(BARE));
             }
-            (Self::Fastavro, Some(_), _) if writer.logical() != reader.logical() => {
+            (LogicalTypes::OfWriter, Some(_), _) if writer.logical() != reader.logical() => {
                 return Interpretation::ByWriter;
             }
             _ => {}
@@ -87,7 +89,7 @@ impl Reader {
             ) if written == read => Interpretation::Bare,
             (_, Some(written), Some(read)) if written != read => Interpretation::BareAndMistaken,
             // Python's client converts by the writer's schema even without a reader's.
-            _ if self == Self::AsWritten && class(writer) != class(reader) => {
+            _ if !self.has_reader_schema && class(writer) != class(reader) => {
                 Interpretation::OtherClass(
                     class(writer).unwrap_or(BARE),
                     class(reader).unwrap_or(BARE),
@@ -98,7 +100,9 @@ impl Reader {
     }
 
     /// The logical type by which it converts a value for the consumer, unasked.
-    pub(crate) fn conversion(self, writer: Type<'_>) -> Option<Logical> {
-        fastavro::conversion(writer).filter(|_| self == Self::Fastavro).map(|(logical, _)| logical)
+    pub(crate) fn conversion(&self, writer: Type<'_>) -> Option<Logical> {
+        fastavro::conversion(writer)
+            .filter(|_| self.logical_types == LogicalTypes::OfWriter)
+            .map(|(logical, _)| logical)
     }
 }

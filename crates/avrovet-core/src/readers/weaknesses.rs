@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::avsc;
+use super::{avsc, fastavro};
 use crate::finding::{Advice, Key, Reader, Rule, advice, rules};
 use crate::schema::{Kind, Logical, Part, Schema, Type};
 
@@ -21,6 +21,8 @@ pub(crate) enum Weakness {
 pub(crate) enum Values {
     Inside(RangeInclusive<i64>),
     Outside(RangeInclusive<i64>),
+    /// For each symbol of an enum, whether it is one.
+    Symbols(Box<[bool]>),
     NotUtf8,
     NotUuid,
     /// A duration of more days than this, with 30 to a month.
@@ -35,45 +37,40 @@ const SECONDS_PER_DAY: i64 = 86_400;
 const DAYS_OF_THE_YEARS_1_TO_9999: [i64; 2] = [-719_162, 2_932_896];
 const DAYS_OF_A_TIMEDELTA: u64 = 999_999_999;
 
-impl Reader {
-    pub(crate) fn weaknesses(self) -> &'static [Weakness] {
-        use Weakness::{FarTime, HugeLong, LongDuration, LostSign, NotUtf8, NotUuid};
-        match self {
-            Self::Avsc => &[HugeLong, LostSign],
-            Self::Fastavro => &[NotUtf8, NotUuid, FarTime, LongDuration],
-            Self::Java | Self::AsWritten => &[],
-        }
-    }
-}
-
 impl Weakness {
     /// Those that it concerns, where the one scalar type is read as the other.
     pub(crate) fn values(self, writer: Type<'_>, reader: Type<'_>) -> Option<Values> {
         let [first, last] = DAYS_OF_THE_YEARS_1_TO_9999;
         let stays_long = reader.is(Kind::Long);
-        Some(match (self, writer.kind(), Reader::Fastavro.conversion(writer)) {
-            (Self::HugeLong, Kind::Long, _) if stays_long => {
-                Values::Outside(LEAST_READ_LONG..=*avsc::SAFE_LONGS.end())
-            }
-            (Self::LostSign, Kind::Long, _) => {
-                let least = if stays_long { LEAST_READ_LONG } else { i64::MIN };
-                Values::Inside(least..=LEAST_SIGNED_LONG - 1)
-            }
-            (Self::NotUtf8, Kind::String, None) => Values::NotUtf8,
-            (Self::NotUuid, _, Some(Logical::Uuid)) => Values::NotUuid,
-            (Self::FarTime, _, Some(Logical::Date)) => Values::Outside(first..=last),
-            (Self::FarTime, _, Some(Logical::Time(unit))) => {
-                Values::Outside(0..=SECONDS_PER_DAY * unit.per_second() - 1)
-            }
-            (Self::FarTime, _, Some(Logical::Timestamp(unit) | Logical::LocalTimestamp(unit))) => {
-                let day = SECONDS_PER_DAY * unit.per_second();
-                Values::Outside(first * day..=(last + 1) * day - 1)
-            }
-            (Self::LongDuration, _, Some(Logical::Duration)) => {
-                Values::MoreDaysThan(DAYS_OF_A_TIMEDELTA)
-            }
-            _ => return None,
-        })
+        Some(
+            match (self, writer.kind(), fastavro::conversion(writer).map(|(logical, _)| logical)) {
+                (Self::HugeLong, Kind::Long, _) if stays_long => {
+                    Values::Outside(LEAST_READ_LONG..=*avsc::SAFE_LONGS.end())
+                }
+                (Self::LostSign, Kind::Long, _) => {
+                    let least = if stays_long { LEAST_READ_LONG } else { i64::MIN };
+                    Values::Inside(least..=LEAST_SIGNED_LONG - 1)
+                }
+                (Self::NotUtf8, Kind::String, None) => Values::NotUtf8,
+                (Self::NotUuid, _, Some(Logical::Uuid)) => Values::NotUuid,
+                (Self::FarTime, _, Some(Logical::Date)) => Values::Outside(first..=last),
+                (Self::FarTime, _, Some(Logical::Time(unit))) => {
+                    Values::Outside(0..=SECONDS_PER_DAY * unit.per_second() - 1)
+                }
+                (
+                    Self::FarTime,
+                    _,
+                    Some(Logical::Timestamp(unit) | Logical::LocalTimestamp(unit)),
+                ) => {
+                    let day = SECONDS_PER_DAY * unit.per_second();
+                    Values::Outside(first * day..=(last + 1) * day - 1)
+                }
+                (Self::LongDuration, _, Some(Logical::Duration)) => {
+                    Values::MoreDaysThan(DAYS_OF_A_TIMEDELTA)
+                }
+                _ => return None,
+            },
+        )
     }
 
     /// Those of a map's keys that it concerns.
@@ -113,8 +110,10 @@ impl Weakness {
             Self::FarTime => "a date outside the years 1 to 9999, or a time outside its day",
             Self::LongDuration => "a duration of a billion days or more",
         };
-        let action = match consumer {
-            Reader::Avsc => "Give avsc a long type of its own, such as one over `BigInt`.",
+        let action = match self {
+            Self::HugeLong | Self::LostSign => {
+                "Give avsc a long type of its own, such as one over `BigInt`."
+            }
             _ => "Repair those records, or let consumers skip them.",
         };
         let harm = if self.throws() { "throw on" } else { "misread" };

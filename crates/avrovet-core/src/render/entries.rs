@@ -25,8 +25,17 @@ pub(super) fn of<'r, 'a>(rows: impl Iterator<Item = &'r Row<'a>>) -> Vec<Entry<'
         let counted = finding.observed.as_ref().map(|_| std::ptr::from_ref(finding));
         let words = [&*finding.message, &finding.action].map(|text| Shape::of(text).words);
         let also: Vec<_> = row.same_cause.iter().map(|other| other.rule).collect();
-        let shape =
-            (finding.rule, finding.severity, finding.direction, accepted, counted, words, also);
+        let consumers: Vec<&str> = finding.consumers().collect();
+        let shape = (
+            finding.rule,
+            finding.severity,
+            finding.direction,
+            accepted,
+            counted,
+            words,
+            also,
+            consumers,
+        );
         by_shape.entry(shape).or_default().push(row);
     }
     let mut entries = Vec::new();

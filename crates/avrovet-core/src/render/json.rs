@@ -5,17 +5,17 @@
 use serde::Serialize;
 
 use crate::diff::{Change, Deployment, Diff, Side};
-use crate::finding::{Coverage, Direction, Finding, Place, Severity};
+use crate::finding::{Coverage, Direction, Finding, Place, Reader, Severity};
 use crate::history::{Log, LogEntry, Mode};
 use crate::review::{
-    Answer, Area, Audit, Listing, RegistryRequest, Report, Review, SkippedSubject, SubjectStatus,
-    Verdict, VersionStatus,
+    Answer, Area, Audit, ConsumerStatus, Listing, RegistryRequest, Report, Review, SkippedSubject,
+    SubjectStatus, Verdict, VersionStatus,
 };
 use crate::scan::{Damage, Tally, Writer};
 use crate::schema::{Fingerprints, Target};
 use crate::source::words::names;
 
-const FORMAT_VERSION: u32 = 1;
+pub(super) const FORMAT_VERSION: u32 = 1;
 
 pub(super) fn pretty(value: &impl Serialize) -> String {
     // Serialising fails only on a map whose keys are not text, and there is none.
@@ -63,6 +63,8 @@ pub(super) struct SubjectJson<'a> {
     file: &'a str,
     verdict: Verdict,
     target: Target,
+    readers: Vec<Reader>,
+    consumers: Vec<ConsumerStatus>,
     fingerprints: Option<Fingerprints>,
     #[cfg_attr(test, ts(skip))]
     #[serde(flatten)]
@@ -192,6 +194,8 @@ fn subject<'a>(review: &'a Review, listing: &Listing) -> SubjectJson<'a> {
         file: review.subject().source().name(),
         verdict: review.verdict(),
         target: review.policy().target,
+        readers: review.readers(),
+        consumers: review.consumers(),
         fingerprints: review.fingerprints(),
         check: check(review, listing),
         notes: review.notes(),
@@ -238,6 +242,8 @@ pub(super) struct DiffJson<'a> {
     registry_note: String,
     deployment: Deployment,
     deployment_note: &'static str,
+    holds_for: Vec<Reader>,
+    holds_for_note: String,
     fingerprint_note: Option<&'static str>,
     summary: String,
     changes: &'a [Change],
@@ -256,6 +262,8 @@ pub(super) fn diff(diff: &Diff) -> String {
         registry_note: diff.registry_note(),
         deployment: diff.deployment(),
         deployment_note: diff.deployment_note(),
+        holds_for: diff.holds_for(),
+        holds_for_note: diff.holds_for_note(),
         fingerprint_note: diff.fingerprint_note(),
         summary: diff.summary(),
         changes: diff.listed(),

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod audit;
+mod consumers;
 mod csv;
 mod entries;
 mod json;
@@ -110,6 +111,11 @@ impl Diff {
     /// The [deployment order](Self::deployment) and its reason, in words.
     pub fn deployment_note(&self) -> &'static str {
         phrases::deployment(self)
+    }
+
+    /// The readers that the order [holds for](Self::holds_for), and those that it does not, in words.
+    pub fn holds_for_note(&self) -> String {
+        phrases::holds_for(self)
     }
 
     /// How many changes the [limit](Self::limit) keeps from being rendered.

@@ -1,7 +1,7 @@
 //! What several formats say in the same words. Names stand in backticks.
 
 use crate::diff::{Change, Deployment, Diff, Impact};
-use crate::finding::{Direction, Finding, LeftOut, Patch, Reason, Severity};
+use crate::finding::{Direction, Finding, LeftOut, Patch, Reader, Reason, Severity};
 use crate::hint::{Hint, OWN_WORDING, Wording};
 use crate::history::{Log, LogEntry, Mode};
 use crate::review::{Report, Review, SubjectStatus};
@@ -110,6 +110,7 @@ pub(super) fn scope(report: &Report) -> String {
 pub(super) fn reach(finding: &Finding) -> String {
     let Some(direction) = finding.direction else { return String::new() };
     match &finding.versions[..] {
+        [] => direction.to_string(),
         [only] => format!("{direction}, against version {only}"),
         [first, .., last] if finding.versions.len() > 5 => format!(
             "{direction}, against {} versions from {first} to {last}",
@@ -127,6 +128,11 @@ pub(super) fn details(finding: &Finding, names_subjects: bool) -> Vec<(&'static 
             if finding.subjects.len() == 1 { "subject" } else { "subjects" },
             names(&finding.subjects),
         ));
+    }
+    if !finding.consumers.is_empty() {
+        let consumers =
+            finding.consumers.iter().map(|harmed| consumer(&harmed.name, harmed.owner.as_deref()));
+        details.push((if finding.gap { "consumer" } else { "harms" }, list(consumers, "and")));
     }
     if let Some(origin) = &finding.origin {
         let brought = origin
@@ -155,6 +161,30 @@ pub(super) fn details(finding: &Finding, names_subjects: bool) -> Vec<(&'static 
         None => ("action", finding.action.to_string()),
     });
     details
+}
+
+/// Its name, and then its owner.
+pub(super) fn consumer(name: &str, owner: Option<&str>) -> String {
+    owner.map_or(format!("`{name}`"), |owner| format!("`{name}` (owner `{owner}`)"))
+}
+
+/// What each of these readers is, and its name.
+pub(super) fn readers(readers: impl IntoIterator<Item = Reader>) -> String {
+    list(
+        readers.into_iter().map(|reader| format!("{} (`{reader}`)", reader.profile().title)),
+        "and",
+    )
+}
+
+/// For whom a diff's order of deployment holds, and for whom a safe change is safe.
+pub(super) fn holds_for(diff: &Diff) -> String {
+    let holding = diff.holds_for();
+    let others = readers(Reader::OF_DIFFS.into_iter().filter(|reader| !holding.contains(reader)));
+    if others.is_empty() {
+        readers(holding)
+    } else {
+        format!("{}; not for {others}", readers(holding))
+    }
 }
 
 /// `version 3, of 2024-03-01`.
@@ -307,7 +337,11 @@ fn left_out(report: &Report) -> Vec<String> {
     for LeftOut { what, why } in &report.left_out {
         if !matches!(
             why,
-            Reason::NotAskedFor | Reason::Released | Reason::NotAvro(_) | Reason::Marker
+            Reason::NotAskedFor
+                | Reason::Released
+                | Reason::NotAvro(_)
+                | Reason::Marker
+                | Reason::OfConsumer(_)
         ) {
             by_reason.entry(why).or_default().push(what);
         }

@@ -4,7 +4,8 @@
 use foldhash::HashMap;
 
 use super::phrases;
-use crate::finding::{Finding, Patch, Severity, rules};
+use crate::finding::rules::Mark;
+use crate::finding::{Finding, Patch, Severity};
 use crate::review::Report;
 
 pub(super) struct Row<'a> {
@@ -84,15 +85,7 @@ pub(super) fn positions(report: &Report) -> Vec<Vec<usize>> {
 
 /// For two findings at one place.
 fn have_one_cause(first: &Finding, second: &Finding) -> bool {
-    let is_about_default = |finding: &Finding| {
-        [
-            &rules::INVALID_DEFAULT,
-            &rules::UNION_DEFAULT,
-            &rules::LOGICAL_DEFAULT,
-            &rules::UNFIT_DEFAULT,
-        ]
-        .contains(&finding.rule)
-    };
+    let is_about_default = |finding: &Finding| finding.rule.has(Mark::Defaults);
     second.severity >= Severity::Medium
         && match (first.direction, second.direction) {
             (Some(ours), Some(theirs)) if ours != theirs => {

@@ -7,7 +7,7 @@ use super::{audit, phrases};
 use crate::diff::{Change, Diff};
 use crate::finding::Reader;
 use crate::history::Mode;
-use crate::review::{Report, Review, SubjectStatus};
+use crate::review::{ConsumerStatus, Report, Review, Status, SubjectStatus};
 use crate::source::words::{clipped, count, list, names};
 
 /// A label and a text.
@@ -27,6 +27,7 @@ pub(super) fn of(report: &Report) -> Vec<Line> {
     };
     let data = report.reviews.iter().filter_map(Review::data_area);
     lines.extend(data.filter(|_| !report.listing.areas).map(|area| ("data:", area.evidence)));
+    lines.extend(declared_consumers(report).map(|consumers| ("consumers:", consumers)));
     if report.is_check() && !report.is_blocked() {
         lines.extend(consumers(&report.reviews).map(|consumers| ("holds for:", consumers)));
     }
@@ -98,6 +99,31 @@ fn of_many(reviews: &[Review]) -> Vec<Line> {
     alike.into_iter().map(line).collect()
 }
 
+/// Those that are harmed, by name. Beside a blocker, the others would read like a pass.
+fn declared_consumers(report: &Report) -> Option<String> {
+    let all: Vec<ConsumerStatus> = report.reviews.iter().flat_map(Review::consumers).collect();
+    let groups = [
+        (Status::Blocked, "harmed"),
+        (Status::Unchecked, "not checked"),
+        (Status::Review, "to be told"),
+    ];
+    let group = |(status, word): (Status, &str)| {
+        let own = all.iter().filter(|consumer| consumer.status == status);
+        let own: IndexSet<String, RandomState> = own
+            .map(|consumer| phrases::consumer(&consumer.name, consumer.owner.as_deref()))
+            .collect();
+        (!own.is_empty()).then(|| format!("{word}: {}", list(own, "and")))
+    };
+    let said: Vec<String> = groups.into_iter().filter_map(group).collect();
+    if !said.is_empty() {
+        return Some(said.join("; "));
+    }
+    let unharmed: IndexSet<&String, RandomState> =
+        all.iter().map(|consumer| &consumer.name).collect();
+    (!unharmed.is_empty() && !report.is_blocked())
+        .then(|| format!("not harmed: {}", names(unharmed)))
+}
+
 /// `None` if nothing was compared.
 fn consumers(reviews: &[Review]) -> Option<String> {
     let is_compared = |review: &&Review| {
@@ -112,12 +138,11 @@ fn consumers(reviews: &[Review]) -> Option<String> {
         differ |= own.len() != readers.len() || own.iter().any(|reader| !readers.contains(reader));
         readers.retain(|reader| own.contains(reader));
     }
-    let shared =
-        list(readers.iter().map(|reader| format!("{} (`{reader}`)", reader.title())), "and");
+    let shared = phrases::readers(readers.iter().copied());
     Some(match (differ, readers.is_empty()) {
-        (false, _) => format!("consumers that use {shared}"),
+        (false, _) => shared,
         (true, false) => {
-            format!("consumers that use {shared}, and any others in each subject's `readers`")
+            format!("{shared}, and any others in each subject's `readers`")
         }
         (true, true) => "the consumers in each subject's `readers`".into(),
     })

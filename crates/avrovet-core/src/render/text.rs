@@ -219,5 +219,6 @@ pub(super) fn diff(diff: &Diff, palette: Palette) -> String {
     }
     lines.labelled(None, "registry:", INDENT, &phrases::directions(diff));
     lines.labelled(None, "deploy:", INDENT, phrases::deployment(diff));
+    lines.labelled(None, "holds for:", INDENT, &phrases::holds_for(diff));
     lines.out
 }

@@ -57,6 +57,7 @@ fn the_pages_types_are_those_of_the_reports() {
         Fingerprints,
         Area,
         VersionStatus,
+        ConsumerStatus,
         ServerAnswer,
         RegistryRequest,
         RegistryJson<'_>,

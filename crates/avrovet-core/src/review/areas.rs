@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::{Checked, LogicalPolicy, Mode, Review, SubjectStatus};
+use crate::finding::rules::Mark;
 use crate::finding::words::vocabulary;
-use crate::finding::{Direction, Finding, Rule, Severity, rules};
+use crate::finding::{Direction, Finding, Severity, rules};
 use crate::source::words::{count, names};
 
 /// One line of a check's checklist.
@@ -54,30 +55,6 @@ vocabulary! {
     }
 }
 
-static NAME_RULES: [&Rule; 9] = [
-    &rules::NAME_MISMATCH,
-    &rules::CHECKER_THROWS,
-    &rules::ALIAS_POLICY,
-    &rules::UNMATCHED_BRANCH,
-    &rules::WRONG_BRANCH,
-    &rules::MISAPPLIED_ALIAS,
-    &rules::ALIAS_CLASH,
-    &rules::LIKELY_RENAME,
-    &rules::NAMESPACE_MOVE,
-];
-static REGISTRY_RULES: [&Rule; 3] =
-    [&rules::REGISTRY_REFUSES, &rules::REGISTRY_DISAGREES, &rules::UNKNOWN_REGISTRY_SETTING];
-static LOGICAL_RULES: [&Rule; 8] = [
-    &rules::BARE_DEFAULT,
-    &rules::DECIMAL_CHANGED,
-    &rules::DECIMAL_WIDENED,
-    &rules::LOGICAL_TYPE_CHANGED,
-    &rules::IGNORED_LOGICAL_TYPE,
-    &rules::MISPLACED_LOGICAL_TYPE,
-    &rules::LOGICAL_DEFAULT,
-    &rules::DECIMAL_DEFAULT_AS_DIGITS,
-];
-
 fn area(
     area: &'static str,
     status: Status,
@@ -98,7 +75,7 @@ impl Review {
         let policy = &self.policy;
         let is_own = |finding: &Finding| {
             finding.direction.is_none()
-                && !REGISTRY_RULES.contains(&finding.rule)
+                && !finding.rule.has(Mark::Registry)
                 && finding.rule != &rules::UNDECODABLE_DATA
                 && !finding.gap
         };
@@ -121,7 +98,9 @@ impl Review {
         };
         let direction = |direction: Direction, evidence: &str, unasked: &str| {
             let reads_data = direction == Direction::Backward && self.data.is_some();
-            if policy.asks_for(direction, 0, 1) || reads_data {
+            // Sinks and declared consumers are judged whatever the mode.
+            let has_finding = self.findings().any(|finding| finding.direction == Some(direction));
+            if policy.asks_for(direction, 0, 1) || reads_data || has_finding {
                 compared(
                     direction.as_str(),
                     &|finding| finding.direction == Some(direction),
@@ -145,7 +124,7 @@ impl Review {
             ),
             _ => compared(
                 "logical types",
-                &|finding| LOGICAL_RULES.contains(&finding.rule),
+                &|finding| finding.rule.has(Mark::LogicalTypes),
                 "No value changes its meaning.".into(),
             ),
         };
@@ -175,7 +154,7 @@ impl Review {
             self.history_area(checked),
             compared(
                 "names and aliases",
-                &|finding| NAME_RULES.contains(&finding.rule) || finding.is_rename,
+                &|finding| finding.rule.has(Mark::Names) || finding.is_rename,
                 format!("Names match under the alias policy `{}`.", policy.aliases),
             ),
             logical_types,
@@ -304,7 +283,7 @@ impl Review {
         let is_gap = |finding: &Finding| {
             finding.gap
                 && finding.direction.is_none()
-                && !REGISTRY_RULES.contains(&finding.rule)
+                && !finding.rule.has(Mark::Registry)
                 && finding.rule != &rules::UNREAD_DATA
         };
         if self.findings().any(is_gap) {

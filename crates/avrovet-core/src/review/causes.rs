@@ -8,13 +8,15 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::stories::{self, Story};
-use super::{Evidence, LogicalPolicy, Policy, Review};
+use super::terms::Terms;
+use super::{Evidence, Review};
 use crate::comparison::calls::FailingCall;
-use crate::comparison::{Cause, CauseKind, CauseView, Comparison, RefusedBy};
+use crate::comparison::{Cause, CauseKind, CauseView, Comparison, RefusedBy, Ruling};
 use crate::compat::Kinds;
-use crate::finding::{Advice, Direction, Finding, Key, Reader, Rule, Severity, rules};
+use crate::consumers::{self, Harm};
+use crate::finding::{Advice, Direction, Finding, Harmed, Key, Reader, Rule, Severity, rules};
 use crate::history::Version;
-use crate::readers::Effect;
+use crate::readers::Audience;
 use crate::schema::matching::renames::Likeness;
 use crate::schema::{Field, Part, Schema};
 use crate::source::LimitPassed;
@@ -34,7 +36,7 @@ struct Found {
     evidence: Option<Evidence>,
     /// For a field that lacks a usable default, the path of one whose values are dropped beside it.
     dropped: Option<String>,
-    /// The reader whose words those are. `None` for a refusal, whose words are the rules'.
+    /// The library whose words those are, by its reader. `None` for a refusal, whose words are the rules'.
     lead: Option<Reader>,
     stories: Vec<Story>,
 }
@@ -43,7 +45,7 @@ impl Found {
     fn new(
         comparison: &Arc<Comparison>,
         index: usize,
-        (position, version): (usize, &Version),
+        version: &Version,
         described: Described,
     ) -> Self {
         let Described { rule, advice, severity, story } = described;
@@ -67,10 +69,11 @@ impl Found {
         finding.versions = vec![version.label.clone()];
         finding.fix =
             (severity > Severity::Info).then(|| fix::suggest(&view)).flatten().map(Box::new);
-        let evidence = witness::is_provable(cause).then(|| Evidence {
-            position,
+        let is_provable = witness::is_provable(cause) || rule == &rules::LOST_FIELD;
+        let evidence = is_provable.then(|| Evidence::Cause {
+            version: version.clone(),
             direction,
-            reader: comparison.consumer,
+            library: comparison.consumer,
             cause: index,
             comparison: (!version.is_deferred() || comparison.payload().is_some())
                 .then(|| Arc::clone(comparison)),
@@ -80,28 +83,42 @@ impl Found {
             floor: floor(cause, severity > rule.severity()),
             evidence,
             dropped: dropped.map(Field::path),
-            lead: matches!(cause.kind, CauseKind::Happens(_)).then_some(comparison.consumer),
+            lead: matches!(cause.kind, CauseKind::Happens(_)).then_some(comparison.consumer.reader),
             stories: vec![story],
+        }
+    }
+
+    fn without_story(finding: Finding, evidence: Option<Evidence>) -> Self {
+        Self {
+            finding,
+            floor: Severity::Info,
+            evidence,
+            dropped: None,
+            lead: None,
+            stories: Vec::new(),
         }
     }
 
     /// Whether this story adds nothing but its version.
     fn has_told(&self, Described { severity, story, .. }: &Described) -> bool {
         *severity <= self.finding.severity
-            && self.stories.iter().any(|known| known.reader == story.reader)
+            && self.stories.iter().any(|known| known.library.reader == story.library.reader)
     }
 
     /// `other` is the same cause, in the same version or an older one.
     fn absorb(&mut self, mut other: Self) {
         let mut versions = std::mem::take(&mut self.finding.versions);
         versions.append(&mut other.finding.versions);
-        let weight =
-            |found: &Self| (found.finding.severity, found.stories.iter().any(|story| story.holds));
+        let weight = |found: &Self| {
+            (found.finding.severity, found.stories.iter().any(|story| !story.holds_for.is_empty()))
+        };
         if weight(&other) > weight(self) {
             std::mem::swap(self, &mut other);
         }
         self.finding.versions = versions;
-        other.stories.retain(|story| self.stories.iter().all(|known| known.reader != story.reader));
+        other.stories.retain(|story| {
+            self.stories.iter().all(|known| known.library.reader != story.library.reader)
+        });
         self.stories.append(&mut other.stories);
     }
 }
@@ -115,53 +132,108 @@ struct Described {
 }
 
 impl Described {
-    /// `None` if the policy wants no finding.
-    fn new(comparison: &Comparison, cause: &Cause, logical_types: LogicalPolicy) -> Option<Self> {
-        let (rule, advice) = comparison.describe(cause);
-        let by_policy = severity(&comparison.view(cause), rule, logical_types)?;
+    /// `None` if none of the `readers` meets it, or if the policy wants no finding.
+    fn new(
+        comparison: &Comparison,
+        cause: &Cause,
+        readers: &[Reader],
+        terms: &Terms<'_>,
+    ) -> Option<Self> {
+        let meets = |reader: &Reader| match cause.kind {
+            CauseKind::Happens(effect) => reader.profile().meets(effect),
+            _ => reader.profile().resolves(),
+        };
+        let mut holds_for: Vec<Reader> = readers.iter().copied().filter(meets).collect();
+        if holds_for.is_empty() && !terms.has_registry_cause(cause) {
+            return None;
+        }
+        let (rule, advice) = terms.describe(comparison, cause);
+        let by_policy = terms.severity(&comparison.view(cause), rule)?;
         let own = comparison.own_severity(cause);
         let (holds, effect) = match cause.kind {
             CauseKind::Happens(_) => (own != Some(Severity::Info), advice.effect()),
             _ => comparison.outcome_of_refusal(cause),
         };
-        let story = Story { reader: comparison.consumer, holds, effect: effect.into() };
+        let is_met = !holds_for.is_empty();
+        holds_for.retain(|_| holds);
+        let story =
+            Story { library: comparison.consumer, is_met, holds_for, effect: effect.into() };
         Some(Self { rule, advice, severity: own.unwrap_or(by_policy), story })
     }
 }
 
 impl Causes {
-    /// Adds what each of the policy's readers meets, and returns the registry's answer.
+    /// Adds what each reader meets, and returns the registry's answer.
     pub(super) fn compare(
         &mut self,
-        version: (usize, &Version),
+        version: &Version,
         old: &Schema,
         new: &Schema,
         direction: Direction,
-        policy: &Policy,
-        is_wanted: &dyn Fn(&Cause) -> bool,
+        terms: &Terms<'_>,
     ) -> crate::error::Result<Kinds> {
-        let mut kinds = Kinds::default();
-        for reader in policy.chosen_readers() {
-            let comparison = Comparison::of(reader, old, new, direction, policy.matching())?;
-            kinds = comparison.kinds;
-            self.add(comparison, version, policy.logical_types, is_wanted);
+        let ruling = Ruling::new(old, new, direction, terms.policy.matching())?;
+        for Audience { library, readers } in Audience::all(terms.readers) {
+            self.add(ruling.as_read_by(library, terms.kinship)?, version, &readers, terms);
         }
-        Ok(kinds)
+        for &reader in terms.readers {
+            for harm in consumers::harms(reader, old, new, direction, terms.kinship)? {
+                self.add_harm(&harm, reader, Some(&version.label), new);
+            }
+        }
+        Ok(ruling.kinds)
     }
 
+    pub(super) fn add_harm(
+        &mut self,
+        harm: &Harm,
+        reader: Reader,
+        version: Option<&str>,
+        new: &Schema,
+    ) {
+        let identity = (harm.direction, harm.rule, harm.part, harm.facts.clone());
+        let found = self.0.entry(identity).or_insert_with(|| {
+            let evidence = harm
+                .proof
+                .clone()
+                .map(|proof| Evidence::Harm(proof, version.unwrap_or_default().into()));
+            Found::without_story(harm.finding(reader, new), evidence)
+        });
+        found.finding.versions.extend(version.map(String::from));
+        found
+            .finding
+            .readers
+            .iter_mut()
+            .filter(|readers| !readers.contains(&reader))
+            .for_each(|readers| readers.push(reader));
+    }
+
+    /// Names this consumer in each finding. Unless its schema is a released version, no version is named.
+    pub(super) fn blame_on(&mut self, consumer: &Harmed, is_on_a_version: bool) {
+        for Found { finding, floor, .. } in self.0.values_mut() {
+            finding.consumers.push(consumer.clone());
+            finding.versions.retain(|_| is_on_a_version);
+            *floor = Severity::Info;
+        }
+    }
+
+    /// `readers` are those that read through the comparison's library.
     pub(super) fn add(
         &mut self,
         comparison: Comparison,
-        version: (usize, &Version),
-        logical_types: LogicalPolicy,
-        is_wanted: &dyn Fn(&Cause) -> bool,
+        version: &Version,
+        readers: &[Reader],
+        terms: &Terms<'_>,
     ) {
         let direction = comparison.asked_direction();
         let comparison = Arc::new(comparison);
-        for (index, cause) in
-            comparison.causes.iter().enumerate().filter(|(_, cause)| is_wanted(cause))
+        for (index, cause) in comparison
+            .causes
+            .iter()
+            .enumerate()
+            .filter(|(_, cause)| terms.wants(&comparison, cause))
         {
-            let Some(described) = Described::new(&comparison, cause, logical_types) else {
+            let Some(described) = Described::new(&comparison, cause, readers, terms) else {
                 continue;
             };
             let view = comparison.view(cause);
@@ -178,8 +250,8 @@ impl Causes {
                 }
                 Entry::Occupied(known) if known.get().has_told(&described) => {
                     let versions = &mut known.into_mut().finding.versions;
-                    if versions.last() != Some(&version.1.label) {
-                        versions.push(version.1.label.clone());
+                    if versions.last() != Some(&version.label) {
+                        versions.push(version.label.clone());
                     }
                 }
                 Entry::Occupied(known) => {
@@ -206,14 +278,7 @@ impl Causes {
                     direction: Some(direction),
                     ..Finding::new(rule, key, span, message, advice)
                 };
-                Found {
-                    finding,
-                    floor: Severity::Info,
-                    evidence: None,
-                    dropped: None,
-                    lead: None,
-                    stories: Vec::new(),
-                }
+                Found::without_story(finding, None)
             });
         found.finding.versions.push(version.label.clone());
     }
@@ -244,10 +309,12 @@ impl Causes {
 
     pub(super) fn report_in(self, review: &mut Review) {
         review.drafts.reserve(self.0.len());
-        let chosen = review.policy.chosen_readers();
+        let is_plain = Audience::all(&review.policy.chosen_readers())
+            .iter()
+            .all(|own| own.library.is_reference);
         for Found { mut finding, floor, evidence, lead, stories, .. } in self.0.into_values() {
             if !stories.is_empty() {
-                stories::tell(&mut finding, stories, lead, &chosen);
+                stories::tell(&mut finding, stories, lead, is_plain);
             }
             finding.versions.dedup();
             finding.versions.reverse();
@@ -261,7 +328,14 @@ impl Causes {
             review.findings().map(|finding| finding.key).zip(0..).collect();
         self.0.retain(|_, found| {
             let Some(&position) = known.get(&found.finding.key) else { return true };
-            let versions = &mut review.drafts[position].finding.versions;
+            let known = &mut review.drafts[position].finding;
+            known.also_harms(&found.finding);
+            if !found.finding.consumers.is_empty()
+                && review.policy.severity_of(known.rule).is_none()
+            {
+                known.raise_to(found.finding.severity);
+            }
+            let versions = &mut known.versions;
             found.finding.versions.retain(|version| !versions.contains(version));
             versions.splice(0..0, found.finding.versions.drain(..).rev());
             false
@@ -276,34 +350,6 @@ fn renamed_fields(view: &CauseView<'_>, rule: &Rule, path: &str) -> Option<Box<s
     let rename = view.likely_source(field).filter(|rename| rename.likeness > Likeness::Slight)?;
     let (old, new) = view.by_age(rename.removed.name(), rename.added.name());
     Some(format!("{} {old} {new}", path.rsplit_once('.')?.0).into())
-}
-
-/// `None` if the policy wants no finding.
-fn severity(
-    view: &CauseView<'_>,
-    rule: &'static Rule,
-    logical_types: LogicalPolicy,
-) -> Option<Severity> {
-    match (view.kind, logical_types) {
-        (CauseKind::Refused(_, RefusedBy::RegistryAlone), _) => Some(Severity::Medium),
-        (CauseKind::Happens(Effect::LikelyRename { .. }), _) if view.forbids_renames() => {
-            Some(Severity::High)
-        }
-        (
-            CauseKind::Happens(
-                Effect::LogicalChange | Effect::LogicalDefault(_) | Effect::BareDefault(_),
-            ),
-            LogicalPolicy::Ignore,
-        ) => None,
-        (
-            CauseKind::Happens(Effect::LogicalChange | Effect::LogicalDefault(_)),
-            LogicalPolicy::Warn,
-        ) if rule != &rules::DECIMAL_CHANGED => Some(Severity::Medium),
-        _ if view.meaning_change().is_some_and(|change| change.is_restated()) => {
-            Some(Severity::Medium)
-        }
-        _ => Some(rule.severity()),
-    }
 }
 
 /// What the registry refuses stays in sight, whatever severity a team gives its rule. So does what

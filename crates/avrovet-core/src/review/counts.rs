@@ -76,7 +76,7 @@ impl Review {
 
     pub(super) fn add_weaknesses(&mut self, tally: &Tally, proposal: &Schema) {
         for reader in self.policy.chosen_readers() {
-            for &weakness in reader.weaknesses() {
+            for &weakness in reader.profile().library.weaknesses {
                 let fields = proposal.fields().map(|field| (Part::Field(field.id), Some(field)));
                 for (part, field) in fields.chain([(Part::Root, None)]) {
                     let key = weakness.key(reader, part, proposal);

@@ -6,28 +6,34 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::Review;
-use crate::comparison::Comparison;
+use crate::comparison::{Comparison, Ruling};
+use crate::consumers::Proof;
 use crate::finding::{Direction, Reader, Witness};
+use crate::history::Version;
 use crate::limits;
-use crate::witness::{NoWitness, WitnessBuilder};
+use crate::readers::Library;
+use crate::witness::{NoWitness, REPORT_FULL, WitnessBuilder};
 
 const CHANGED: NoWitness = "the released version changed while it was checked";
 
-pub(super) struct Evidence {
-    /// Of the version in the history, which the writers of any stored data follow.
-    pub(super) position: usize,
-    pub(super) direction: Direction,
-    pub(super) reader: Reader,
-    /// An index into the causes of the comparison.
-    pub(super) cause: usize,
-    /// `None` where it would keep a deferred version in memory. It is then made again.
-    pub(super) comparison: Option<Arc<Comparison>>,
+pub(super) enum Evidence {
+    Cause {
+        version: Version,
+        direction: Direction,
+        library: &'static Library,
+        /// An index into the causes of the comparison.
+        cause: usize,
+        /// `None` where it would keep a deferred version in memory. It is then made again.
+        comparison: Option<Arc<Comparison>>,
+    },
+    /// With the label of the version that it is against.
+    Harm(Proof, String),
 }
 
 /// Builds the witnesses of one report.
 pub(super) struct WitnessBuilders {
-    /// By the address of the comparison or else the review, the position of the version, the direction and the reader.
-    known: HashMap<(usize, usize, Direction, Reader), WitnessBuilder>,
+    /// By the address of the comparison or else the review, the label of the version, the direction and the library.
+    known: HashMap<(usize, String, Direction, Reader), WitnessBuilder>,
     room: u64,
 }
 
@@ -41,32 +47,53 @@ impl WitnessBuilders {
         review: &Review,
         evidence: &Evidence,
     ) -> Result<Witness, NoWitness> {
-        let released = &review.checked.as_ref().ok_or(CHANGED)?.history.versions;
-        let of_data = || review.data.as_ref()?.versions.get(evidence.position - released.len());
-        let version = released.get(evidence.position).or_else(of_data).ok_or(CHANGED)?;
+        let (version, direction, library, cause, comparison) = match evidence {
+            Evidence::Harm(proof, version) => return self.prove(review, proof, version),
+            Evidence::Cause { version, direction, library, cause, comparison } => {
+                (version, *direction, *library, *cause, comparison)
+            }
+        };
         let compare_again = || {
             let matching = review.policy.matching();
             let old = version.schema().ok()?.in_dialect(matching.dialect).ok()?;
             let new = review.schema()?.in_dialect(matching.dialect).ok()?;
-            Comparison::of(evidence.reader, &old, &new, evidence.direction, matching)
+            Ruling::new(&old, &new, direction, matching)
+                .ok()?
+                .as_read_by(library, &review.kinship)
                 .ok()
                 .map(Arc::new)
         };
-        let kept = evidence.comparison.as_ref().map(|comparison| Arc::as_ptr(comparison).addr());
+        let kept = comparison.as_ref().map(|comparison| Arc::as_ptr(comparison).addr());
         let key = (
             kept.unwrap_or(std::ptr::from_ref(review).addr()),
-            evidence.position,
-            evidence.direction,
-            evidence.reader,
+            version.label.clone(),
+            direction,
+            library.reader,
         );
         let builder = match self.known.entry(key) {
             Entry::Occupied(builder) => builder.into_mut(),
-            Entry::Vacant(slot) => {
-                let comparison = evidence.comparison.clone().or_else(compare_again);
-                slot.insert(WitnessBuilder::new(&comparison.ok_or(CHANGED)?))
-            }
+            Entry::Vacant(slot) => slot.insert(WitnessBuilder::new(
+                &comparison.clone().or_else(compare_again).ok_or(CHANGED)?,
+            )),
         };
-        let cause = *builder.comparison.causes.get(evidence.cause).ok_or(CHANGED)?;
+        let cause = *builder.comparison.causes.get(cause).ok_or(CHANGED)?;
         builder.witness(&cause, &version.label, &mut self.room)
+    }
+
+    /// Each proof reads its whole schema anew, so the schema's size counts against the room too.
+    fn prove(
+        &mut self,
+        review: &Review,
+        proof: &Proof,
+        version: &str,
+    ) -> Result<Witness, NoWitness> {
+        if self.room == 0 {
+            return Err(REPORT_FULL);
+        }
+        let witness = proof();
+        let spent = review.subject.source().text().len()
+            + witness.as_ref().map_or(0, |witness| witness.value().len());
+        self.room = self.room.saturating_sub(spent as u64);
+        Ok(Witness { version: version.into(), ..witness? })
     }
 }

@@ -13,10 +13,11 @@ use crate::history::History;
 use crate::schema::{Dialect, Fault, Field, Parsers, Part, Schema};
 use crate::source::{Source, quote};
 
-/// With those of the house rules that are on.
+/// With those of the house rules that are on, and of the chosen readers.
 pub(super) fn of(schema: &Schema, policy: &Policy) -> Result<Vec<Fault>> {
     let mut faults = crate::lint::faults(schema)?;
     faults.extend(policy.house_rules().faults(schema));
+    faults.extend(policy.chosen_readers().into_iter().flat_map(|reader| reader.faults(schema)));
     Ok(faults)
 }
 

@@ -242,14 +242,14 @@ fn apply_patches(
     while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty() && *allowance > 0) {
         *allowance = allowance.saturating_sub(cost);
         match fixed_by(reviews, &[&kept, batch].concat()) {
-            Some(fixed) => {
+            Ok(fixed) => {
                 kept.extend(batch);
                 best = Some(fixed);
             }
-            None if batch.len() > 1 => {
+            Err(_) if batch.len() > 1 => {
                 batches.extend([&batch[batch.len() / 2..], &batch[..batch.len() / 2]])
             }
-            None => {}
+            Err(_) => {}
         }
     }
     Some((best?, kept.iter().filter_map(|finding| finding.fix().map(step)).collect()))
@@ -274,18 +274,33 @@ fn without_overlaps(mut findings: Vec<&Finding>) -> Vec<&Finding> {
     findings
 }
 
+/// Why patches are no fix.
+#[derive(PartialEq, Eq)]
+pub(super) enum NoFix {
+    /// The findings stay.
+    Useless,
+    /// There is a new blocker.
+    Harmful,
+}
+
 /// The reviews of one file after the patches of these findings, if they clear them and do no harm.
-pub(super) fn fixed_by(reviews: &[Review], findings: &[&Finding]) -> Option<Vec<Review>> {
+pub(super) fn fixed_by(
+    reviews: &[Review],
+    findings: &[&Finding],
+) -> std::result::Result<Vec<Review>, NoFix> {
     let edits = findings.iter().filter_map(|finding| finding.fix()).flat_map(|patch| &patch.edits);
-    let edited = reviews.first()?.subject.declared.declarations().edited(edits).ok()?;
-    let fixed: Vec<Review> =
-        reviews.iter().map(|review| review.repeated_on(&edited)).collect::<Option<_>>()?;
+    let edited =
+        reviews.first().and_then(|first| first.subject.declared.declarations().edited(edits).ok());
+    let fixed = edited
+        .and_then(|edited| reviews.iter().map(|review| review.repeated_on(&edited)).collect());
+    let fixed: Vec<Review> = fixed.ok_or(NoFix::Useless)?;
     let is_notable = |finding: &&Finding| finding.severity > Severity::Info;
     let before = tally(reviews.iter().flat_map(Review::findings).filter(is_notable));
     let after = tally(fixed.iter().flat_map(Review::findings).filter(is_notable));
     let is_cleared =
         tally(findings.iter().copied()).keys().all(|key| after.get(key) < before.get(key));
-    let is_harmless =
-        fixed.iter().zip(reviews).all(|(after, before)| after.is_no_worse_than(before));
-    (is_cleared && is_harmless).then_some(fixed)
+    if !fixed.iter().zip(reviews).all(|(after, before)| after.is_no_worse_than(before)) {
+        return Err(NoFix::Harmful);
+    }
+    is_cleared.then_some(fixed).ok_or(NoFix::Useless)
 }

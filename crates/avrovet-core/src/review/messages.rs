@@ -1,13 +1,16 @@
 //! The check of a protocol's messages. No registry has a say in it.
 
 use super::causes::Causes;
+use super::terms::{Interest, Terms};
 use super::{Answer, Checked, Mode, Policy, Review, Subject, SubjectStatus};
 use crate::comparison::calls::{changed_payloads, failing_calls};
 use crate::comparison::limit_between;
 use crate::error::Result;
 use crate::finding::{Direction, Severity};
 use crate::history::History;
+use crate::readers::Library;
 use crate::schema::Schema;
+use crate::schema::matching::renames::Kinship;
 
 impl Subject {
     pub(super) fn check_messages(
@@ -18,6 +21,10 @@ impl Subject {
     ) -> Result<Review> {
         let mut status = SubjectStatus::New;
         let mut causes = Causes::default();
+        // Only Java makes such calls.
+        let readers = &[Library::reference().reader];
+        let terms =
+            Terms { policy, readers, kinship: &Kinship::default(), interest: Interest::All };
         // The versions and directions in which a call breaks Avro's rules.
         let mut broken = Vec::new();
         for (position, version) in history.versions.iter().enumerate().rev() {
@@ -48,8 +55,7 @@ impl Subject {
                         (!comparison.kinds.is_compatible()).then_some((position, direction)),
                     );
                     if is_asked {
-                        causes
-                            .add(comparison, (position, version), policy.logical_types, &|_| true);
+                        causes.add(comparison, version, readers, &terms);
                         causes
                             .check_count()
                             .map_err(|limit| limit_between(limit, &released, schema))?;

@@ -5,6 +5,9 @@ mod areas;
 mod audit;
 mod baseline;
 mod causes;
+mod consumer;
+mod consumer_list;
+mod consumers;
 mod counts;
 mod doubts;
 mod evidence;
@@ -24,6 +27,8 @@ mod settings;
 mod stored_data;
 mod stories;
 mod subject_findings;
+mod terms;
+mod used_fields;
 mod versions;
 
 pub use acceptance::Accepted;
@@ -31,6 +36,9 @@ pub(crate) use acceptance::entries_for_all;
 pub use areas::{Area, Status, VersionStatus};
 pub use audit::Audit;
 pub use baseline::Baseline;
+pub use consumer::Consumer;
+pub use consumer_list::ConsumerList;
+pub use consumers::ConsumerStatus;
 pub use fixes::Fix;
 pub use policy::{Listing, LogicalPolicy, Policy, Witnesses};
 pub use registry::{Answer, ServerAnswer};
@@ -46,6 +54,7 @@ use crate::finding::words::vocabulary;
 use crate::finding::{Doubt, Finding, Key, Severity, advice, rules};
 use crate::hint::HintedText;
 use crate::history::{History, Mode};
+use crate::schema::matching::renames::Kinship;
 use crate::schema::{Dialect, Fault, Schema, SharedTypes};
 use crate::source::Source;
 use evidence::Evidence;
@@ -92,6 +101,9 @@ pub struct Review {
     shared_doubts: doubts::SharedDoubts,
     pub(crate) audit: Option<Audit>,
     data: Option<stored_data::StoredData>,
+    kinship: Kinship,
+    /// One for each of the policy's consumers, once they are judged.
+    readings: Vec<consumers::Reading>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -211,6 +223,9 @@ impl Subject {
         }
         review.add_file_findings(true)?;
         review.add_objections(&schema);
+        if schema.is_usable() && !schema.is_protocol() {
+            review.add_sink_harms(&schema, &[])?;
+        }
         if review.is_key(&schema) {
             review.doubt_fixes(|_| Some(Doubt::ChangesKey));
         }
@@ -236,6 +251,10 @@ impl Subject {
         };
         if schema.is_usable() && !self.declared.is_messages() {
             review.compare_with_relatives(&schema, history)?;
+            if purpose == Purpose::Audit || review.status != SubjectStatus::Unchanged {
+                review.add_sink_harms(&schema, &history.versions)?;
+            }
+            review.judge_consumers(&schema, history)?;
         }
         review.add_gaps(purpose, &schema);
         review.apply_baseline(purpose)?;
@@ -261,11 +280,24 @@ impl Subject {
             Some(_) => SubjectStatus::Changed,
         };
         let is_change = schema.is_usable() && status == SubjectStatus::Changed;
-        let compared =
-            VersionComparer { history, policy, prediction: &prediction, is_change, purpose }
-                .run()?;
+        let released =
+            history.versions.clone().into_iter().filter_map(|version| version.schema().ok());
+        let kinship = Kinship::new(
+            &policy.renames,
+            released.take(if history.len() > 1 { usize::MAX } else { 0 }),
+        );
+        let compared = VersionComparer {
+            history,
+            policy,
+            kinship: &kinship,
+            prediction: &prediction,
+            is_change,
+            purpose,
+        }
+        .run()?;
         prediction.learn(&compared.answers);
         let mut review = self.review(policy, status, None, Some(schema));
+        review.kinship = kinship;
         if !self.declared.is_in_unreadable_file() {
             let released = faults::Released::new(purpose, schema, &own_faults, history, policy)?;
             faults::add(&mut review, schema, &own_faults, &released, &prediction, &compared.causes);
@@ -310,6 +342,10 @@ impl Subject {
     /// A review without findings, if this is the same schema as `released`, shared types included.
     /// It costs far less than a check.
     pub fn unchanged_since(&self, released: &Self, policy: &Policy) -> Option<Review> {
+        // A consumer may have changed, or be newly declared.
+        if !policy.consumers.is_empty() {
+            return None;
+        }
         // A copy is parsed, so that thousands of unchanged subjects keep only their text.
         let new = self.declared.unparsed().parse(Dialect::Avro12).ok()?;
         let is_same_text = self.declared.has_texts_of(&released.declared);
@@ -421,6 +457,8 @@ impl Subject {
             shared_doubts: None,
             audit: None,
             data: None,
+            kinship: Kinship::default(),
+            readings: Vec::new(),
         }
     }
 }

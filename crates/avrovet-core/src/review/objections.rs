@@ -13,10 +13,15 @@ impl Review {
             return;
         }
         let mut found: Vec<(Objection, Vec<Reader>)> = Vec::new();
+        let has_own_parser = |reader: &&Reader| reader.profile().library.own_parser.is_some();
         let mut positions = foldhash::HashMap::default();
-        for &reader in self.policy.chosen_readers().iter().filter(|reader| reader.has_own_parser())
-        {
-            for objection in reader.objections(schema).into_iter().chain(readers::comments(schema))
+        for &reader in self.policy.chosen_readers().iter().filter(has_own_parser) {
+            for objection in reader
+                .profile()
+                .library
+                .objections(schema)
+                .into_iter()
+                .chain(readers::comments(schema))
             {
                 let place = (objection.part, objection.span.range.clone());
                 let position = *positions.entry(place).or_insert_with(|| {
@@ -35,8 +40,10 @@ impl Review {
             blockers.map(|(finding, at)| (place(finding), at)).collect();
         for (Objection { part, span, mut advice }, readers) in found {
             let verb = if readers.len() == 1 { "refuses" } else { "refuse" };
-            let refuses =
-                format!("{} {verb}", list(readers.iter().map(|reader| reader.title()), "and"));
+            let refuses = format!(
+                "{} {verb}",
+                list(readers.iter().map(|reader| reader.profile().library.title), "and")
+            );
             advice.message = format!("{refuses} this schema: {}", advice.message);
             let fault = Fault::new(&rules::READER_REFUSES, span, part, advice);
             let finding =

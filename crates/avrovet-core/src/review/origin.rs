@@ -5,11 +5,14 @@ use std::collections::hash_map::Entry;
 use foldhash::{HashMap, HashSet};
 
 use super::Policy;
-use crate::comparison::Comparison;
+use crate::comparison::Ruling;
+use crate::consumers::{self, Sink};
 use crate::error::Result;
 use crate::finding::{Direction, Finding, Rule};
 use crate::history::History;
+use crate::readers::Audience;
 use crate::schema::Schema;
+use crate::schema::matching::renames::Kinship;
 
 /// Compares released versions with each other. The length of the past stands for the schema that is judged.
 pub(super) struct OriginSearch<'a> {
@@ -90,16 +93,30 @@ impl<'a> OriginSearch<'a> {
         let schema = |position: usize| -> Result<Schema> {
             self.past.versions[position].schema()?.in_dialect(matching.dialect)
         };
+        let (old, new, kinship) =
+            (schema(old)?, schema(new)?, Kinship::new(&self.policy.renames, std::iter::empty()));
+        let (ruling, readers) =
+            (Ruling::new(&old, &new, direction, matching)?, self.policy.chosen_readers());
         let mut causes = Causes::default();
-        for reader in self.policy.chosen_readers() {
-            let comparison =
-                Comparison::of(reader, &schema(old)?, &schema(new)?, direction, matching)?;
-            causes.extend(comparison.causes.iter().map(|cause| {
+        for Audience { library, .. } in Audience::all(&readers) {
+            let comparison = ruling.as_read_by(library, &kinship)?;
+            let cause = |cause| {
                 (
                     comparison.describe(cause).0,
                     below_top(&comparison.view(cause).locate().0).to_owned(),
                 )
-            }));
+            };
+            causes.extend(comparison.causes.iter().map(cause));
+        }
+        for reader in readers {
+            let mut harms = consumers::harms(reader, &old, &new, direction, &kinship)?;
+            if let Some(mut sink) = Sink::of(reader) {
+                sink.receive("", old.clone())?;
+                harms.extend(sink.judge(&new, &kinship)?.into_iter().map(|(harm, _)| harm));
+            }
+            causes.extend(
+                harms.iter().map(|harm| (harm.rule, below_top(&harm.path(&new)).to_owned())),
+            );
         }
         Ok(slot.insert(causes))
     }

@@ -1,12 +1,13 @@
 //! What a team asks of a change, and what it wants to see of the answer.
 
-use super::{Accepted, Baseline};
+use super::{Accepted, Baseline, Consumer};
 use crate::finding::words::vocabulary;
 use crate::finding::{Direction, Finding, Reader, Rule, Severity, rules};
 use crate::history::Mode;
 use crate::lint::{HouseRules, NameStyle};
+use crate::readers::Way;
 use crate::schema::Target;
-use crate::schema::matching::{AliasPolicy, Matching};
+use crate::schema::matching::{AliasPolicy, FieldRename, Matching};
 
 /// How a schema is judged. Start from [`Policy::default`] and set fields.
 #[derive(Clone, Debug)]
@@ -38,9 +39,13 @@ pub struct Policy {
     pub symbol_style: Option<NameStyle>,
     /// Old breaks that are being worked off, and do not block.
     pub baseline: Option<Baseline>,
-    /// The consumers whose reading is predicted: Java's by default, and also if this is empty.
+    /// The consumers whose reading is predicted: [`Reader::USUAL`] by default, and also if this is empty.
     /// They never move the registry's answer.
     pub readers: Vec<Reader>,
+    /// The services that are known to read the subject. Each is judged whatever the mode.
+    pub consumers: Vec<Consumer>,
+    /// Fields that are renamed, whatever their names suggest.
+    pub renames: Vec<FieldRename>,
 }
 
 impl Default for Policy {
@@ -59,7 +64,9 @@ impl Default for Policy {
             field_style: None,
             symbol_style: None,
             baseline: None,
-            readers: vec![Reader::Java],
+            readers: Reader::USUAL.to_vec(),
+            consumers: Vec::new(),
+            renames: Vec::new(),
         }
     }
 }
@@ -68,6 +75,16 @@ impl Policy {
     /// Whether it compares with every version, not only the newest.
     pub fn is_transitive(&self) -> bool {
         self.modes().any(Mode::is_transitive)
+    }
+
+    /// Whether versions before the newest can change the verdict: by the mode, since a table remembers
+    /// them, or since a consumer runs on one.
+    pub fn needs_whole_history(&self) -> bool {
+        let of_consumers = self.consumers.iter().filter_map(Consumer::reader);
+        let mut readers = self.readers.iter().copied().chain(of_consumers);
+        self.is_transitive()
+            || readers.any(|reader| matches!(reader.profile().way, Way::Sink(Some(_))))
+            || self.consumers.iter().any(Consumer::is_on_a_version)
     }
 
     pub(super) fn modes(&self) -> impl Iterator<Item = Mode> {
@@ -106,10 +123,8 @@ impl Policy {
 
     /// Each once, in a fixed order.
     pub(crate) fn chosen_readers(&self) -> Vec<Reader> {
-        let is_chosen = |reader: &Reader| {
-            self.readers.contains(reader) || (self.readers.is_empty() && *reader == Reader::Java)
-        };
-        Reader::ALL.iter().copied().filter(is_chosen).collect()
+        let chosen = if self.readers.is_empty() { &Reader::USUAL[..] } else { &self.readers };
+        Reader::ALL.iter().copied().filter(|reader| chosen.contains(reader)).collect()
     }
 
     pub(super) fn matching(&self) -> Matching {

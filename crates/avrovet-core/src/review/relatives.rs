@@ -84,7 +84,12 @@ impl Review {
     fn harm_against(&self, own: &str, released: &str) -> Result<Option<String>> {
         let mut history = History::new();
         history.push("released", Schema::parse(&Source::generated("released", released))?);
-        let policy = Policy { accepted: Vec::new(), baseline: None, ..self.policy.clone() };
+        let policy = Policy {
+            accepted: Vec::new(),
+            baseline: None,
+            consumers: Vec::new(),
+            ..self.policy.clone()
+        };
         let trial =
             Subject::new("", Source::generated("proposed", own)).check(&history, &policy)?;
         let blockers: Vec<&Finding> = trial

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::evidence::WitnessBuilders;
-use super::fixes::{RECHECK_BYTES, fixed_by};
+use super::fixes::{NoFix, RECHECK_BYTES, fixed_by};
 use super::settings::Loose;
 use super::{
     Evidence, Listing, Review, SkippedSubject, SubjectStatus, Surroundings, Verdict, Witnesses,
@@ -360,20 +360,20 @@ struct Finisher {
 }
 
 impl Finisher {
-    fn confirms_fix(&mut self, row: &Row<'_>) -> bool {
-        if row.review.own_patch(row.finding).is_none() {
-            return false;
-        }
+    /// `None` if the patch is not tried.
+    fn try_patch(&mut self, row: &Row<'_>) -> Option<Result<(), NoFix>> {
+        row.review.own_patch(row.finding)?;
         let cost = row.review.recheck_cost();
         let advice_cost = if row.review.is_blocker(row.finding) { 0 } else { cost };
         if self.recheck_room == 0 || advice_cost > self.advice_room {
             self.unchecked_fixes += 1;
-            return false;
+            return None;
         }
         self.advice_room -= advice_cost;
         self.recheck_room = self.recheck_room.saturating_sub(cost);
-        fixed_by(std::slice::from_ref(row.review), &[row.finding]).is_some()
+        Some(fixed_by(std::slice::from_ref(row.review), &[row.finding]).map(drop))
     }
+
     fn finish(&mut self, row: &Row<'_>) -> Finding {
         let mut finding = row.finding.clone();
         if finding.subjects.is_empty() {
@@ -394,6 +394,9 @@ impl Finisher {
         let call_note = row.others.iter().find_map(|(_, other)| other.call_note.as_ref());
         if let Some(note) = call_note.filter(|_| finding.call_note.is_none()) {
             finding.message += &format!(". {note}");
+        }
+        for (_, other) in &row.others {
+            finding.also_harms(other);
         }
         if !row.others.is_empty() {
             let others = row.others.iter().flat_map(|(_, other)| &other.versions);
@@ -426,8 +429,11 @@ impl Finisher {
                 Err(reason) => finding.no_witness = Some(reason),
             }
         }
-        if !self.confirms_fix(row) {
-            finding.fix = None;
+        let tried = self.try_patch(row);
+        if let Some(patch) = finding.fix.take_if(|_| tried != Some(Ok(())))
+            && let Some(action) = patch.otherwise.filter(|_| tried == Some(Err(NoFix::Harmful)))
+        {
+            finding.action = action.into();
         }
         finding
     }

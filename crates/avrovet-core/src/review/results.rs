@@ -6,6 +6,7 @@ use crate::finding::words::vocabulary;
 use crate::hint::Wording;
 use crate::history::History;
 use crate::schema::Fingerprints;
+use crate::schema::matching::FieldRename;
 
 vocabulary! {
     /// A review or a report in one word.
@@ -78,7 +79,15 @@ impl Review {
     pub fn diff(&self) -> Option<Diff> {
         let newest = self.checked.as_ref()?.history.versions.last()?;
         let schema = self.schema.as_ref().filter(|_| self.status == SubjectStatus::Changed)?;
-        Diff::new(&newest.schema().ok()?, schema).ok()
+        Diff::knowing(&newest.schema().ok()?, schema, &self.kinship).ok()
+    }
+
+    /// Whether the proposal has the new field of this rename, and a version that was read has the old one.
+    pub fn has_rename(&self, rename: &FieldRename) -> bool {
+        let mut released =
+            self.checked.iter().flat_map(|checked| checked.history.versions.iter().rev());
+        self.schema().is_some_and(|schema| rename.ends_in(&schema))
+            && released.any(|version| version.schema().is_ok_and(|old| rename.starts_in(&old)))
     }
 
     /// How many of its findings block.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::{Accepted, Policy, Review, acceptance};
+use super::{Accepted, Consumer, Policy, Review, acceptance};
 use crate::finding::{Doubted, Finding, Gap, Key, LeftOut, Severity, advice, rules};
 use crate::source::{Source, Span};
 
@@ -31,6 +31,8 @@ pub struct Settings {
     pub accepted: Vec<Accepted>,
     /// Each is flagged.
     pub unmatched: Vec<UnmatchedPattern>,
+    /// Those whose subject does not exist, each with the name or the glob that it gives. Each is a gap.
+    pub stray_consumers: Vec<(Consumer, String)>,
 }
 
 /// A finding that is about no subject.
@@ -139,7 +141,11 @@ impl Surroundings {
         };
         let mut found: Vec<(&Policy, Finding)> =
             self.gaps.iter().map(|gap| (&usual, gap.finding("", no_subject))).collect();
-        for Settings { policy, unmatched, .. } in &self.settings {
+        for Settings { policy, unmatched, stray_consumers, .. } in &self.settings {
+            for (consumer, subject) in stray_consumers {
+                let why = format!("no subject is called `{subject}`");
+                found.push((policy, consumer.gap(&why, subject, || no_subject().span)));
+            }
             found.extend(unmatched.iter().map(|pattern| (policy, pattern.finding(is_check))));
         }
         let mut stale = Vec::new();

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::causes::Causes;
+use super::terms::{Interest, Terms};
 use super::{Area, LogicalPolicy, Purpose, Review, Status, SubjectStatus};
 use crate::comparison::limit_between;
 use crate::error::{Error, Result};
@@ -95,6 +96,7 @@ impl Review {
             matching: self.policy.matching(),
             readers: self.policy.chosen_readers(),
             minds_logical_types: self.policy.logical_types != LogicalPolicy::Ignore,
+            kinship: self.kinship.clone(),
         }
     }
 
@@ -109,17 +111,16 @@ impl Review {
         let versions = versions_of(&tally, &checked.history)?;
         let matching = self.policy.matching();
         let mut causes = Causes::default();
-        for (position, version) in versions.iter().enumerate().rev() {
+        let readers = &self.policy.chosen_readers();
+        let terms = Terms {
+            policy: &self.policy,
+            readers,
+            kinship: &self.kinship,
+            interest: Interest::All,
+        };
+        for version in versions.iter().rev() {
             let old = version.schema()?.in_dialect(matching.dialect)?;
-            let position = checked.history.len() + position;
-            causes.compare(
-                (position, version),
-                &old,
-                &new,
-                Direction::Backward,
-                &self.policy,
-                &|_| true,
-            )?;
+            causes.compare(version, &old, &new, Direction::Backward, &terms)?;
             causes.check_count().map_err(|limit| limit_between(limit, &old, &new))?;
         }
         causes.report_beside(self);

@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use super::causes::Causes;
 use super::registry::{CheckerAnswers, Prediction};
+use super::terms::{Interest, Terms};
 use super::{Policy, Purpose};
-use crate::comparison::{Cause, CauseKind, limit_between};
+use crate::comparison::limit_between;
+use crate::consumers;
 use crate::error::{Error, Result};
-use crate::finding::{Direction, rules};
+use crate::finding::Direction;
 use crate::history::History;
-use crate::readers::Effect;
+use crate::schema::matching::renames::Kinship;
 
 #[derive(Default)]
 pub(super) struct ComparedVersions {
@@ -20,6 +22,7 @@ pub(super) struct ComparedVersions {
 pub(super) struct VersionComparer<'a> {
     pub(super) history: &'a History,
     pub(super) policy: &'a Policy,
+    pub(super) kinship: &'a Kinship,
     pub(super) prediction: &'a Prediction<'a>,
     /// Whether the proposal can be parsed, and differs from the newest version.
     pub(super) is_change: bool,
@@ -63,21 +66,14 @@ impl VersionComparer<'_> {
         Ok(compared)
     }
 
-    /// What every healthy history is full of, unless a team has asked to hear of it.
-    fn is_routine(&self, cause: &Cause) -> bool {
-        let rule = match cause.kind {
-            CauseKind::Happens(Effect::Promotion) => &rules::PROMOTION,
-            CauseKind::Happens(Effect::DefaultUsed(_)) => &rules::DEFAULT_USED,
-            CauseKind::Happens(Effect::FieldSkipped(_)) => &rules::FIELD_SKIPPED,
-            _ => return false,
-        };
-        self.policy.severity_of(rule).is_none()
-    }
-
     fn newest_first(&self, positions: Range<usize>) -> Result<ComparedVersions> {
         let matching = self.policy.matching();
         let new = &self.prediction.proposal;
         let mut compared = ComparedVersions::default();
+        let interest =
+            if self.purpose == Purpose::Check { Interest::All } else { Interest::Unusual };
+        let readers = &self.policy.chosen_readers();
+        let terms = Terms { policy: self.policy, readers, kinship: self.kinship, interest };
         let mut unbroken = vec![Direction::Backward, Direction::Forward];
         for position in positions.rev() {
             let version = &self.history.versions[position];
@@ -100,18 +96,16 @@ impl VersionComparer<'_> {
                 |direction| self.policy.asks_for(direction, position, self.history.len());
             for &direction in Direction::ALL.iter().filter(|direction| is_asked(**direction)) {
                 let old = released.in_dialect(matching.dialect)?;
-                let is_wanted =
-                    |cause: &Cause| self.purpose == Purpose::Check || !self.is_routine(cause);
-                let kinds = compared.causes.compare(
-                    (position, version),
-                    &old,
-                    new,
-                    direction,
-                    self.policy,
-                    &is_wanted,
-                )?;
+                let kinds = compared.causes.compare(version, &old, new, direction, &terms)?;
                 compared.answers.verdicts.push(((position, direction), kinds));
                 compared.causes.check_count().map_err(|limit| limit_between(limit, &old, new))?;
+            }
+            if self.purpose == Purpose::Check && position + 1 == self.history.len() {
+                for &reader in readers {
+                    for harm in consumers::harms_to_code(reader, &released, new) {
+                        compared.causes.add_harm(&harm, reader, None, new);
+                    }
+                }
             }
             // Telling which modes pass would otherwise load the version again.
             if version.is_deferred() {

@@ -1,7 +1,6 @@
 //! Which of the values that reach a cause are affected by it.
 
-use crate::finding::Reader;
-use crate::readers::{Effect, Failure, Interpretation, Promotion, Values};
+use crate::readers::{Effect, Failure, Interpretation, Library, Promotion, Values};
 use crate::schema::{Kind, Logical, MeaningChange, Schema, Type};
 use crate::value::binary::{read_long, write_count};
 use crate::value::{default_value, logical_text};
@@ -88,6 +87,7 @@ impl From<Values> for Condition {
         match values {
             Values::Inside(range) => Self::Inside(range),
             Values::Outside(range) => Self::Outside(range),
+            Values::Symbols(affected) => Self::Symbols(affected),
             Values::NotUtf8 => Self::NotUtf8,
             Values::NotUuid => Self::NotUuid,
             Values::MoreDaysThan(most) => Self::MoreDaysThan(most),
@@ -98,7 +98,7 @@ impl From<Values> for Condition {
 /// For an effect between these two types. `None` if no value is affected. Where the effect is about
 /// a field that is skipped, the condition is on that field's value.
 pub(super) fn of_effect(
-    consumer: Reader,
+    consumer: &Library,
     effect: Effect,
     (writer, reader): (Type<'_>, Type<'_>),
     (writers, readers): (&Schema, &Schema),
@@ -107,7 +107,7 @@ pub(super) fn of_effect(
         let read = writer.symbols_read_by(reader);
         Condition::Symbols(read.map(|(symbol, read_as)| is_affected(symbol, read_as)).collect())
     };
-    let is_as_written = consumer == Reader::AsWritten;
+    let is_as_written = !consumer.has_reader_schema;
     let failure = if is_as_written { Harm::Misread } else { Harm::Unreadable };
     Some(match effect {
         Effect::Fails(Failure::UnknownSymbols) => {

@@ -99,11 +99,17 @@ impl Counter {
         self.current.stamp += 1;
         self.current.harm = Harm::None;
         self.current.findings.clear();
-        let Probe { walk, roots, watches, .. } = &*self.probe;
+        let Probe { walk, roots, watches, trial, .. } = &*self.probe;
         let record = input.rest;
         for root in roots {
             input.rest = record;
             walk.run(root, input, &mut Watching { watches, current: &mut self.current })?;
+        }
+        if let Some((walk, root)) = trial.as_ref().filter(|_| self.current.harm == Harm::Misread) {
+            let own = &record[..record.len() - input.rest.len()];
+            if walk.run(root, &mut Input::new(own), &mut ()).is_err() {
+                self.current.harm = Harm::Unreadable;
+            }
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ mod counter;
 mod lake;
 mod messages;
 mod probe;
+mod strays;
 mod tally;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -27,6 +28,7 @@ use crate::finding::Reader;
 use crate::limits;
 use crate::schema::Schema;
 use crate::schema::matching::Matching;
+use crate::schema::matching::renames::Kinship;
 use crate::source::{LimitPassed, Source};
 use probe::Probe;
 
@@ -67,6 +69,7 @@ pub(crate) struct Criteria {
     pub(crate) readers: Vec<Reader>,
     pub(crate) matching: Matching,
     pub(crate) minds_logical_types: bool,
+    pub(crate) kinship: Kinship,
 }
 
 impl Criteria {
@@ -161,7 +164,9 @@ impl Scan {
         }
         check_writers(probes.len() + 1)?;
         let writer = Schema::parse(&Source::generated("the writer's schema", text))?;
-        let probe = Arc::new(Probe::new(&writer, &self.proposal, &self.criteria)?);
+        let mut probe = Probe::new(&writer, &self.proposal, &self.criteria)?;
+        strays::watch(&mut probe, &self.proposal, &self.criteria)?;
+        let probe = Arc::new(probe);
         probes.insert(text.into(), Arc::clone(&probe));
         Ok(probe)
     }

@@ -6,11 +6,13 @@ use indexmap::IndexSet;
 
 use super::Criteria;
 use super::condition::{self, Condition, Harm};
-use crate::comparison::{Comparison, Trace};
+use crate::comparison::{Comparison, Ruling, Trace};
 use crate::data::walk::{RecordId, Step, Walk};
 use crate::error::Result;
 use crate::finding::{Direction, Key, Reader};
-use crate::readers::{Choices, Effect, Failure, Landing, Resolution, Values, Weakness, resolve};
+use crate::readers::{
+    Audience, Choices, Effect, Failure, Landing, Library, Resolution, Values, Weakness, resolve,
+};
 use crate::schema::{Field, FieldId, Kind, Part, Schema, Type, TypeId};
 use crate::source::LimitPassed;
 
@@ -20,6 +22,8 @@ pub(super) struct Probe {
     pub(super) walk: Walk,
     /// One for each reader, each of which gets past a whole record.
     pub(super) roots: Vec<Step>,
+    /// For a reader by position, how its own schema gets past a record, or fails to.
+    pub(super) trial: Option<(Walk, Step)>,
     pub(super) watches: Vec<Watch>,
     /// Of all the findings about this writer's data.
     pub(super) keys: IndexSet<Key, RandomState>,
@@ -57,30 +61,37 @@ impl Probe {
             writer,
             walk: Walk::default(),
             roots: Vec::new(),
+            trial: None,
             watches: Vec::new(),
             keys: IndexSet::default(),
         };
-        for &reader in &criteria.readers {
-            let comparison = Comparison::of(
-                reader,
-                &probe.writer,
-                proposal,
-                Direction::Backward,
-                criteria.matching,
+        let writer = probe.writer.clone();
+        let ruling = Ruling::new(&writer, proposal, Direction::Backward, criteria.matching)?;
+        for Audience { library, readers } in Audience::all(&criteria.readers) {
+            probe.add(
+                &ruling.as_read_by(library, &criteria.kinship)?,
+                &readers,
+                criteria.minds_logical_types,
             )?;
-            probe.add(&comparison, criteria.minds_logical_types)?;
         }
         Ok(probe)
     }
 
-    fn add(&mut self, comparison: &Comparison, minds_logical_types: bool) -> Result<()> {
+    fn add(
+        &mut self,
+        comparison: &Comparison,
+        readers: &[Reader],
+        minds_logical_types: bool,
+    ) -> Result<()> {
         let Comparison { writer, reader, consumer, .. } = comparison;
         let key = |cause| comparison.key(cause, comparison.describe(cause).0);
         let findings: Vec<usize> =
             comparison.causes.iter().map(|cause| self.keys.insert_full(key(cause)).0).collect();
         let mut effects = Effects::default();
         let mut up_front = Vec::new();
-        for Trace { step, effect, cause } in comparison.traces() {
+        let is_met =
+            |trace: &Trace| readers.iter().any(|reader| reader.profile().meets(trace.effect));
+        for Trace { step, effect, cause } in comparison.traces().filter(is_met) {
             let finding = cause.map(|cause| findings[cause]);
             let is_logical = matches!(
                 effect,
@@ -95,8 +106,8 @@ impl Probe {
         }
         let mut compiler = Compiler {
             schemas: (writer, reader),
-            consumer: *consumer,
-            library: &mut *consumer.choices(writer, reader)?,
+            consumer,
+            library: &mut *(consumer.choices)(writer, reader)?,
             effects,
             probe: self,
             records: HashMap::default(),
@@ -127,7 +138,7 @@ type Effects = HashMap<(Spot, Option<FieldId>), Vec<(Effect, Option<usize>)>>;
 
 struct Compiler<'a> {
     schemas: (&'a Schema, &'a Schema),
-    consumer: Reader,
+    consumer: &'a Library,
     library: &'a mut dyn Choices,
     effects: Effects,
     probe: &'a mut Probe,
@@ -224,10 +235,10 @@ impl<'a> Compiler<'a> {
         let check = |&weakness: &Weakness| {
             let condition = values(weakness)?.into();
             let harm = if weakness.throws() { Harm::Unreadable } else { Harm::Misread };
-            let key = weakness.key(self.consumer, part, self.schemas.1);
+            let key = weakness.key(self.consumer.reader, part, self.schemas.1);
             Some(Check { condition, harm, finding: Some(self.probe.keys.insert_full(key).0) })
         };
-        self.consumer.weaknesses().iter().filter_map(check).collect()
+        self.consumer.weaknesses.iter().filter_map(check).collect()
     }
 
     fn record_step(&mut self, writer: Type<'_>, id: RecordId) -> Step {

@@ -2,7 +2,7 @@
 
 use super::{Part, Schema, Type};
 use crate::finding::words::vocabulary;
-use crate::finding::{Advice, Finding, Key, Patch, Rule, Severity, rules};
+use crate::finding::{Advice, Finding, Key, Patch, Reader, Rule, Severity, rules};
 use crate::source::edit::Edit;
 use crate::source::words::list;
 use crate::source::{Span, Syntax};
@@ -102,12 +102,14 @@ pub(crate) struct Fault {
     pub(crate) part: Part,
     pub(crate) advice: Advice,
     pub(crate) patch: Option<Box<Patch>>,
+    /// The one reader that it concerns, if not all.
+    pub(crate) reader: Option<Reader>,
 }
 
 impl Fault {
     /// A fault that every parser lets pass.
     pub(crate) fn new(rule: &'static Rule, span: Span, part: Part, advice: Advice) -> Self {
-        Self { rule, refused_by: Parsers::NONE, span, part, advice, patch: None }
+        Self { rule, refused_by: Parsers::NONE, span, part, advice, patch: None, reader: None }
     }
 
     pub(crate) fn refused_by(&mut self, parsers: Parsers) -> &mut Self {
@@ -122,6 +124,10 @@ impl Fault {
     /// From the rule, the place and the text at fault, and for a default the type that it must fit.
     pub(crate) fn key(&self, schema: &Schema) -> Key {
         const TEXT_CHARACTERS: usize = 200;
+        // One setting of the compiler mends it for all fields.
+        if self.rule == &rules::CLASS_THROWS {
+            return Key::new(self.rule, None, &[]);
+        }
         // Such a fault marks a whole type, which can change in ways that do not matter.
         let range =
             if self.rule == &rules::NO_FINITE_VALUE { 0..0 } else { self.span.range.clone() };
@@ -156,6 +162,7 @@ impl Fault {
         let mut finding =
             Finding::new(self.rule, self.key(schema), self.span.clone(), path, self.advice.clone());
         finding.fix.clone_from(&self.patch);
+        finding.readers = self.reader.map(|reader| vec![reader]);
         if self.refused_by == Parsers::NONE {
             return finding;
         }

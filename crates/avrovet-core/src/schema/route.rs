@@ -32,6 +32,11 @@ pub(crate) enum Via {
     Branch(usize),
 }
 
+/// For steps from the roots down, each of the writer's types on the way, and the part of it that is entered.
+pub(crate) fn descents(steps: &[Step]) -> Vec<(TypeId, Via)> {
+    steps.windows(2).map(|pair| (pair[0].writer, pair[1].via)).collect()
+}
+
 /// A walk that judges each pair of named types once, by the way that needs the least data.
 #[derive(Default)]
 pub(crate) struct Routes {

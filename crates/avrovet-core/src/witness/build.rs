@@ -1,18 +1,16 @@
-//! The bytes of a witness: the smallest values all around, and a telling one at the cause.
+//! The datum that shows one cause of a comparison.
 
 use std::ops::Range;
 
-use super::{NoWitness, TOO_LARGE, UNWRITABLE};
+use super::NoWitness;
+use super::builder::{Builder, Built};
 use crate::comparison::{CauseKind, CauseView};
 use crate::compat::Refusal;
 use crate::limits;
-use crate::readers::{Effect, Failure, Promotion, Values};
-use crate::schema::route::{Step, Via};
-use crate::schema::{Field, Kind, Logical, Meaning, Type};
+use crate::readers::{Effect, Failure, Promotion};
+use crate::schema::route::{Step, descents};
 use crate::value::binary::{write_bytes, write_count, write_long};
-use crate::value::calendar;
-use crate::value::logical_text;
-use crate::value::smallest::{Cost, Smallest};
+use crate::value::smallest::Smallest;
 
 pub(super) struct Datum {
     pub(super) bytes: Vec<u8>,
@@ -33,259 +31,50 @@ pub(super) fn datum(
     room: &mut u64,
 ) -> Result<Datum, NoWitness> {
     let writer = &view.comparison.writer;
-    let mut builder = Builder {
-        smallest,
-        bytes: Vec::new(),
-        cost: Cost::default(),
-        variant,
-        consumer: view.comparison.consumer,
-    };
+    let mut builder = Builder::new(smallest, variant, view.comparison.consumer.weaknesses);
     // No datum through a type is smaller than that type's smallest, which settles most refusals at once.
     for step in steps {
         builder.fits(builder.cost_of(writer.get(step.writer))?)?;
     }
-    let built = builder.along(view, steps);
+    let built = builder.along(writer, &descents(steps), |builder| leaf(builder, view));
     *room = room.saturating_sub(
         builder.cost.json_bytes.min(limits::WITNESS_JSON_BYTES) + steps.len() as u64,
     );
     built.map(|leaf| Datum { bytes: builder.bytes, leaf })
 }
 
-struct Builder<'a> {
-    smallest: &'a Smallest,
-    bytes: Vec<u8>,
-    cost: Cost,
-    variant: usize,
-    consumer: crate::finding::Reader,
-}
-
-type Built = Result<(), NoWitness>;
-
-impl Builder<'_> {
-    fn cost_of(&self, ty: Type<'_>) -> Result<Cost, NoWitness> {
-        self.smallest.cost(ty).ok_or(UNWRITABLE)
-    }
-
-    fn fits(&self, more: Cost) -> Built {
-        let is_small = (self.bytes.len() as u64).saturating_add(more.bytes)
-            <= limits::WITNESS_BYTES
-            && self.cost.plus(more).json_bytes <= limits::WITNESS_JSON_BYTES;
-        if is_small { Ok(()) } else { Err(TOO_LARGE) }
-    }
-
-    /// Accounts for a value of this type before it is written.
-    fn reserve(&mut self, ty: Type<'_>) -> Built {
-        let cost = self.cost_of(ty)?;
-        self.fits(cost)?;
-        self.cost = self.cost.plus(cost);
-        Ok(())
-    }
-
-    fn least(&mut self, ty: Type<'_>) -> Built {
-        self.reserve(ty)?;
-        self.smallest.write(ty, &mut self.bytes);
-        Ok(())
-    }
-
-    fn least_fields<'a>(&mut self, fields: impl Iterator<Item = Field<'a>>) -> Built {
-        for field in fields {
-            self.cost = self.cost.plus(Cost::of_prefix(0, field.name()));
-            self.least(field.ty())?;
+fn leaf(builder: &mut Builder<'_>, view: &CauseView<'_>) -> Built {
+    let writer = view.writer;
+    let reader = view.reader;
+    match (view.kind, view.members().0) {
+        (_, Some(field)) => return builder.record_with(field, 0),
+        (
+            CauseKind::Refused(Refusal::UnknownSymbols, _)
+            | CauseKind::Happens(Effect::SymbolFallback | Effect::Fails(Failure::UnknownSymbols)),
+            _,
+        ) => {
+            let missing = writer
+                .symbols_missing_from(reader)
+                .next()
+                .and_then(|symbol| writer.symbol_position(symbol));
+            write_count(&mut builder.bytes, missing.unwrap_or(0));
         }
-        Ok(())
-    }
-
-    fn open_collection(&mut self, collection: Type<'_>) {
-        write_count(&mut self.bytes, 1);
-        if collection.is(Kind::Map) {
-            self.bytes.push(0);
-        }
-    }
-
-    fn along(&mut self, view: &CauseView<'_>, steps: &[Step]) -> Result<Range<usize>, NoWitness> {
-        let writer = &view.comparison.writer;
-        let descents = || steps.windows(2).map(|pair| (writer.get(pair[0].writer), pair[1].via));
-        for (outer, via) in descents() {
-            match via {
-                Via::Same => {}
-                Via::Field(field) => {
-                    self.least_fields(outer.fields().take(writer.field(field).position()))?
-                }
-                Via::Item => self.open_collection(outer),
-                Via::Branch(position) => write_count(&mut self.bytes, position),
+        (CauseKind::Happens(Effect::LossyPromotion), _) => {
+            match view.comparison.consumer.promotion(writer, reader) {
+                Promotion::Rounds(bits) => write_long(&mut builder.bytes, (1 << bits) + 1),
+                Promotion::Omitted => return builder.notable(writer, 0),
+                _ => write_bytes(&mut builder.bytes, &[0xff]),
             }
         }
-        let start = self.bytes.len();
-        self.leaf(view)?;
-        let leaf = start..self.bytes.len();
-        for (outer, via) in descents().rev() {
-            match via {
-                Via::Field(field) => {
-                    self.least_fields(outer.fields().skip(writer.field(field).position() + 1))?
-                }
-                Via::Item => self.bytes.push(0),
-                Via::Same | Via::Branch(_) => {}
-            }
+        (CauseKind::Happens(Effect::LogicalChange), _) => {
+            let annotation = view.annotation();
+            return builder.typical(
+                writer,
+                writer.meaning(annotation),
+                reader.shown_as(annotation),
+            );
         }
-        self.fits(Cost::default()).map(|()| leaf)
+        _ => return builder.least(writer),
     }
-
-    fn leaf(&mut self, view: &CauseView<'_>) -> Built {
-        let writer = view.writer;
-        let reader = view.reader;
-        match (view.kind, view.members().0) {
-            (_, Some(field)) => return self.record_with(field, 0),
-            (
-                CauseKind::Refused(Refusal::UnknownSymbols, _)
-                | CauseKind::Happens(Effect::SymbolFallback | Effect::Fails(Failure::UnknownSymbols)),
-                _,
-            ) => {
-                let missing = writer
-                    .symbols_missing_from(reader)
-                    .next()
-                    .and_then(|symbol| writer.symbol_position(symbol));
-                write_count(&mut self.bytes, missing.unwrap_or(0));
-            }
-            (CauseKind::Happens(Effect::LossyPromotion), _) => {
-                match view.comparison.consumer.promotion(writer, reader) {
-                    Promotion::Rounds(bits) => write_long(&mut self.bytes, (1 << bits) + 1),
-                    Promotion::Omitted => return self.notable(writer, 0),
-                    _ => write_bytes(&mut self.bytes, &[0xff]),
-                }
-            }
-            (CauseKind::Happens(Effect::LogicalChange), _) => {
-                let annotation = view.annotation();
-                return self.typical(
-                    writer,
-                    writer.meaning(annotation),
-                    reader.shown_as(annotation),
-                );
-            }
-            _ => return self.least(writer),
-        }
-        Ok(())
-    }
-
-    fn record_with(&mut self, field: Field<'_>, depth: usize) -> Built {
-        let fields = field.record().fields();
-        self.least_fields(fields.clone().take(field.position()))?;
-        self.notable(field.ty(), depth + 1)?;
-        self.least_fields(fields.skip(field.position() + 1))
-    }
-
-    /// A small value that is unlikely to be anybody's default.
-    fn notable(&mut self, ty: Type<'_>, depth: usize) -> Built {
-        const DEEPEST: usize = 4;
-        let is_writable = |inner: &Type<'_>| self.smallest.cost(*inner).is_some();
-        let number = self.variant as u8 + 1;
-        match ty.kind() {
-            _ if depth > DEEPEST => return self.least(ty),
-            _ if let Some(logical) = ty.logical() => {
-                return self.typical(ty, Some(Meaning::Logical(logical)), None);
-            }
-            Kind::Union => {
-                let Some(position) =
-                    ty.branches().position(|branch| !branch.is(Kind::Null) && is_writable(&branch))
-                else {
-                    return self.least(ty);
-                };
-                write_count(&mut self.bytes, position);
-                return self.notable(ty.child(position), depth + 1);
-            }
-            Kind::Array | Kind::Map if is_writable(&ty.item()) => {
-                self.open_collection(ty);
-                self.notable(ty.item(), depth + 1)?;
-                self.bytes.push(0);
-            }
-            Kind::Record if ty.fields().len() > 0 => {
-                return self.record_with(ty.field_at(0), depth);
-            }
-            Kind::Enum if !ty.symbols().is_empty() => {
-                write_count(&mut self.bytes, self.variant % ty.symbols().len())
-            }
-            Kind::Boolean => self.bytes.push(number % 2),
-            Kind::Int | Kind::Long => write_long(&mut self.bytes, number.into()),
-            Kind::Float => self.bytes.extend(f32::from(number).to_le_bytes()),
-            Kind::Double => self.bytes.extend(f64::from(number).to_le_bytes()),
-            Kind::String | Kind::Bytes => write_bytes(&mut self.bytes, &[b'a' + number - 1]),
-            Kind::Fixed => {
-                self.reserve(ty)?;
-                self.bytes.resize(self.bytes.len() + ty.size(), b'a' + number - 1);
-            }
-            _ => return self.least(ty),
-        }
-        Ok(())
-    }
-
-    /// A value such as a producer would write, chosen to show what `read_as` makes of it.
-    fn typical(
-        &mut self,
-        ty: Type<'_>,
-        meaning: Option<Meaning<'_>>,
-        read_as: Option<Logical>,
-    ) -> Built {
-        if !matches!(ty.kind(), Kind::Int | Kind::Long | Kind::String | Kind::Bytes | Kind::Fixed) {
-            return self.notable(ty, 0);
-        }
-        self.reserve(ty)?;
-        let logical = meaning.as_ref().and_then(Meaning::logical);
-        let text = match (&meaning, read_as) {
-            (
-                Some(Meaning::Logical(Logical::Decimal { scale, .. })),
-                Some(Logical::Decimal { precision, scale: same }),
-            ) if *scale == same => (precision as usize <= limits::DECIMAL_DIGITS)
-                .then(|| format!("1{}E{}", "0".repeat(precision as usize), -i64::from(same)))
-                .ok_or(TOO_LARGE)?,
-            (Some(Meaning::Logical(logical)), _) => logical_text::example(*logical),
-            (Some(Meaning::Debezium(name)), _) => debezium_example(name).into(),
-            (Some(Meaning::Elapsed(unit)), _) => (90 * unit.per_second()).to_string(),
-            (None, _) => "19.99".into(),
-        };
-        if matches!(ty.kind(), Kind::Int | Kind::Long) {
-            let bare = match read_as {
-                Some(Logical::Date) => 20_231_114,
-                _ if ty.is(Kind::Int) => 1_700_000_000,
-                _ => 1_700_000_000_000,
-            };
-            let number =
-                logical.map_or(text.parse().ok(), |logical| calendar::to_number(logical, &text));
-            let is_mishandled = |number: &i64| {
-                self.consumer.weaknesses().iter().any(|weakness| match weakness.values(ty, ty) {
-                    Some(Values::Inside(range)) => range.contains(number),
-                    Some(Values::Outside(range)) => !range.contains(number),
-                    _ => false,
-                })
-            };
-            let fits = |number: &i64| {
-                !is_mishandled(number) && (ty.is(Kind::Long) || i32::try_from(*number).is_ok())
-            };
-            write_long(&mut self.bytes, number.filter(fits).unwrap_or(bare));
-            return Ok(());
-        }
-        let mut content = match logical {
-            Some(logical) => logical_text::to_bytes(ty, logical, &text).ok_or(TOO_LARGE)?,
-            None => text.into_bytes(),
-        };
-        if ty.is(Kind::Fixed) {
-            content.resize(ty.size(), b'0');
-            self.bytes.extend(content);
-        } else {
-            write_bytes(&mut self.bytes, &content);
-        }
-        Ok(())
-    }
-}
-
-fn debezium_example(name: &str) -> &'static str {
-    match name.rsplit('.').next().unwrap_or_default() {
-        "ZonedTimestamp" | "IsoTimestamp" => "2023-11-14T22:13:20Z",
-        "ZonedTime" | "IsoTime" => "22:13:20Z",
-        "IsoDate" => "2023-11-14Z",
-        "Interval" => "P0Y1M2DT0H0M3S",
-        "Year" => "2023",
-        "Uuid" => "00000000-0000-4000-8000-000000000001",
-        "Json" => "{}",
-        "Xml" => "<a/>",
-        _ => "a",
-    }
+    Ok(())
 }

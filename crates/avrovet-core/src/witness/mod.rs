@@ -1,7 +1,9 @@
 //! From a cause to the smallest datum that shows it, tried on our own reader.
 
 mod build;
+mod builder;
 mod other_readers;
+pub(crate) mod specimen;
 mod summary;
 
 use std::sync::Arc;
@@ -14,7 +16,7 @@ use crate::compat::Refusal;
 use crate::data::fault::Problem;
 use crate::data::plan::{Plan, missing_field};
 use crate::data::program::{Conversion, JsonOptions};
-use crate::finding::{Outcome, Reader, Witness};
+use crate::finding::{Outcome, Witness};
 use crate::limits;
 use crate::readers::{Effect, Failure};
 use crate::schema::route::Step;
@@ -32,7 +34,8 @@ const BEHIND_ALIAS: NoWitness =
 const TOO_LARGE: NoWitness =
     "the smallest datum that shows it is over 64 KiB, or too large as JSON";
 const UNWRITABLE: NoWitness = "no producer can write a datum that reaches this";
-const REPORT_FULL: NoWitness = "this report already holds 32 MiB of witnesses; list fewer findings";
+pub(crate) const REPORT_FULL: NoWitness =
+    "this report already holds 32 MiB of witnesses; list fewer findings";
 
 /// Makes witnesses for the causes of one comparison.
 pub(crate) struct WitnessBuilder {
@@ -109,7 +112,7 @@ impl WitnessBuilder {
                 return Err(BEHIND_ALIAS);
             }
             _ if cause.is_by_policy => return Err(POLICY),
-            _ if comparison.consumer != Reader::Java => {}
+            _ if !comparison.consumer.is_reference => {}
             (CauseKind::Quirk, ..) => return Err(TOLERATED),
             (CauseKind::Refused(Refusal::MatchesTwice(_), _), ..) if !is_throwing => {
                 return Err(TOLERATED);
@@ -149,9 +152,10 @@ impl WitnessBuilder {
                 return Err(REPORT_FULL);
             }
             let datum = build::datum(&view, &steps, &self.smallest, variant, room)?;
-            attempt = match comparison.consumer {
-                Reader::Java => self.try_out(cause, &steps, &datum, version),
-                _ => self.try_on_other(cause, &steps, &datum, version),
+            attempt = if comparison.consumer.is_reference {
+                self.try_out(cause, &steps, &datum, version)
+            } else {
+                self.try_on_other(cause, &steps, &datum, version)
             };
             if attempt.is_ok() {
                 break;
@@ -204,7 +208,7 @@ impl WitnessBuilder {
         Ok(Witness {
             value: raw(value)?,
             hex: hex::encode(&datum.bytes),
-            reader: Reader::Java,
+            reader: self.comparison.consumer.reader,
             outcome: if read.is_ok() { Outcome::Misread } else { Outcome::Fails },
             read_as: read.ok().map(raw).transpose()?,
             other_failure,
@@ -267,11 +271,10 @@ impl WitnessBuilder {
             std::collections::hash_map::Entry::Occupied(plan) => plan.into_mut(),
             std::collections::hash_map::Entry::Vacant(slot) => {
                 let Comparison { writer, reader: schema, consumer, .. } = &*self.comparison;
-                let plan = match (reader, consumer) {
-                    (None, _) | (_, Reader::Java) => {
-                        Plan::new(writer, reader.map(|_| schema), options).map(Plan::on_demand)
-                    }
-                    _ => Plan::of(*consumer, writer, schema, options),
+                let plan = if reader.is_none() || consumer.is_reference {
+                    Plan::new(writer, reader.map(|_| schema), options).map(Plan::on_demand)
+                } else {
+                    Plan::of(consumer, writer, schema, options)
                 };
                 slot.insert(plan.map_err(|_| TOO_LARGE)?)
             }

@@ -9,7 +9,7 @@ use super::summary::{Shown, Side, surround};
 use super::{NoWitness, TOO_LARGE, WitnessBuilder};
 use crate::comparison::{Cause, CauseKind, CauseView};
 use crate::data::program::{Conversion, JsonOptions};
-use crate::finding::{Outcome, Reader, Witness};
+use crate::finding::{Outcome, Witness};
 use crate::readers::{Effect, Interpretation};
 use crate::schema::route::Step;
 use crate::value::JsonStyle;
@@ -30,12 +30,11 @@ impl WitnessBuilder {
         let leaf = &datum.bytes[datum.leaf.clone()];
         let avro_json = JsonOptions::from(JsonStyle::Avro);
         let value = self.decode(avro_json, None, None, &datum.bytes)?.map_err(|_| TOO_LARGE)?;
-        let read = match consumer {
-            Reader::AsWritten => Ok(value.clone()),
-            _ => {
-                let converted = JsonOptions { logical: Conversion::Readable, ..avro_json };
-                self.decode(converted, None, Some(comparison.reader.root().id), &datum.bytes)?
-            }
+        let read = if consumer.has_reader_schema {
+            let converted = JsonOptions { logical: Conversion::Readable, ..avro_json };
+            self.decode(converted, None, Some(comparison.reader.root().id), &datum.bytes)?
+        } else {
+            Ok(value.clone())
         };
         let for_people = JsonOptions { annotation: view.annotation(), ..JsonOptions::FOR_PEOPLE };
         let (written_field, read_field) = view.members();
@@ -44,7 +43,7 @@ impl WitnessBuilder {
         let written = Shown::new(written, written_field);
         let is_failure = !matches!(cause.kind, CauseKind::Happens(effect) if !matches!(effect, Effect::Fails(_)));
         let mut other_failure = None;
-        let outcome = if consumer == Reader::AsWritten {
+        let outcome = if !consumer.has_reader_schema {
             arrival(&view, cause)?
         } else {
             let here = self.decode(for_people, Some(view.writer.id), Some(view.reader.id), leaf)?;
@@ -72,15 +71,16 @@ impl WitnessBuilder {
         Ok(Witness {
             value: raw(value)?,
             hex: hex::encode(&datum.bytes),
-            reader: consumer,
+            reader: consumer.reader,
             outcome: if read.is_ok() { Outcome::Misread } else { Outcome::Fails },
             read_as: read.ok().map(raw).transpose()?,
             other_failure,
             only_with_conversions: false,
             version: version.into(),
             summary: format!(
-                "{} {outcome}{caveat} ({consumer})",
-                surround(&view, steps, Side::Writer, written.text())
+                "{} {outcome}{caveat} ({})",
+                surround(&view, steps, Side::Writer, written.text()),
+                consumer.reader
             ),
         })
     }

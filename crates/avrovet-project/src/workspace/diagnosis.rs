@@ -40,7 +40,7 @@ impl Workspace {
             .collect()
     }
 
-    fn subjects(&self, path: &Path) -> Result<Vec<(Member, Subject)>> {
+    pub(super) fn subjects(&self, path: &Path) -> Result<Vec<(Member, Subject)>> {
         if path.ends_with(SETTINGS_FILE) {
             return Ok(Vec::new());
         }

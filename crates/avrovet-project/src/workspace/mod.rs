@@ -2,6 +2,7 @@
 
 mod diagnosis;
 mod index;
+mod members;
 mod navigation;
 
 use std::collections::{BTreeSet, HashMap};
@@ -14,6 +15,7 @@ use avrovet_subjects::{Area, ConfigFile, Kind, Role, SETTINGS_FILE, Scope};
 use rayon::prelude::*;
 
 pub use diagnosis::Diagnosis;
+pub use members::{FieldMention, FileEdit};
 
 use crate::disk;
 use crate::error::Result;
@@ -190,6 +192,10 @@ impl Workspace {
             self.list();
         }
         let mut dependents = self.index.dependents(path);
+        // Any review may hold this file as the schema of a consumer.
+        if self.scope.as_ref().is_some_and(|scope| scope.is_of_consumer(path)) {
+            dependents.extend(self.released.drain().map(|(other, _)| other));
+        }
         for path in [path.to_path_buf()].into_iter().chain(self.index.importers(path)) {
             match self.read(&path) {
                 Ok(entry) => self.index.insert(&path, entry),

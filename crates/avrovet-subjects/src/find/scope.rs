@@ -244,6 +244,9 @@ impl Scope {
         if self.search.released.iter().any(|released| path.starts_with(released)) {
             return Some(Reason::Released);
         }
+        if let Some(name) = configs.iter().find_map(|config| config.consumer_with(path)) {
+            return Some(Reason::OfConsumer(name.into()));
+        }
         configs
             .iter()
             .find(|config| config.excludes(path))
@@ -286,6 +289,11 @@ impl Scope {
             }
             None => above,
         })
+    }
+
+    /// Whether its settings make this file the schema of a consumer.
+    pub fn is_of_consumer(&self, path: &Path) -> bool {
+        self.config_of(path).is_ok_and(|config| config.consumer_with(path).is_some())
     }
 
     /// Whether its settings make this file one version of a subject.

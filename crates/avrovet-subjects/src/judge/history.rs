@@ -60,7 +60,7 @@ pub(super) fn history_of(
     // A team whose newest version has such a fault has tools that take it, and so data.
     let newest = all().rev().find_map(|candidate| candidate.version.schema().as_ref().ok());
     let skips_refused = origin.has_commits
-        && matches!(wanted, Wanted::Before(policy) | Wanted::All(policy) if policy.is_transitive())
+        && matches!(wanted, Wanted::Before(policy) | Wanted::All(policy) if policy.needs_whole_history())
         && !newest.is_some_and(Schema::is_refused_by_all);
     let mut endings: Vec<Ending<Parsed<'_>>> = Vec::new();
     let parsed = all().filter(|candidate| candidate.version.schema().is_ok());
@@ -79,7 +79,7 @@ pub(super) fn history_of(
     for (place, ending) in endings.into_iter().enumerate() {
         let is_reached = match wanted {
             Wanted::Before(policy) | Wanted::All(policy) => {
-                policy.is_transitive() || (policy.mode != Mode::None && Some(place) >= newest)
+                policy.needs_whole_history() || (policy.mode != Mode::None && Some(place) >= newest)
             }
             Wanted::Changes => true,
         };

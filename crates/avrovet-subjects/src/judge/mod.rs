@@ -1,5 +1,6 @@
 //! Judging: each subject gets its history and its policy, and all that a run has met gets an ending.
 
+mod consumers;
 mod data;
 mod given;
 mod history;
@@ -14,6 +15,7 @@ mod tasks;
 mod terms;
 mod versioned;
 
+pub use consumers::{FilesAtRevision, GivenConsumer};
 pub use data::scan_of;
 pub use outcome::Outcome;
 pub use run::{Baselines, Request, Run, read_baseline};

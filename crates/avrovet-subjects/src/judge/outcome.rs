@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use avrovet_core::{Listing, Report, Review, Settings, Surroundings};
+use avrovet_core::{FieldRename, Listing, Report, Review, Settings, SubjectStatus, Surroundings};
 use foldhash::HashSet;
 
+use super::consumers;
 use super::terms::Job;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::Kind;
 use crate::find::{Member, Snapshot};
 use crate::settings::{Config, PolicyOverrides};
@@ -38,6 +39,18 @@ impl Outcome {
         if let Job::Audit(selection) = job {
             selection.refuse_unmatched(names.iter().copied())?;
         }
+        let reviews = || reviewed.iter().map(|(_, review)| review);
+        // A mistyped rename must not pass for one that loses nothing.
+        let is_unknown = |rename: &&FieldRename| {
+            !reviews().any(|review| review.has_rename(rename) || review.subject().schema().is_err())
+        };
+        if let Some(unknown) =
+            overrides.renames.iter().filter(|_| !matches!(job, Job::Validate)).find(is_unknown)
+        {
+            return Err(Error::NoSuchRename(unknown.to_string()));
+        }
+        let standing = reviews().filter(|review| review.status() != Some(SubjectStatus::Removed));
+        let standing: Vec<&str> = standing.map(|review| review.subject().name()).collect();
         let search = &snapshot.scope.search;
         let takes_all =
             job.selects_all() && search.type_name.is_none() && search.exclude.is_empty();
@@ -72,6 +85,12 @@ impl Outcome {
                 accepted: accepted.filter(|_| !matches!(job, Job::Validate)).cloned().collect(),
                 unmatched: [unmatched(snapshot, config), unmatched_subjects.unwrap_or_default()]
                     .concat(),
+                stray_consumers: match job {
+                    Job::Check | Job::Audit(_) => {
+                        consumers::strays(snapshot, config, &standing, is_covered)?
+                    }
+                    Job::Validate | Job::Edit => Vec::new(),
+                },
             });
         }
         Ok(Self { reviewed, surroundings, is_whole })

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use avrovet_core::{Baseline, History, LeftOut, Reason, Review, Source, Subject, limits};
 use foldhash::{HashMap, HashSet};
 
+use super::consumers::{Consumers, FilesAtRevision, GivenConsumer};
 use super::ledger::{Ending, Ledger};
 use super::outcome::Outcome;
 use super::terms::{Job, Judge};
@@ -26,6 +27,10 @@ pub struct Request {
     pub released_refs: Vec<PathBuf>,
     /// Which known breaks do not block.
     pub baselines: Baselines,
+    /// Consumers of the one subject, beside those of the settings.
+    pub consumers: Vec<GivenConsumer>,
+    /// For a consumer whose `version` is a revision.
+    pub revisions: Option<FilesAtRevision>,
 }
 
 /// Where the known breaks are listed.
@@ -48,6 +53,7 @@ pub struct Run<'a> {
     pub(super) request: &'a Request,
     /// By their files.
     baselines: HashMap<PathBuf, Baseline>,
+    consumers: Consumers<'a>,
     findings: AtomicUsize,
 }
 
@@ -60,6 +66,7 @@ impl<'a> Run<'a> {
             job,
             request,
             baselines: HashMap::default(),
+            consumers: Consumers::new(snapshot, &request.consumers, request.revisions.as_ref()),
             findings: AtomicUsize::new(0),
         };
         let none = Config::default();
@@ -143,6 +150,8 @@ impl<'a> Run<'a> {
     pub(super) fn expect_one_if_named(&self, subjects: usize) -> Result<()> {
         if self.request.subject.is_some() && subjects > 1 {
             Err(Error::OneNameForSeveral(subjects))
+        } else if !self.request.consumers.is_empty() && subjects > 1 {
+            Err(Error::ConsumerOfSeveral(subjects))
         } else {
             Ok(())
         }
@@ -232,11 +241,18 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn judge(&self, member: &Member) -> Judge {
-        self.judge_under(&member.file.config, member.path(), self.subject(member).name())
+        self.judge_under(&member.file.config, Some(member), self.subject(member).name())
     }
 
-    pub(super) fn judge_under(&self, config: &Config, path: &Path, subject: &str) -> Judge {
+    pub(super) fn judge_under(
+        &self,
+        config: &Config,
+        member: Option<&Member>,
+        subject: &str,
+    ) -> Judge {
+        let path = member.map_or(Path::new(""), Member::path);
         let mut policy = config.policy(path, subject, &self.request.policy);
+        policy.consumers = self.consumers.of(subject, config, member);
         policy.baseline =
             self.baseline_path(config).and_then(|path| self.baselines.get(path)).cloned();
         Judge::new(self.job, policy, self.request.policy.mode, config.mode(path))

@@ -95,10 +95,9 @@ impl Run<'_> {
         let others = subjects.extract_if(.., |name| !self.job.selects(name));
         surroundings.left_out.extend(others.map(|name| LeftOut::new(name, Reason::NotAskedFor)));
         let with_judge = |name: String| {
-            let judge = files.get(&*name).map_or_else(
-                || self.judge_under(&usual, Path::new(""), &name),
-                |member| self.judge(member),
-            );
+            let judge = files
+                .get(&*name)
+                .map_or_else(|| self.judge_under(&usual, None, &name), |member| self.judge(member));
             (name, judge)
         };
         let (reviews, skipped) = ask(subjects.into_iter().map(with_judge).collect())?;

@@ -181,7 +181,7 @@ impl<'a> Planner<'a> {
             match self.run.job {
                 Job::Audit(_) => Reach::Whole,
                 _ if member.file.declarations.is_unreadable() => Reach::Nothing,
-                _ if !has_commits || self.run.judge(member).policy(None).is_transitive() => {
+                _ if !has_commits || self.run.judge(member).policy(None).needs_whole_history() => {
                     Reach::Whole
                 }
                 // The version before it may be one whose file was deleted.

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use avrovet_core::{
-    Accepted, AliasPolicy, Declared, LogicalPolicy, Mode, Policy, Reader, Severity, Source, Target,
-    UnmatchedPattern,
+    Accepted, AliasPolicy, Declared, FieldRename, LogicalPolicy, Mode, Policy, Reader, Severity,
+    Source, Target, UnmatchedPattern,
 };
 use path_clean::PathClean;
 use toml::Spanned;
 
+use super::consumers::ConsumerEntry;
 use super::entries::{self, Layer};
 use super::file::{self, Table};
 use super::naming;
@@ -34,6 +35,8 @@ pub struct PolicyOverrides {
     pub fail_on: Option<Severity>,
     /// See [`Policy::readers`].
     pub readers: Option<Vec<Reader>>,
+    /// See [`Policy::renames`].
+    pub renames: Vec<FieldRename>,
 }
 
 /// The default stands for no file at all.
@@ -44,6 +47,7 @@ pub(crate) struct Config {
     pub(crate) refs: Vec<PathBuf>,
     pub(crate) accepted: Vec<Accepted>,
     pub(crate) baseline: Option<PathBuf>,
+    pub(crate) consumers: Vec<ConsumerEntry>,
     subjects: Vec<Spanned<String>>,
     versions: Vec<VersionPattern>,
     source: Option<Source>,
@@ -65,6 +69,7 @@ impl Config {
                 .map(|accept| entries::accepted(accept, source))
                 .collect::<Result<Vec<_>>>()?
                 .concat(),
+            consumers: ConsumerEntry::all(&top.consumers, source, root)?,
             subjects: top.subjects.clone(),
             baseline: top.baseline.as_ref().map(|path| root.join(path).clean()),
             versions: top
@@ -107,6 +112,7 @@ impl Config {
         let mut inside = path.ancestors().take_while(|own| Some(*own) != self.root.as_deref());
         self.is_schema(path)
             && self.includes(path)
+            && self.consumer_with(path).is_none()
             && !inside.any(|own| self.excludes(own) || self.refs.iter().any(|shared| shared == own))
     }
 
@@ -135,6 +141,13 @@ impl Config {
     pub(crate) fn excludes(&self, path: &Path) -> bool {
         !self.exclude.is_empty()
             && self.inside(path).is_some_and(|path| any_matches(&self.exclude, path))
+    }
+
+    /// The name of a consumer whose schema is in this file.
+    pub(crate) fn consumer_with(&self, path: &Path) -> Option<&str> {
+        let entry = self.consumers.iter().find(|entry| entry.schema.as_deref() == Some(path));
+        // A version's file is history, whoever reads with it.
+        entry.filter(|_| self.version_of(path).is_none()).map(|entry| entry.consumer.name())
     }
 
     pub(crate) fn version_of(&self, path: &Path) -> Option<FileVersion> {
@@ -256,6 +269,7 @@ impl Config {
                 None => policy.off.push(rule),
             }
         }
+        policy.renames.clone_from(&overrides.renames);
         policy.type_style = tables().find_map(|table| table.style.types);
         policy.field_style = tables().find_map(|table| table.style.fields);
         policy.symbol_style = tables().find_map(|table| table.style.symbols);

@@ -81,6 +81,34 @@ pub(super) struct Table {
     /// Breaks that may pass, each with its reason.
     #[cfg_attr(test, schemars(with = "Vec<Accept>"))]
     pub(super) accept: Vec<Spanned<Accept>>,
+    /// The services that read a subject. Each is checked against what will be written.
+    #[serde(rename = "consumer")]
+    #[cfg_attr(test, schemars(with = "Vec<Consumer>"))]
+    pub(super) consumers: Vec<Spanned<Consumer>>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(super) struct Consumer {
+    /// What reports call it.
+    #[cfg_attr(test, schemars(with = "String"))]
+    pub(super) name: Spanned<String>,
+    /// The subject that it reads, or a glob.
+    #[cfg_attr(test, schemars(with = "String"))]
+    pub(super) subject: Spanned<String>,
+    /// The file of the schema that it reads with.
+    pub(super) schema: Option<String>,
+    /// In place of `schema`: a version as reports name it, or a git revision. Without either, it is on the newest version.
+    pub(super) version: Option<String>,
+    /// In place of the subject's readers.
+    #[cfg_attr(test, schemars(default, schema_with = "super::json_schema::reader"))]
+    pub(super) reader: Option<Reader>,
+    /// The paths of the fields that its code uses. By default, every field of its schema.
+    #[serde(default)]
+    pub(super) uses: Vec<String>,
+    /// Who is to be told, such as `@shop/billing`.
+    pub(super) owner: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -172,12 +200,13 @@ pub(super) fn parse(source: &Source) -> Result<Table> {
                 + inner.versions.len()
                 + inner.overrides.len()
                 + inner.accept.len()
+                + inner.consumers.len()
                 > 0;
         if is_whole_file {
             return Err(error_at(
                 source,
                 spanned.span().start,
-                "`version`, `include`, `exclude`, `refs`, `subjects`, `versions`, `baseline`, `override` and `accept` belong at the top level, above the first table",
+                "`version`, `include`, `exclude`, `refs`, `subjects`, `versions`, `baseline`, `override`, `consumer` and `accept` belong at the top level, above the first table",
             ));
         }
         if inner.paths.is_empty() {

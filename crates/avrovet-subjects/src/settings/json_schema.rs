@@ -16,6 +16,10 @@ macro_rules! words {
 
 words!(mode: Mode, target: Target, aliases: AliasPolicy, logical_types: LogicalPolicy, severity: Severity, style: NameStyle, direction: Direction);
 
+pub(super) fn reader(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({"enum": Reader::ALL})
+}
+
 pub(super) fn readers(_: &mut SchemaGenerator) -> Schema {
     json_schema!({"type": "array", "minItems": 1, "items": {"enum": Reader::ALL}})
 }

@@ -1,6 +1,7 @@
 //! The settings in `avrovet.toml`, and which such file governs which schema.
 
 mod config;
+mod consumers;
 mod entries;
 mod file;
 #[cfg(test)]

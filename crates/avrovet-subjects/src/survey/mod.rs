@@ -4,11 +4,14 @@ mod left_out;
 mod names;
 mod settings_text;
 mod shared;
+mod sinks;
 mod versions;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+
+use avrovet_core::Reader;
 
 use crate::error::Result;
 use crate::files::{File, Files, Raw, Texts, display_name, is_schema_path};
@@ -35,6 +38,8 @@ pub struct Survey {
     pub namings: Vec<Naming>,
     /// Records of IDL that other records use, and that so are no subjects.
     pub inner_records: Vec<String>,
+    /// The files that configure a sink connector for Avro, each with the reader that stands for that sink.
+    pub sinks: Vec<(String, Reader)>,
     /// How many subjects there are under these settings.
     pub subjects: usize,
 }
@@ -57,6 +62,7 @@ impl Survey {
         snapshot.expect_schema()?;
         let found = Found::all_in(&snapshot, root);
         survey.folders = outermost(&found);
+        survey.sinks = sinks::among(&**files, root, &others);
         survey.versions = versions::among(&found);
         survey.shared = shared::among(&found, &survey.versions);
         survey.inner_records = shared::inner_records(&snapshot);

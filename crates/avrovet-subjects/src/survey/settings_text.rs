@@ -1,5 +1,7 @@
 //! A survey as the text of `avrovet.toml`, and in a few sentences.
 
+use avrovet_core::Reader;
+
 use super::{Excluded, Naming, Survey};
 
 /// In the list of what was found.
@@ -13,6 +15,18 @@ impl Survey {
             "# Set the compatibility level that your registry has. This is the default.\n# mode = \"BACKWARD\"".into(),
             "# A subject is named after its file. If yours are named like `orders-value`, say so.\n# strategy = \"topic-name\"".into(),
         ];
+        if let Some((file, _)) = self.sinks.first() {
+            let has = |reader: &&Reader| {
+                Reader::USUAL.contains(reader) || self.sinks.iter().any(|(_, own)| own == *reader)
+            };
+            let readers: Vec<String> =
+                Reader::ALL.iter().filter(has).map(|reader| quoted(reader.as_str())).collect();
+            parts.push(format!(
+                "# {} configures a sink connector. If it reads these schemas, check for it too.\n# readers = [{}]",
+                quoted(file),
+                readers.join(", ")
+            ));
+        }
         let excluded = self.excluded.iter().map(|own| {
             (glob(&own.folder), format!("{}, with {}", own.why, counted(own.files, "schema")))
         });
@@ -73,12 +87,19 @@ impl Survey {
         let excluded =
             self.excluded.iter().map(|Excluded { folder, why, .. }| format!("{folder} ({why})"));
         let renamed = self.namings.iter().flat_map(|naming| naming.paths.iter().cloned());
-        let lists: [(_, Vec<String>); 5] = [
+        let lists: [(_, Vec<String>); 6] = [
             ("schemas", folders.collect()),
             ("shared types", self.shared.clone()),
             ("versions", versions.collect()),
             ("left out", excluded.collect()),
             ("named by folder", renamed.collect()),
+            (
+                "sinks",
+                self.sinks
+                    .iter()
+                    .map(|(file, reader)| format!("{file} (reader {reader})"))
+                    .collect(),
+            ),
         ];
         let in_short = |(label, mut items): (&'static str, Vec<String>)| {
             if items.len() > NAMED {

@@ -8,8 +8,8 @@ mod word;
 use std::path::PathBuf;
 
 use avrovet_core::{
-    AliasPolicy, ArrayReading, Format, Impact, LogicalPolicy, Mode, Reader, Severity, Target,
-    Witnesses,
+    AliasPolicy, ArrayReading, FieldRename, Format, Impact, LogicalPolicy, Mode, Reader, Severity,
+    Target, Witnesses,
 };
 use avrovet_project::Revisions;
 use clap::{ArgGroup, Args, Parser, Subcommand};
@@ -73,6 +73,12 @@ Examples:
   avrovet log order.avsc --git main --path Order.total
   avrovet log --subject orders-value --registry https://registry.example.com")]
     Log(Box<Log>),
+    /// List the declared consumers of each subject, or those that read one field
+    #[command(group(ArgGroup::new("released").args(["git", "registry"])), after_help = "\
+Examples:
+  avrovet consumers
+  avrovet consumers order.avsc --path Order.discount")]
+    Consumers(Box<Consumers>),
     /// Print a checked patch that clears what can be cleared
     #[command(after_help = "\
 Examples:
@@ -185,6 +191,7 @@ impl Command {
             Self::Fix(arguments) => Some(arguments.check.presentation.format),
             Self::Diff(arguments) => Some(arguments.presentation.format),
             Self::Log(arguments) => Some(arguments.format),
+            Self::Consumers(arguments) => Some(arguments.format),
             Self::Fingerprint(arguments) => Some(arguments.format),
             Self::Explain(arguments) => Some(arguments.format),
             _ => None,
@@ -243,7 +250,7 @@ pub(crate) struct Validate {
     /// Whose parser decides what is valid [default: portable]
     #[arg(long, value_parser = word(Target::ALL))]
     pub(crate) target: Option<Target>,
-    /// Also say if the libraries of these consumers refuse a schema, separated by commas [default: java]
+    /// Also say if these consumers cannot use a schema, separated by commas [default: java,java-classes]
     #[arg(long, value_delimiter = ',', value_parser = word(Reader::ALL))]
     pub(crate) readers: Option<Vec<Reader>>,
     /// The subject's name [default: the file's stem]
@@ -303,6 +310,12 @@ pub(crate) struct Check {
     /// The subject's name [default: the file's stem]
     #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub(crate) subject: Option<String>,
+    /// Also check a consumer that reads with the schema in FILE, whatever the mode; repeatable
+    #[arg(long = "consumer", value_name = "NAME=FILE", value_parser = name_and_file, help_heading = "Policy")]
+    pub(crate) consumers: Vec<(String, PathBuf)>,
+    /// Say that a field is renamed, as in Order.zip=postcode; repeatable
+    #[arg(long = "rename", value_name = "OLD=NEW", help_heading = "Policy")]
+    pub(crate) renames: Vec<FieldRename>,
     /// Which findings carry a record that shows them
     #[arg(long, default_value = "blockers", value_parser = word(Witnesses::ALL))]
     pub(crate) witnesses: Witnesses,
@@ -333,6 +346,33 @@ pub(crate) struct Check {
     pub(crate) access: RegistryFlags,
 }
 
+fn name_and_file(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let parts = text.split_once('=').filter(|(name, file)| !name.is_empty() && !file.is_empty());
+    parts
+        .map(|(name, file)| (name.into(), file.into()))
+        .ok_or("write a name and a file, as in billing=billing.avsc")
+}
+
+#[derive(Args)]
+pub(crate) struct Consumers {
+    /// Files or folders
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub(crate) paths: Vec<PathBuf>,
+    /// Only those that read this field, such as Order.discount
+    #[arg(long, value_name = "FIELD")]
+    pub(crate) path: Option<String>,
+    /// Where the versions are that consumers run on [default: versioned files, or else the default branch]
+    #[arg(long, value_name = "REV")]
+    pub(crate) git: Option<String>,
+    /// What to print
+    #[arg(long, default_value = "text", value_parser = word(&[Format::Text, Format::Json]))]
+    pub(crate) format: Format,
+    #[command(flatten)]
+    pub(crate) project: ProjectFlags,
+    #[command(flatten)]
+    pub(crate) access: RegistryFlags,
+}
+
 #[derive(Args, Default)]
 pub(crate) struct PolicyFlags {
     /// The compatibility level [default: BACKWARD, or the registry's]
@@ -350,7 +390,7 @@ pub(crate) struct PolicyFlags {
     /// The least severity that blocks [default: high]
     #[arg(long, value_name = "SEVERITY", value_parser = word(Severity::ALL), help_heading = "Policy")]
     pub(crate) fail_on: Option<Severity>,
-    /// The consumers to answer for, separated by commas [default: java]
+    /// The consumers to answer for, separated by commas [default: java,java-classes]
     #[arg(long, value_delimiter = ',', value_parser = word(Reader::ALL), help_heading = "Policy")]
     pub(crate) readers: Option<Vec<Reader>>,
 }

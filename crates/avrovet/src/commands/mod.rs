@@ -39,6 +39,12 @@ pub(crate) fn run(arguments: Arguments) -> Result<Status> {
             Ok(output::report(report, arguments.presentation.format)?)
         }
         Command::Log(arguments) => log(&arguments),
+        Command::Consumers(arguments) => {
+            let project = Project::open(arguments.project.options())?;
+            let list = project.consumers(&arguments.request(), arguments.path.as_deref())?;
+            output::print(&list.render(arguments.format)?)?;
+            Ok(Status::failed_if(list.is_incomplete()))
+        }
         Command::Fix(arguments) => fix::fix(&arguments),
         Command::Diff(arguments) => verdict_on(ErrorKind::Schema, diff::diff(&arguments)),
         Command::Decode(arguments) => verdict_on(ErrorKind::Data, decode::decode(&arguments)),

@@ -155,6 +155,9 @@ fn diagnostic(finding: &Finding, fail_on: Severity, range: Range) -> Diagnostic 
     let witness = finding
         .witness()
         .map_or(String::new(), |witness| format!("\nWitness: {}", witness.summary()));
+    let harmed: Vec<&str> = finding.consumers().collect();
+    let harmed =
+        if harmed.is_empty() { String::new() } else { format!("\nHarms: {}", harmed.join(", ")) };
     Diagnostic {
         severity: Some(severity),
         code: Some(NumberOrString::String(finding.rule().id().into())),
@@ -162,7 +165,7 @@ fn diagnostic(finding: &Finding, fail_on: Severity, range: Range) -> Diagnostic 
         data: Some(finding.key().into()),
         ..Diagnostic::new_simple(
             range,
-            format!("{}{witness}\n{}", finding.message(), finding.action()),
+            format!("{}{harmed}{witness}\n{}", finding.message(), finding.action()),
         )
     }
 }

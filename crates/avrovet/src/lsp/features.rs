@@ -1,12 +1,14 @@
-//! The answers about names: definitions, references, hover, completion and the outline.
+//! The answers about names: definitions, references, hover, renaming, completion and the outline.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use avrovet_core::{Completion, TypeMention};
+use avrovet_core::{Completion, ConsumerStatus, Status, TypeMention};
 use avrovet_project::Workspace;
 use lsp_types::{
     CompletionItem, CompletionItemKind, CompletionTextEdit, DocumentSymbol, Hover, HoverContents,
     Location, MarkupContent, MarkupKind, SymbolKind, TextDocumentPositionParams, TextEdit,
+    WorkspaceEdit,
 };
 
 use super::addresses::path_of;
@@ -20,10 +22,7 @@ fn mention_at<'a>(
     let path = path_of(&place.text_document.uri)?;
     let workspace = documents.workspace(&path)?;
     let offset = documents.lines(&path).offset(place.position);
-    let mention = workspace
-        .mentions(&path)
-        .iter()
-        .find(|mention| (mention.name.start..=mention.name.end).contains(&offset))?;
+    let mention = workspace.mention_at(&path, offset)?;
     Some((workspace, path, mention))
 }
 
@@ -49,15 +48,56 @@ pub(super) fn references(
 
 /// As plain text, since a doc is the user's own and may look like Markdown.
 pub(super) fn hover(documents: &Documents, place: &TextDocumentPositionParams) -> Option<Hover> {
-    let (workspace, path, mention) = mention_at(documents, place)?;
-    let (_, found) = workspace.definition(&path, mention)?;
-    let definition = found.definition.as_ref()?;
-    let doc = definition.doc.as_ref().map_or(String::new(), |doc| format!("\n\n{doc}"));
-    let value = format!("{} {}{doc}", definition.keyword, found.full_name);
+    let path = path_of(&place.text_document.uri)?;
+    let (workspace, lines) = (documents.workspace(&path)?, documents.lines(&path));
+    let offset = lines.offset(place.position);
+    let (value, bytes) = match workspace.field_at(&path, offset) {
+        Some(field) => (who_reads(field.name, &workspace.consumers_of(&field)?), field.bytes),
+        None => {
+            let mention = workspace.mention_at(&path, offset)?;
+            let (_, found) = workspace.definition(&path, mention)?;
+            let definition = found.definition.as_ref()?;
+            let doc = definition.doc.as_ref().map_or(String::new(), |doc| format!("\n\n{doc}"));
+            (format!("{} {}{doc}", definition.keyword, found.full_name), mention.name.clone())
+        }
+    };
     Some(Hover {
         contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::PlainText, value }),
-        range: Some(documents.lines(&path).range(&mention.name)),
+        range: Some(lines.range(&bytes)),
     })
+}
+
+fn who_reads(field: &str, consumers: &[ConsumerStatus]) -> String {
+    let line = |ConsumerStatus { name, reader, owner, status, .. }: &ConsumerStatus| {
+        let owner = owner.as_ref().map_or(String::new(), |owner| format!(", owner {owner}"));
+        let doubt =
+            if *status == Status::Unchecked { ", perhaps: its schema is not known" } else { "" };
+        format!("\n{name} ({reader}{owner}){doubt}")
+    };
+    match consumers {
+        [] => format!("No declared consumer uses {field}, so it is free to remove."),
+        _ => format!("{field} is read by:{}", consumers.iter().map(line).collect::<String>()),
+    }
+}
+
+/// The error is for the user to read.
+pub(super) fn rename(
+    documents: &Documents,
+    place: &TextDocumentPositionParams,
+    new_name: &str,
+) -> Result<Option<WorkspaceEdit>, String> {
+    let Some(path) = path_of(&place.text_document.uri) else { return Ok(None) };
+    let Some(workspace) = documents.workspace(&path) else { return Ok(None) };
+    let offset = documents.lines(&path).offset(place.position);
+    let mut by_file: BTreeMap<PathBuf, Vec<TextEdit>> = BTreeMap::new();
+    for (file, bytes, text) in
+        workspace.rename(&path, offset, new_name).map_err(|error| error.to_string())?
+    {
+        let edit = TextEdit::new(documents.lines(&file).range(&bytes), text);
+        by_file.entry(file).or_default().push(edit);
+    }
+    let by_address = by_file.into_iter().map(|(file, edits)| Some((documents.uri(&file)?, edits)));
+    Ok(by_address.collect::<Option<_>>().map(WorkspaceEdit::new))
 }
 
 pub(super) fn completion(

@@ -50,6 +50,7 @@ pub(crate) fn serve(baseline: Option<String>) -> Result<Status> {
             "definitionProvider": true,
             "referencesProvider": true,
             "hoverProvider": true,
+            "renameProvider": true,
             "documentSymbolProvider": true,
         },
     });
@@ -273,6 +274,12 @@ impl Server {
             }
             "textDocument/hover" => {
                 to_value(features::hover(documents, &from_value(params)?)).map(Some)
+            }
+            "textDocument/rename" => {
+                let lsp_types::RenameParams { text_document_position: place, new_name, .. } =
+                    from_value(params)?;
+                let refusal = |problem| serde_json::Error::io(std::io::Error::other(problem));
+                to_value(features::rename(documents, &place, &new_name).map_err(refusal)?).map(Some)
             }
             "textDocument/completion" => {
                 to_value(features::completion(documents, &from_value(params)?)).map(Some)

@@ -58,11 +58,21 @@ typeName: string, references: string,
 /**
  * The released copies of the references.
  */
-released: string, arrays: string, mode: string, aliases: string, logicalTypes: string, target: string, readers: string, advisory: boolean, limit: number, 
+released: string, arrays: string, mode: string, aliases: string, logicalTypes: string, target: string, readers: string, consumers: Array<NamedConsumer>, 
+/**
+ * With commas between them.
+ */
+renames: string, advisory: boolean, limit: number, 
 /**
  * What a scan of dropped files has counted.
  */
 tally?: string, export?: Format, };
+
+export type NamedConsumer = { name: string, schema: string, reader: string, 
+/**
+ * With commas between them.
+ */
+uses: string, owner: string, };
 
 export type CheckAnswer = { report: Listed, 
 /**

@@ -4,7 +4,7 @@ export type AliasPolicy = "reader" | "both" | "exact";
 
 export type ArrayReading = "auto" | "versions" | "union";
 
-export type ChangeKind = "field-added" | "field-removed" | "field-renamed" | "fields-reordered" | "type-changed" | "type-promoted" | "type-renamed" | "namespace-moved" | "union-wrapped" | "union-unwrapped" | "branch-added" | "branch-removed" | "branches-reordered" | "symbol-added" | "symbol-removed" | "symbols-reordered" | "size-changed" | "default-added" | "default-removed" | "default-changed" | "logical-type-changed" | "aliases-changed" | "order-changed" | "doc-changed" | "property-changed" | "checker-quirk" | "reader-quirk" | "schema-added" | "schema-removed" | "schema-invalid" | "message-added" | "message-removed" | "one-way-changed";
+export type ChangeKind = "field-added" | "field-removed" | "field-renamed" | "fields-reordered" | "type-changed" | "type-promoted" | "type-renamed" | "namespace-moved" | "union-wrapped" | "union-unwrapped" | "branch-added" | "branch-removed" | "branches-reordered" | "symbol-added" | "symbol-removed" | "symbols-reordered" | "size-changed" | "default-added" | "default-removed" | "default-changed" | "logical-type-changed" | "aliases-changed" | "order-changed" | "doc-changed" | "property-changed" | "checker-quirk" | "reader-quirk" | "class-broken" | "schema-added" | "schema-removed" | "schema-invalid" | "message-added" | "message-removed" | "one-way-changed";
 
 export type Deployment = "either" | "consumers-first" | "producers-first" | "neither";
 
@@ -24,7 +24,7 @@ export type Mode = "BACKWARD" | "BACKWARD_TRANSITIVE" | "FORWARD" | "FORWARD_TRA
 
 export type Outcome = "fails" | "misread";
 
-export type Reader = "java" | "fastavro" | "avsc" | "as-written";
+export type Reader = "java" | "java-classes" | "fastavro" | "avsc" | "as-written" | "positional" | "connect" | "iceberg";
 
 export type Safety = "safe" | "guess";
 
@@ -132,7 +132,7 @@ export type Finding = { rule: string, key: string, severity: Severity,
 /**
  * Whether it says that something could not be checked.
  */
-gap?: boolean, direction: Direction | null, versions: Array<string>, subjects: Array<string>, readers?: Array<Reader>, path: string, location: Location, message: string, action: string, witness?: Witness, 
+gap?: boolean, direction: Direction | null, versions: Array<string>, subjects: Array<string>, readers?: Array<Reader>, consumers: Array<string>, path: string, location: Location, message: string, action: string, witness?: Witness, 
 /**
  * Why there is no witness, where one would be expected.
  */
@@ -251,6 +251,28 @@ backward: Status,
  */
 forward: Status, };
 
+export type ConsumerStatus = { 
+/**
+ * Its name.
+ */
+name: string, 
+/**
+ * The reader that it declares, or else the first of the subject's.
+ */
+reader: Reader, 
+/**
+ * All that it was judged with.
+ */
+readers: Array<Reader>, 
+/**
+ * Who is to be told.
+ */
+owner: string | null, 
+/**
+ * Whether it reads what will be written.
+ */
+status: Status, };
+
 export type ServerAnswer = { 
 /**
  * Whether it would take the proposal.
@@ -303,7 +325,7 @@ server?: ServerAnswer, };
 
 export type SubjectCheck = { mode: Mode, status: SubjectStatus, moved_from?: string, registry: RegistryAnswer, passing_modes: Array<Mode>, areas: Array<Area>, history: Array<VersionStatus>, changes: Array<Change>, unlisted_changes: number, deployment: Deployment | null, blockers: number, audit?: Audit, data?: StoredData, };
 
-export type Subject = { subject: string, file: string, verdict: Verdict, target: Target, fingerprints: Fingerprints | null, notes: Array<string>, };
+export type Subject = { subject: string, file: string, verdict: Verdict, target: Target, readers: Array<Reader>, consumers: Array<ConsumerStatus>, fingerprints: Fingerprints | null, notes: Array<string>, };
 
 export type Counts = { critical: number, high: number, medium: number, low: number, info: number, };
 
@@ -329,7 +351,7 @@ effects: Array<string>, old_location: Location | null, new_location: Location | 
  */
 file?: string, };
 
-export type DiffReport = { format_version: number, old: Side, new: Side, backward: boolean, forward: boolean, invalid: Array<Finding>, registry_note: string, deployment: Deployment, deployment_note: string, fingerprint_note: string | null, summary: string, changes: Array<Change>, unlisted: number, };
+export type DiffReport = { format_version: number, old: Side, new: Side, backward: boolean, forward: boolean, invalid: Array<Finding>, registry_note: string, deployment: Deployment, deployment_note: string, holds_for: Array<Reader>, holds_for_note: string, fingerprint_note: string | null, summary: string, changes: Array<Change>, unlisted: number, };
 
 export type LogEntry = { 
 /**

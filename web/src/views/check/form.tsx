@@ -19,6 +19,7 @@ import {
 import { ReferencesPane, ReleasedPane } from "../../parts/references";
 import { TypeChoice } from "../../parts/types";
 import { BLANK, type Inputs, type ViewProps } from "../../state/inputs";
+import { NamedConsumers } from "./consumers";
 import { VersionOrder } from "./order";
 import { StoredPane } from "./stored";
 
@@ -99,6 +100,13 @@ export function CheckForm(props: Props): JSX.Element {
         <Choice label="Target" options={TARGETS} {...choice("target")} />
       </div>
       <Choices label="Consumers" options={READERS} {...choice("readers")} />
+      <NamedConsumers {...props} />
+      <TextField
+        label="Renames"
+        value={inputs.renames}
+        help="Fields whose new name does not show that they are renamed, such as Order.zip=postcode."
+        onChange={(renames) => update({ renames })}
+      />
       <StoredPane {...props} {...scanning} />
       <ReferencesPane {...text("references")} editors={editors} />
       <ReleasedPane {...text("released")} references={inputs.references} editors={editors} />
@@ -119,6 +127,8 @@ export function CheckBasis({ inputs, types }: { inputs: Inputs["check"]; types: 
         isSet("logicalTypes") && `logical types set to “${LOGICAL_TYPES[inputs.logicalTypes]?.[0]}”`,
         isSet("target") && `the target ${TARGETS[inputs.target]?.[0]}`,
         consumersInWords(inputs.readers),
+        isSet("consumers") && "the named consumers",
+        inputs.renames.trim() !== "" && `the renames ${inputs.renames.trim()}`,
         inputs.references.trim() !== "" && "the referenced schemas",
         inputs.released.trim() !== "" && "their released copies",
       ]}

@@ -13,7 +13,9 @@ import { useFixes } from "../../parts/fixes";
 import { isMessages, parseStatus, Subjects, useShownSubject } from "../../parts/subjects";
 import { useTypes } from "../../parts/types";
 import { Unwrap } from "../../parts/unwrap";
+import { consumersOf } from "../../state/consumers";
 import { BLANK, type Inputs, type ViewProps } from "../../state/inputs";
+import { HarmedConsumers } from "./consumers";
 import { CheckBasis, CheckForm } from "./form";
 import { Unscanned } from "./stored";
 import { Answers, Areas, Notes, Overview, Request } from "./summary";
@@ -29,7 +31,7 @@ export function CheckView(props: ViewProps<"check">): JSX.Element {
   const tally = (scan.state === "done" && scan.tally) || undefined;
   const request = useMemo(() => {
     const { stored: _, ...check } = inputs;
-    return { ...check, tally };
+    return { ...check, consumers: consumersOf(check.consumers), tally };
   }, [inputs, tally]);
   const lack = !proposal.trim() && "Paste or drop the proposed schema.";
   const { outcome, answered, isStale } = useJob("check", request, lack);
@@ -102,6 +104,7 @@ export function CheckView(props: ViewProps<"check">): JSX.Element {
               {isWhole && report.subjects.length > 1 && (
                 <Subjects subjects={report.subjects} {...{ shown, choose }} />
               )}
+              <HarmedConsumers consumers={shown.consumers} findings={report.findings} />
               {(isWhole || report.rows.length > 0) && (
                 <Card title="Findings" tools={<Listing {...props} />}>
                   {findings}

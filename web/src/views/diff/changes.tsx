@@ -64,7 +64,7 @@ export function Directions({ diff, passTone }: { diff: DiffReport; passTone: Ton
         label="Deployment order"
         title={sentence(order)}
       >
-        {sentence(reason ?? "")}.
+        {sentence(reason ?? "")}. <Prose text={`That holds for ${diff.holds_for_note}.`} />
       </Answer>
     </>
   );

@@ -1,6 +1,7 @@
 //! Rules for what could not be checked. Their findings block under any policy, until they are accepted.
 
 use super::Example::*;
+use super::Mark::*;
 use super::rules;
 
 rules! { GAP_RULES:
@@ -19,7 +20,7 @@ rules! { GAP_RULES:
     "Its file matches no pattern in `versions` or is ignored by git, the registry has no subject of its name, it is a protocol's messages, or a history file can be read in two ways. The message says which, and what to give.",
     None;
 
-    UNKNOWN_REGISTRY_SETTING = "unknown-registry-setting", High,
+    UNKNOWN_REGISTRY_SETTING = "unknown-registry-setting", High [Registry],
     "The registry's answer depends on a setting that avrovet cannot read or does not model.",
     "The compatibility policy `LOGICAL` is one. Have the server confirm the prediction, or accept the finding.",
     None;
@@ -32,6 +33,11 @@ rules! { GAP_RULES:
     UNREAD_DATA = "unread-data", High,
     "Some of the stored data was not read.",
     "It may be sound, but nothing is known of it. It is a file that cannot be opened or is compressed as a whole, a record past one of avrovet's limits, or offsets of a topic that the scan could not reach. The message says which.",
+    None;
+
+    UNCHECKED_CONSUMER = "unchecked-consumer", High,
+    "A declared consumer is not checked.",
+    "Its schema cannot be read, its version or its subject does not exist, or `uses` names a field that its schema lacks. Correct its `[[consumer]]` entry, or remove the entry if the consumer is gone.",
     None;
 
     UNJUDGED_DEFAULT = "unjudged-default", High,

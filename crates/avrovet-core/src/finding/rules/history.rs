@@ -1,13 +1,14 @@
 //! Rules about a subject as a whole: its history, its registry and its accepted breaks.
 
 use super::Example::*;
+use super::Mark::*;
 use super::rules;
 
 rules! { HISTORY_RULES:
     SCHEMA_REMOVED = "schema-removed", Medium, "A released schema is no longer there.",
         "Its data stays in the topic, and its subject in the registry. Check that no producer or consumer is still built from it.", None;
 
-    KEY_CHANGED = "key-changed", Medium, "The schema of a message key changes.",
+    KEY_CHANGED = "key-changed", High, "The schema of a message key changes.",
         "Any change, even of a doc, gets a new id from the registry, and Confluent's serializers put that id into the key's bytes. The same key then goes to another partition, so order is lost, and compaction and joins no longer match it with its older records. A subject is a key if its name or its file's stem ends in `-key`.", None;
 
     RELEASED_NAME_REUSED = "released-name-reused", High, "A file defines anew a type that another subject has released.",
@@ -31,7 +32,7 @@ rules! { HISTORY_RULES:
     "A file is damaged or past a limit, or a message is no Avro, or names a schema that the registry lacks. The scan has gone on, but nothing is known of those records, so the check cannot pass. An acceptance holds only while their number and the first of them stay the same.",
     None;
 
-    MISREAD_VALUE = "misread-value", High,
+    MISREAD_VALUE = "misread-value", High [Harm],
     "A library reads some stored values wrongly, with any schema.",
     "avsc reads a `long` below -2^52 as a positive number. No change of schema brings this, so only a scan of stored data reports it.",
     None;
@@ -42,9 +43,9 @@ rules! { HISTORY_RULES:
     STALE_ACCEPTANCE = "stale-acceptance", Low, "An accepted break matches no finding.",
         "The break has been released or undone. Remove the entry from `avrovet.toml`, so that it cannot excuse a later change.", None;
 
-    REGISTRY_REFUSES = "registry-refuses", Critical, "The registry would refuse the schema for a reason outside Avro's rules.",
+    REGISTRY_REFUSES = "registry-refuses", Critical [Registry], "The registry would refuse the schema for a reason outside Avro's rules.",
         "The subject may be read-only or set to `IMPORT`, its history may hold another schema type, or the schema may use a reserved field name. The message says which.", None;
 
-    REGISTRY_DISAGREES = "registry-disagrees", High, "A live registry was asked, and its answer differs from the prediction.",
+    REGISTRY_DISAGREES = "registry-disagrees", High [Harm, Registry], "A live registry was asked, and its answer differs from the prediction.",
         "The server decides what can be registered, so an unforeseen refusal is critical. Karapace and Redpanda have rules of their own, and a server can have settings that its API does not show.", None;
 }

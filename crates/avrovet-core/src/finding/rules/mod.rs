@@ -1,5 +1,6 @@
 //! Every rule: one id and one text, for `explain`, the page, SARIF and the manual.
 
+mod consumers;
 mod gaps;
 mod history;
 mod house;
@@ -7,6 +8,7 @@ mod reading;
 mod resolution;
 mod schema;
 
+pub(crate) use consumers::*;
 pub(crate) use gaps::*;
 pub(crate) use history::*;
 pub(crate) use house::*;
@@ -14,7 +16,7 @@ pub(crate) use reading::*;
 pub(crate) use resolution::*;
 pub(crate) use schema::*;
 
-use super::Severity;
+use super::{Reader, Severity};
 use crate::error::Error;
 use crate::hint::{Hint, hinted};
 use crate::source::words::nearest;
@@ -24,9 +26,27 @@ use crate::source::words::nearest;
 pub struct Rule {
     id: &'static str,
     severity: Severity,
+    marks: &'static [Mark],
     summary: &'static str,
     text: &'static str,
     example: Example,
+}
+
+/// What the rest of the code may ask about a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mark {
+    /// It predicts a refusal, or a read that throws or gives a wrong value, and so cannot be off.
+    Harm,
+    /// It belongs to the review area "names and aliases".
+    Names,
+    /// It belongs to the review area "logical types".
+    LogicalTypes,
+    /// It belongs to the review area "registry".
+    Registry,
+    /// It is about a field's default, so two of its kind at one place have one cause.
+    Defaults,
+    /// Only this reader, or one built on it, reports it.
+    Only(Reader),
 }
 
 /// Inputs that break a rule, and the same fixed. Tests run them.
@@ -41,10 +61,11 @@ enum Example {
 
 /// Declares rules, and a list of them, so that none can be left out of the manual.
 macro_rules! rules {
-    ($list:ident: $($name:ident = $id:literal, $severity:ident, $summary:literal, $text:literal, $example:expr;)+) => {
+    ($list:ident: $($name:ident = $id:literal, $severity:ident $([$($mark:expr),+])?, $summary:literal, $text:literal, $example:expr;)+) => {
         $(pub(crate) static $name: super::Rule = super::Rule {
             id: $id,
             severity: crate::finding::Severity::$severity,
+            marks: &[$($($mark),+)?],
             summary: $summary,
             text: $text,
             example: $example,
@@ -57,10 +78,18 @@ use rules;
 impl Rule {
     /// All rules, in the manual's order.
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        [SCHEMA_RULES, RESOLUTION_RULES, READING_RULES, HISTORY_RULES, GAP_RULES, HOUSE_RULES]
-            .into_iter()
-            .flatten()
-            .copied()
+        [
+            SCHEMA_RULES,
+            RESOLUTION_RULES,
+            READING_RULES,
+            CONSUMER_RULES,
+            HISTORY_RULES,
+            GAP_RULES,
+            HOUSE_RULES,
+        ]
+        .into_iter()
+        .flatten()
+        .copied()
     }
 
     /// The rule with this id.
@@ -89,21 +118,11 @@ impl Rule {
     /// Whether a team may turn it off. One that predicts a refusal, or a read that throws or gives
     /// a wrong value, always reports.
     pub fn can_be_off(&self) -> bool {
-        let predicts_harm = [
-            &READ_FAILS,
-            &UNMATCHED_BRANCH,
-            &WRONG_BRANCH,
-            &MISAPPLIED_ALIAS,
-            &ALIAS_CLASH,
-            &UNFIT_DEFAULT,
-            &DECIMAL_CHANGED,
-            &LOGICAL_TYPE_CHANGED,
-            &FAST_READER_DEFECT,
-            &READER_REFUSES,
-            &MISREAD_VALUE,
-            &REGISTRY_DISAGREES,
-        ];
-        self.severity < Severity::Critical && !predicts_harm.contains(&self) && !self.is_gap()
+        self.severity < Severity::Critical && !self.has(Mark::Harm) && !self.is_gap()
+    }
+
+    pub(crate) fn has(&self, mark: Mark) -> bool {
+        self.marks.contains(&mark)
     }
 
     pub(crate) fn is_gap(&self) -> bool {

@@ -1,10 +1,11 @@
 //! What real readers do with changes that the registry passes.
 
 use super::Example::*;
+use super::Mark::*;
 use super::rules;
 
 rules! { READING_RULES:
-    READ_FAILS = "read-fails", High, "The registry passes the change, but a reader throws.",
+    READ_FAILS = "read-fails", High [Harm], "The registry passes the change, but a reader throws.",
         "The checker is content if any branch of a union could take a value. Java's reader picks one branch by name, and throws if that one cannot. fastavro and avsc have cases of their own, which the message names.",
         Change {
             old: r#"{"name": "to", "type": {"type": "fixed", "name": "a.Id", "size": 8}}"#,
@@ -12,7 +13,7 @@ rules! { READING_RULES:
             good: r#"{"name": "to", "type": [{"type": "fixed", "name": "a.Id", "size": 8}, {"type": "fixed", "name": "b.Id", "size": 4}]}"#,
         };
 
-    UNMATCHED_BRANCH = "unmatched-branch", High, "Java's reader finds no branch where the registry finds one.",
+    UNMATCHED_BRANCH = "unmatched-branch", High [Harm, Names], "Java's reader finds no branch where the registry finds one.",
         "In a union the checker compares short names, but the reader wants the full name of an enum or fixed. After a namespace move, give the type its old full name as an alias.",
         Change {
             old: r#"{"name": "id", "type": {"type": "fixed", "name": "a.Id", "size": 8}}"#,
@@ -20,7 +21,7 @@ rules! { READING_RULES:
             good: r#"{"name": "id", "type": ["null", {"type": "fixed", "name": "b.Id", "aliases": ["a.Id"], "size": 8}]}"#,
         };
 
-    WRONG_BRANCH = "wrong-branch", High, "A value lands in a branch that was not meant for it.",
+    WRONG_BRANCH = "wrong-branch", High [Harm, Names], "A value lands in a branch that was not meant for it.",
         "Java's reader pairs two unions by position if their short names line up, and otherwise falls back on any record that fits. The consumer gets a value of another type, with no error.",
         Change {
             old: r#"{"name": "id", "type": [{"type": "fixed", "name": "a.Id", "size": 8}, {"type": "fixed", "name": "b.Id", "size": 8}]}"#,
@@ -28,7 +29,7 @@ rules! { READING_RULES:
             good: r#"{"name": "id", "type": [{"type": "fixed", "name": "a.Id", "size": 8}, {"type": "fixed", "name": "b.Id", "size": 8}, "null"]}"#,
         };
 
-    MISAPPLIED_ALIAS = "misapplied-alias", High, "Java's reader applies an alias otherwise than the registry assumes.",
+    MISAPPLIED_ALIAS = "misapplied-alias", High [Harm, Names], "Java's reader applies an alias otherwise than the registry assumes.",
         "The reader renames the writer's whole schema by the aliases, even where the old name is still in use. It applies a field's alias only if the record keeps its full name or has the old one as an alias.",
         Change {
             old: r#"{"type": "record", "name": "a.Order", "fields": [{"name": "id", "type": "long"}]}"#,
@@ -36,7 +37,7 @@ rules! { READING_RULES:
             good: r#"{"type": "record", "name": "b.Order", "aliases": ["a.Order"], "fields": [{"name": "key", "aliases": ["id"], "type": "long"}]}"#,
         };
 
-    ALIAS_CLASH = "alias-clash", High, "Applying the aliases makes the writer's schema invalid, so every read throws.",
+    ALIAS_CLASH = "alias-clash", High [Harm, Names], "Applying the aliases makes the writer's schema invalid, so every read throws.",
         "Java rewrites the writer's schema by the reader's aliases and checks the result. That fails if two fields or branches end up with one name, or if a default no longer fits.",
         Change {
             old: r#"{"name": "id", "type": [{"type": "fixed", "name": "A", "size": 8}, {"type": "fixed", "name": "B", "size": 8}]}"#,
@@ -44,7 +45,7 @@ rules! { READING_RULES:
             good: r#"{"name": "id", "type": [{"type": "fixed", "name": "A", "size": 8}, {"type": "fixed", "name": "B", "size": 8}, "null"]}"#,
         };
 
-    UNFIT_DEFAULT = "unfit-default", High, "Consumers need a default that is no value of its type.",
+    UNFIT_DEFAULT = "unfit-default", High [Harm, Defaults], "Consumers need a default that is no value of its type.",
         "The registry only asks whether a default exists. The reader decodes it, and throws or bends it into another value.",
         Change {
             old: r#"{"name": "id", "type": "long"}"#,
@@ -52,7 +53,7 @@ rules! { READING_RULES:
             good: r#"{"name": "id", "type": "long"}, {"name": "ref", "type": ["null", {"type": "string", "logicalType": "uuid"}], "default": null}"#,
         };
 
-    DECIMAL_CHANGED = "decimal-changed", High, "A decimal changes its scale, or the reader's precision is lower.",
+    DECIMAL_CHANGED = "decimal-changed", High [Harm, LogicalTypes], "A decimal changes its scale, or the reader's precision is lower.",
         "The data holds only the unscaled number, and the reader applies its own scale. From scale 2 to 4, 19.99 is read as 0.1999. The registry does not look at logical types. A decimal of Kafka Connect's, with its scale in `connect.parameters`, counts too.",
         Change {
             old: r#"{"name": "total", "type": {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}}"#,
@@ -60,7 +61,7 @@ rules! { READING_RULES:
             good: r#"{"name": "total", "type": {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}}, {"name": "exact_total", "type": ["null", {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 4}], "default": null}"#,
         };
 
-    DECIMAL_WIDENED = "decimal-widened", High, "The reader's decimal has a higher precision.",
+    DECIMAL_WIDENED = "decimal-widened", High [LogicalTypes], "The reader's decimal has a higher precision.",
         "Java reads this well. The specification calls it a mismatch, so another library may refuse it. The logical-type policy `warn` lowers it to medium.",
         Change {
             old: r#"{"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}"#,
@@ -68,7 +69,7 @@ rules! { READING_RULES:
             good: r#"{"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}"#,
         };
 
-    LOGICAL_TYPE_CHANGED = "logical-type-changed", High, "A logical type is added, removed, or changes its unit or kind.",
+    LOGICAL_TYPE_CHANGED = "logical-type-changed", High [Harm, LogicalTypes], "A logical type is added, removed, or changes its unit or kind.",
         "The reader applies its own logical type to the writer's bare value. From millis to micros, a time in 2023 is read as one in January 1970. The types that Kafka Connect and Debezium name in `connect.name` count as logical types. The logical-type policy `warn` lowers it to medium.",
         Change {
             old: r#"{"name": "at", "type": {"type": "long", "logicalType": "timestamp-millis"}}"#,
@@ -88,15 +89,15 @@ rules! { READING_RULES:
             good: r#"{"type": "enum", "name": "Size", "symbols": ["OTHER", "S", "M"], "default": "OTHER"}"#,
         };
 
-    LIKELY_RENAME = "likely-rename", Medium, "A field looks renamed, and a default hides the lost value.",
-        "Without an alias a rename is a removal plus an addition. Consumers skip the written value and get the default, with no error.",
+    LIKELY_RENAME = "likely-rename", High [Names], "A field looks renamed, and a default hides the lost value.",
+        "Without an alias a rename is a removal plus an addition. Consumers skip the written value and get the default, with no error. It takes the evidence of names or docs, and two fields that were released together are never a rename. Where one field is merely swapped for another of its type, the finding is a question, and medium.",
         Change {
             old: r#"{"name": "zip", "type": "string"}"#,
             bad: r#"{"name": "zip_code", "type": "string", "default": ""}"#,
             good: r#"{"name": "zip_code", "aliases": ["zip"], "type": "string", "default": ""}"#,
         };
 
-    NAMESPACE_MOVE = "namespace-move", Medium, "Types move to another namespace.",
+    NAMESPACE_MOVE = "namespace-move", Medium [Names], "Types move to another namespace.",
         "The registry compares short names and passes it. Generated classes, the fingerprint, subjects named after the record and union labels in Avro JSON all change. avsc wants the full name or an alias, so for that reader the finding is high.",
         Change {
             old: r#"{"type": "record", "name": "shop.Order", "fields": []}"#,
@@ -104,7 +105,7 @@ rules! { READING_RULES:
             good: r#"{"type": "record", "name": "shop.Order", "doc": "Owned by sales", "fields": []}"#,
         };
 
-    FAST_READER_DEFECT = "fast-reader-defect", Medium, "Java's fast reader throws where the classic reader does not.",
+    FAST_READER_DEFECT = "fast-reader-defect", Medium [Harm], "Java's fast reader throws where the classic reader does not.",
         "In Avro 1.12.1, which Confluent 8's clients use, the fast reader is the default and fails on `[]` as the default of a union, and on a string with `java-class` in generic records. Avro 1.12.2 mends both, and `-Dorg.apache.avro.fastread=false` turns it off.",
         Change {
             old: r#"{"name": "id", "type": "long"}"#,
@@ -112,13 +113,13 @@ rules! { READING_RULES:
             good: r#"{"name": "id", "type": "long"}, {"name": "tags", "type": {"type": "array", "items": "string"}, "default": []}"#,
         };
 
-    READER_REFUSES = "reader-refuses", High, "The library of a chosen reader refuses a schema that Java takes.",
+    READER_REFUSES = "reader-refuses", High [Harm], "The library of a chosen reader refuses a schema that Java takes.",
         "Its consumers throw on every message. fastavro refuses a decimal that is not valid, and avsc a default that is not of its union's first branch. Neither takes comments, or a symbol beyond ASCII. It is reported only for the readers that are chosen.", None;
 
     MISSING_FIELD = "missing-field", High, "A consumer without a reader schema finds no such field.",
         "It gets each record as it was written, so no default is filled in and no alias applies. A removed or renamed field is missing for code that was written for the old schema, and a new field when old data is replayed. It is reported only for the reader `as-written`.", None;
 
-    BARE_DEFAULT = "bare-default", Medium, "fastavro fills in a default without its logical type.",
+    BARE_DEFAULT = "bare-default", Medium [LogicalTypes], "fastavro fills in a default without its logical type.",
         "A record that has the field gives a `datetime` or a `Decimal`, and one that lacks it a number or bytes. It is reported only for the reader `fastavro`.", None;
 
     PROMOTION = "promotion", Info, "Consumers read a value as a wider type, without loss.",

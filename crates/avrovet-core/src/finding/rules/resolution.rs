@@ -1,6 +1,7 @@
 //! The resolution rules, by which a registry decides.
 
 use super::Example::*;
+use super::Mark::*;
 use super::rules;
 
 rules! { RESOLUTION_RULES:
@@ -20,7 +21,7 @@ rules! { RESOLUTION_RULES:
             good: r#"{"name": "id", "type": "long"}, {"name": "ref", "type": ["null", "string"], "default": null}"#,
         };
 
-    NAME_MISMATCH = "name-mismatch", Critical, "A record, enum or fixed is renamed without an alias.",
+    NAME_MISMATCH = "name-mismatch", Critical [Names], "A record, enum or fixed is renamed without an alias.",
         "The registry compares short names, or the reader's aliases with the writer's full name. Java's reader throws on a renamed enum or fixed. It tolerates a renamed record, which other libraries need not.",
         Change {
             old: r#"{"type": "enum", "name": "Size", "symbols": ["S"]}"#,
@@ -52,7 +53,7 @@ rules! { RESOLUTION_RULES:
             good: r#"{"name": "ref", "type": ["null", "string", "long"]}"#,
         };
 
-    CHECKER_THROWS = "checker-throws", Critical, "Java's checker throws, and the registry refuses the change.",
+    CHECKER_THROWS = "checker-throws", Critical [Names], "Java's checker throws, and the registry refuses the change.",
         "This happens when one field of the reader matches twice: by its name and an alias, or by two aliases. A field that lists its own name as an alias is enough.",
         Change {
             old: r#"{"name": "id", "type": "long"}"#,
@@ -66,7 +67,7 @@ rules! { RESOLUTION_RULES:
     ONE_WAY_CHANGED = "one-way-changed", Critical, "A message becomes one-way, or stops being so.",
         "Java's server throws if the client's protocol and its own disagree on this and their connection is already open, as with Netty. Add a new message beside the old one.", None;
 
-    ALIAS_POLICY = "alias-policy", High, "A name is matched in a way that the alias policy forbids.",
+    ALIAS_POLICY = "alias-policy", High [Names], "A name is matched in a way that the alias policy forbids.",
         "Under the alias policy `exact`, types must keep their full names and fields their names. Use it if some consumers ignore aliases or compare namespaces, as Redpanda's registry does.",
         None;
 }

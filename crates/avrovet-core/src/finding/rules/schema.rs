@@ -1,6 +1,7 @@
 //! Rules about one schema.
 
 use super::Example::*;
+use super::Mark::*;
 use super::rules;
 
 rules! { SCHEMA_RULES:
@@ -90,33 +91,33 @@ rules! { SCHEMA_RULES:
         "`size` is the number of bytes, written without quotes or a fraction. Java accepts 0, so only the `portable` target refuses that.",
         Schema { bad: r#"{"type": "fixed", "name": "Id", "size": "16"}"#, good: r#"{"type": "fixed", "name": "Id", "size": 16}"# };
 
-    INVALID_DEFAULT = "invalid-default", Critical, "A field's default is no value of its type.",
+    INVALID_DEFAULT = "invalid-default", Critical [Defaults], "A field's default is no value of its type.",
         "Java and Confluent 8 refuse most such defaults. Confluent 7 accepts them all, and the consumer that first needs the default then throws or gets another value.",
         Schema { bad: r#"{"name": "note", "type": "string", "default": null}"#, good: r#"{"name": "note", "type": ["null", "string"], "default": null}"# };
 
-    UNION_DEFAULT = "union-default", Critical, "A union's default fits a branch other than the first.",
+    UNION_DEFAULT = "union-default", Critical [Defaults], "A union's default fits a branch other than the first.",
         "Up to Avro 1.11 the default belongs to the first branch. Avro 1.12 takes any branch, so a schema that registers today can still fail in a consumer on 1.11. Put the default's branch first.",
         Schema { bad: r#"{"name": "note", "type": ["null", "string"], "default": ""}"#, good: r#"{"name": "note", "type": ["string", "null"], "default": ""}"# };
 
-    LOGICAL_DEFAULT = "logical-default", Medium, "A default fits the underlying type but not the logical type.",
+    LOGICAL_DEFAULT = "logical-default", Medium [LogicalTypes, Defaults], "A default fits the underlying type but not the logical type.",
         "Parsers check only the underlying type. A consumer that converts logical types throws when it needs this default.",
         Schema {
             bad: r#"{"name": "id", "type": {"type": "string", "logicalType": "uuid"}, "default": ""}"#,
             good: r#"{"name": "id", "type": ["null", {"type": "string", "logicalType": "uuid"}], "default": null}"#,
         };
 
-    DECIMAL_DEFAULT_AS_DIGITS = "decimal-default-as-digits", Medium, "A decimal's default is written as digits.",
+    DECIMAL_DEFAULT_AS_DIGITS = "decimal-default-as-digits", Medium [LogicalTypes], "A decimal's default is written as digits.",
         "A decimal's default is the bytes of its unscaled number, one character for each byte. The text `0.00` is four bytes, which consumers read as 8083333.60.",
         Schema {
             bad: r#"{"name": "fee", "type": {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}, "default": "0.00"}"#,
             good: r#"{"name": "fee", "type": {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}, "default": "\u0000"}"#,
         };
 
-    IGNORED_LOGICAL_TYPE = "ignored-logical-type", Medium, "A logical type is unknown, misspelt, invalid or on the wrong base.",
+    IGNORED_LOGICAL_TYPE = "ignored-logical-type", Medium [LogicalTypes], "A logical type is unknown, misspelt, invalid or on the wrong base.",
         "Avro ignores such an annotation without a word, and consumers see the underlying type.",
         Schema { bad: r#"{"name": "at", "type": {"type": "int", "logicalType": "timestamp-millis"}}"#, good: r#"{"name": "at", "type": {"type": "long", "logicalType": "timestamp-millis"}}"# };
 
-    MISPLACED_LOGICAL_TYPE = "misplaced-logical-type", Medium, "`logicalType` is on the field instead of its type.",
+    MISPLACED_LOGICAL_TYPE = "misplaced-logical-type", Medium [LogicalTypes], "`logicalType` is on the field instead of its type.",
         "On a field it is only a property, and consumers see the underlying type.",
         Schema { bad: r#"{"name": "day", "type": "int", "logicalType": "date"}"#, good: r#"{"name": "day", "type": {"type": "int", "logicalType": "date"}}"# };
 

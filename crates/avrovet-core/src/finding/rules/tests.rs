@@ -1,5 +1,5 @@
-use super::{Example, Rule};
-use crate::{History, Listing, Policy, Report, Schema, Source, Subject};
+use super::{Example, Mark, Rule};
+use crate::{History, Listing, Policy, Reader, Report, Schema, Source, Subject};
 
 fn source(example: &str) -> Source {
     if example.starts_with(r#"{"type""#) {
@@ -15,6 +15,8 @@ fn source(example: &str) -> Source {
 fn report(rule: &'static Rule, old: Option<&str>, new: &str) -> Report {
     let mut policy = Policy::default();
     policy.severities.extend(super::HOUSE_RULES.contains(&rule).then_some((rule, rule.severity())));
+    let own_reader = Reader::ALL.iter().find(|reader| rule.has(Mark::Only(**reader)));
+    policy.readers = vec![own_reader.copied().unwrap_or_default()];
     let subject = Subject::new("orders", source(new));
     let mut history = History::new();
     if let Some(old) = old {

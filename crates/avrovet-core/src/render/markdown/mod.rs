@@ -10,7 +10,7 @@ use super::{audit, phrases};
 use crate::diff::{Diff, with_symbols_joined};
 use crate::hint::{Hint, Wording};
 use crate::history::Log;
-use crate::review::{Report, Review};
+use crate::review::{Report, Review, Status};
 use crate::source::words::count;
 
 /// GitHub takes no comment over 65,536 characters. This much goes to each of the three long parts.
@@ -33,6 +33,7 @@ pub(super) fn report(report: &Report) -> String {
         findings =
             format!("#### Findings\n\n{}\n", within(room, report.wording, listed, "finding"));
     }
+    findings.insert_str(0, &harmed_consumers(report, room / 4));
     if report.listing.quiet {
         return out + &findings;
     }
@@ -69,6 +70,31 @@ pub(super) fn report(report: &Report) -> String {
         out.trim_end().to_owned() + "\n"
     } else {
         out + phrases::NOT_AN_ID + "\n"
+    }
+}
+
+/// Empty unless a declared consumer is harmed, or not checked.
+fn harmed_consumers(report: &Report, room: usize) -> String {
+    let all = report
+        .reviews
+        .iter()
+        .flat_map(|review| review.consumers().into_iter().map(move |own| (review, own)));
+    let rows =
+        all.filter(|(_, consumer)| consumer.status != Status::Pass).map(|(review, consumer)| {
+            let owner = consumer.owner.as_deref().map(code).unwrap_or_default();
+            row(&[
+                code(&consumer.name),
+                owner,
+                code(review.subject.name()),
+                consumer.status.to_string(),
+            ])
+        });
+    match within(room, report.wording, rows, "consumer") {
+        none if none.is_empty() => none,
+        rows => format!(
+            "#### Consumers\n\n{}{rows}\n",
+            header(&["Consumer", "Owner", "Subject", "Status"])
+        ),
     }
 }
 
@@ -203,9 +229,10 @@ pub(super) fn diff(diff: &Diff) -> String {
         side(&diff.new)
     );
     out += &format!(
-        "- **Registry:** {}\n- **Deploy:** {}\n",
+        "- **Registry:** {}\n- **Deploy:** {}\n- **Holds for:** {}\n",
         phrases::directions(diff),
-        phrases::deployment(diff)
+        phrases::deployment(diff),
+        phrases::holds_for(diff)
     );
     out.extend(diff.fingerprint_note().map(|note| format!("\n{note}\n")));
     if !diff.changes.is_empty() {

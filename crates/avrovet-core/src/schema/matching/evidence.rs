@@ -68,6 +68,36 @@ pub(super) fn name_similarity(old: &str, new: &str) -> usize {
     if similarity >= 0.6 { (similarity * 100.0) as usize } else { 0 }
 }
 
+/// Whether one name is the other with a word more, with a word shortened, or with a typo.
+pub(super) fn names_are_alike(old: &str, new: &str) -> bool {
+    let [old, new] = [old, new].map(words);
+    let only_old: Vec<&String> = old.iter().filter(|word| !new.contains(word)).collect();
+    let only_new: Vec<&String> = new.iter().filter(|word| !old.contains(word)).collect();
+    let shared = old.len() - only_old.len();
+    match (&only_old[..], &only_new[..]) {
+        ([], more) | (more, []) => more.len() <= shared.min(2),
+        (ours, theirs) => {
+            ours.len() == theirs.len()
+                && ours.iter().zip(theirs).all(|(old, new)| are_one_word(old, new))
+        }
+    }
+}
+
+/// `qty` and `quantity`, `tag` and `tags`, or `adress` and `address`.
+fn are_one_word(first: &str, second: &str) -> bool {
+    let (short, long) = if first.len() <= second.len() { (first, second) } else { (second, first) };
+    if long.len() > 64
+        || [short, long].iter().any(|word| word.contains(|letter: char| letter.is_ascii_digit()))
+    {
+        return false;
+    }
+    let mut letters = long.chars();
+    let is_shortened = short.len() >= 3
+        && short.chars().next() == long.chars().next()
+        && short.chars().all(|wanted| letters.any(|letter| letter == wanted));
+    is_shortened || (short.len() >= 5 && strsim::damerau_levenshtein(short, long) == 1)
+}
+
 /// Whether the names speak of other things, as `timeout_ms` and `timeout_s` or `enabled` and `disabled` do.
 pub(super) fn names_contradict(old: &str, new: &str) -> bool {
     if plain_name(old) == plain_name(new) {

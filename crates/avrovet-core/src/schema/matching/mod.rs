@@ -6,6 +6,7 @@
 mod branches;
 pub(crate) mod evidence;
 mod fields;
+mod kinship;
 mod names;
 pub(crate) mod renames;
 mod symbols;
@@ -14,5 +15,6 @@ pub(crate) use branches::{pair_branches, promoted_branch, suitable_branches};
 pub(crate) use fields::{
     FieldsByAlias, fields_by_name, matching_fields, pair_fields, source_field, unmatched_fields,
 };
+pub use kinship::FieldRename;
 pub use names::AliasPolicy;
 pub(crate) use names::Matching;

@@ -1,12 +1,14 @@
 //! Which removed field is likely an added one under another name, and how sure that is.
 
 use std::borrow::Cow;
-use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 
-use super::evidence::{name_similarity, names_contradict, plain_name, telling_doc};
-use crate::schema::{Field, FieldId, Kind, Type};
+use super::evidence::{
+    name_similarity, names_are_alike, names_contradict, plain_name, telling_doc,
+};
+pub(crate) use super::kinship::Kinship;
+use crate::schema::{Field, FieldId, Kind, MeaningChange, Type};
 
 /// A removed field and an added one that look like one field under two names.
 #[derive(Clone, Copy)]
@@ -19,11 +21,11 @@ pub(crate) struct Rename<'a> {
 /// How much speaks for an alias. A wrong one reads one field's values as another's, in silence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Likeness {
-    /// Only the type or the place. Enough for a warning, and no evidence for an alias.
+    /// Only the type and the place. Enough for a question, and no evidence for an alias.
     Slight,
     /// A like name, or strong evidence together with another type.
     Likely,
-    /// The same type, and the same doc or a name that differs only in case and separators.
+    /// The user says so. Or the same type, and the same doc or a name that differs only in case and separators.
     Certain,
 }
 
@@ -31,28 +33,37 @@ pub(crate) enum Likeness {
 const NAME_COMPARISONS: usize = 2_500;
 
 /// Each field is in at most one rename. The order of the two lists does not matter.
-pub(crate) fn likely_renames<'a>(removed: &[Field<'a>], added: &[Field<'a>]) -> Vec<Rename<'a>> {
+pub(crate) fn likely_renames<'a>(
+    removed: &[Field<'a>],
+    added: &[Field<'a>],
+    kinship: &Kinship,
+) -> Vec<Rename<'a>> {
     if removed.is_empty() || added.is_empty() {
         return Vec::new();
     }
-    let mut search = Search { removed: removed.to_vec(), added: added.to_vec(), found: Vec::new() };
-    search.by_alias();
+    let mut search =
+        Search { removed: removed.to_vec(), added: added.to_vec(), found: Vec::new(), kinship };
+    search.by_word();
     search.by_unique(|field| Some(plain_name(field.name()).into()), |_| true);
     search.by_unique(Field::doc, |field| telling_doc(field.doc()).is_some());
-    search.within_one_type();
-    search.across_types();
+    search.by_like_names();
+    if let ([removed], [added]) = (removed, added) {
+        let swap = Rename { removed: *removed, added: *added, likeness: Likeness::Slight };
+        search.guess((search.found.is_empty() && swap.is_mere_swap()).then_some(swap));
+    }
     search.found.sort_by_key(|rename| rename.added.id);
     search.found
 }
 
 /// The fields that are still unpaired, and the renames so far.
-struct Search<'a> {
+struct Search<'a, 'k> {
     removed: Vec<Field<'a>>,
     added: Vec<Field<'a>>,
     found: Vec<Rename<'a>>,
+    kinship: &'k Kinship,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Search<'a, '_> {
     /// Takes the candidates in order, where both of their fields are still free.
     fn take(&mut self, candidates: impl IntoIterator<Item = Rename<'a>>) {
         let mut gone: HashSet<FieldId> = HashSet::default();
@@ -67,12 +78,30 @@ impl<'a> Search<'a> {
         self.added.retain(|field| !come.contains(&field.id));
     }
 
-    /// The removed field says itself what it used to be called.
-    fn by_alias(&mut self) {
+    /// Like [`Self::take`], for candidates that the history can refute.
+    fn guess(&mut self, candidates: impl IntoIterator<Item = Rename<'a>>) {
+        let kinship = self.kinship;
+        self.take(
+            candidates
+                .into_iter()
+                .filter(|rename| !kinship.were_together(rename.removed, rename.added)),
+        );
+    }
+
+    /// The user says that it is a rename, or the removed field says what it used to be called.
+    fn by_word(&mut self) {
         let by_name: HashMap<&str, Field<'a>> =
             self.added.iter().map(|&field| (field.name(), field)).collect();
         let mut candidates = Vec::new();
         for &removed in &self.removed {
+            let named =
+                self.kinship.other_names(removed.name()).filter_map(|name| by_name.get(name));
+            let stated = named.filter(|added| self.kinship.is_stated(removed, **added));
+            candidates.extend(stated.map(|&added| Rename {
+                removed,
+                added,
+                likeness: Likeness::Certain,
+            }));
             for &added in removed.aliases().iter().filter_map(|alias| by_name.get(alias.as_str())) {
                 candidates.push(Rename { removed, added, likeness: Likeness::Likely });
             }
@@ -101,7 +130,7 @@ impl<'a> Search<'a> {
             *uses.entry(mark(field)).or_default() += 1;
         }
         let unique = pairs.into_iter().filter(|(_, added)| uses[&mark(*added)] == 2);
-        self.take(unique.map(|(removed, added)| {
+        self.guess(unique.map(|(removed, added)| {
             let is_same_type = shape(removed.ty()) == shape(added.ty());
             // A doc is often left as it was when a field's meaning changes.
             let is_certain = is_same_type && !names_contradict(removed.name(), added.name());
@@ -110,90 +139,66 @@ impl<'a> Search<'a> {
         }));
     }
 
-    /// Pairs fields of one type that have like names, the same doc or the same place, or that are
-    /// the only ones of their type to go and to come.
-    fn within_one_type(&mut self) {
-        let mut by_type: HashMap<String, [Vec<Field<'a>>; 2]> = HashMap::default();
-        for (side, fields) in [&self.removed, &self.added].into_iter().enumerate() {
-            for &field in fields {
-                by_type.entry(shape(field.ty())).or_default()[side].push(field);
-            }
-        }
-        let mut candidates = Vec::new();
-        for [removed, added] in by_type.values() {
-            let is_alone = removed.len() == 1 && added.len() == 1;
-            // Flags come and go often, so one that merely shares its type with another is not that one.
-            candidates.extend(best_first(removed, added, |rename, score| {
-                score > 0 || (is_alone && !is_flag(rename.added))
-            }));
-        }
-        self.take(candidates);
-    }
-
-    /// With another type, it takes a like name, or the same place and a type of the same family.
-    fn across_types(&mut self) {
-        let candidates = best_first(&self.removed, &self.added, |rename, _| {
-            rename.likeness > Likeness::Slight
-                || (rename.keeps_place()
-                    && family(rename.removed.ty()) == family(rename.added.ty()))
-        });
-        self.take(candidates);
-    }
-}
-
-fn best_first<'a>(
-    removed: &[Field<'a>],
-    added: &[Field<'a>],
-    is_plausible: impl Fn(Rename<'a>, usize) -> bool,
-) -> Vec<Rename<'a>> {
-    let mut scored = Vec::new();
-    let mut consider = |removed, added| {
-        let (rename, score) = weigh(removed, added);
-        if is_plausible(rename, score) {
-            scored.push((score, rename));
-        }
-    };
-    if removed.len() * added.len() <= NAME_COMPARISONS {
-        for &removed in removed {
-            for &added in added {
-                consider(removed, added);
-            }
-        }
-    } else {
+    /// Pairs fields with like names and types, where neither has another such partner but in another place.
+    fn by_like_names(&mut self) {
+        let is_affordable = self.removed.len() * self.added.len() <= NAME_COMPARISONS;
         let by_position: HashMap<usize, Field<'a>> =
-            added.iter().map(|&field| (field.position(), field)).collect();
-        for &removed in removed {
-            if let Some(&added) = by_position.get(&removed.position()) {
-                consider(removed, added);
-            }
+            self.added.iter().map(|&field| (field.position(), field)).collect();
+        let mut alike = Vec::new();
+        for &removed in &self.removed {
+            let in_its_place = by_position.get(&removed.position()).map(std::slice::from_ref);
+            let others = if is_affordable { &self.added } else { in_its_place.unwrap_or_default() };
+            let pairs =
+                others.iter().map(|&added| Rename { removed, added, likeness: Likeness::Likely });
+            alike.extend(pairs.filter(|rename| rename.has_like_names() && rename.keeps_values()));
         }
+        let mut partners: HashMap<(bool, FieldId), usize> = HashMap::default();
+        let ends = |rename: &Rename<'_>| [(false, rename.removed.id), (true, rename.added.id)];
+        for end in alike.iter().flat_map(ends) {
+            *partners.entry(end).or_default() += 1;
+        }
+        alike.retain(|rename| {
+            rename.keeps_place() || ends(rename).iter().all(|end| partners[end] == 1)
+        });
+        self.guess(alike);
     }
-    scored.sort_by_key(|(score, _)| Reverse(*score));
-    scored.into_iter().map(|(_, rename)| rename).collect()
-}
-
-/// The score ranks rival pairs, and is zero if nothing speaks for this one.
-fn weigh<'a>(removed: Field<'a>, added: Field<'a>) -> (Rename<'a>, usize) {
-    let similarity = name_similarity(removed.name(), added.name());
-    // `enabled` and `disabled` are alike too.
-    let is_like = if is_flag(added) {
-        let bare = |field: Field<'_>| plain_name(field.name()).trim_start_matches("is").to_owned();
-        bare(removed) == bare(added)
-    } else {
-        similarity > 0
-    };
-    let rename = Rename {
-        removed,
-        added,
-        likeness: if is_like { Likeness::Likely } else { Likeness::Slight },
-    };
-    let has_same_doc = removed.doc().is_some_and(|doc| !doc.is_empty() && Some(doc) == added.doc());
-    (rename, similarity + usize::from(rename.keeps_place()) * 30 + usize::from(has_same_doc) * 40)
 }
 
 impl Rename<'_> {
     fn keeps_place(self) -> bool {
         self.removed.position() == self.added.position()
+    }
+
+    fn has_like_names(self) -> bool {
+        let [old, new] = [self.removed, self.added].map(Field::name);
+        // Flags come and go often, and one more word makes another flag.
+        if is_flag(self.added) {
+            let bare = |name| plain_name(name).trim_start_matches("is").to_owned();
+            return bare(old) == bare(new);
+        }
+        names_are_alike(old, new) && !names_contradict(old, new)
+    }
+
+    /// Whether one field stands in the place of another of its type, and all others are as they were.
+    fn is_mere_swap(self) -> bool {
+        let [old, new] = [self.removed, self.added].map(|field| field.record().fields());
+        let is_kept = |(old, new): (Field<'_>, Field<'_>)| {
+            (old.name() == new.name() || old.id == self.removed.id)
+                && shape(old.ty()) == shape(new.ty())
+        };
+        self.keeps_place() && old.len() == new.len() && old.zip(new).all(is_kept)
+    }
+
+    /// Whether the one's values are values of the other, in either direction and apart from null.
+    pub(crate) fn keeps_values(self) -> bool {
+        let [old, new] = [self.removed, self.added].map(Field::ty);
+        let is_promoted = |(old, new): (Type<'_>, Type<'_>)| {
+            (old.kind().promotes_to(new.kind()) || new.kind().promotes_to(old.kind()))
+                && MeaningChange::between(old, new).is_none()
+        };
+        shape(old) == shape(new)
+            || (values(old).count() == values(new).count()
+                && values(old).zip(values(new)).all(is_promoted))
     }
 
     /// By name, and apart from whether it may be null.
@@ -232,14 +237,4 @@ fn values(ty: Type<'_>) -> impl Iterator<Item = Type<'_>> {
 /// The type, apart from whether it may be null.
 fn shape(ty: Type<'_>) -> String {
     values(ty).map(|branch| branch.signature() + "|").collect()
-}
-
-/// One kind for all that promotions join.
-fn family(ty: Type<'_>) -> Vec<Kind> {
-    let widest = |branch: Type<'_>| match branch.kind() {
-        Kind::Int | Kind::Long | Kind::Float => Kind::Double,
-        Kind::Bytes => Kind::String,
-        other => other,
-    };
-    values(ty).map(widest).collect()
 }
