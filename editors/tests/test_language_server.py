@@ -260,6 +260,33 @@ async def test_definitions_references_and_hover_cross_files(editor):
     assert "An amount." in hover.contents.value
 
 
+async def test_hover_on_a_field_says_who_reads_it(editor):
+    declared = '[[consumer]]\nname = "billing"\nsubject = "order"\nuses = ["Order.total"]\n'
+    (editor.folder / "avrovet.toml").write_text(declared)
+    await editor.start()
+    await editor.open("order.avsc")
+
+    async def said(line):
+        place = types.HoverParams(editor.document("order.avsc"), types.Position(line, 13))
+        return (await editor.client.text_document_hover_async(place)).contents.value
+
+    assert "billing" in await said(2)
+
+
+async def test_renaming_a_field_adds_its_alias(editor):
+    await editor.start()
+    await editor.open("order.avsc")
+    renamed = await editor.client.text_document_rename_async(
+        types.RenameParams(editor.document("order.avsc"), types.Position(1, 13), "buyer")
+    )
+    lines = ORDER.split("\n")
+    edits = sorted(renamed.changes[editor.uri("order.avsc")], key=lambda edit: -edit.range.start.character)
+    for edit in edits:
+        lines[1] = lines[1][: edit.range.start.character] + edit.new_text + lines[1][edit.range.end.character :]
+    assert lines[1] == '  {"name": "buyer", "type": "string", "aliases": ["user_id"]},'
+    assert errors(await editor.edit("order.avsc", "\n".join(lines))) == []
+
+
 async def test_the_outline_has_types_and_their_fields(editor):
     await editor.start()
     await editor.open("order.avsc")

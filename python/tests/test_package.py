@@ -151,3 +151,15 @@ def test_credentials_come_from_keywords_or_the_commands_variables(order, registr
     monkeypatch.setenv("SCHEMA_REGISTRY_API_SECRET", "s3cret")
     assert status() == "404"
     assert status(basic_auth="key:other") == "401"
+
+
+def test_named_consumers_and_stated_renames_count():
+    def record(*names):
+        fields = [{"name": name, "type": ["null", "string"], "default": None} for name in names]
+        return {"type": "record", "name": "Order", "fields": fields}
+
+    old, new = record("zip", "id"), record("id", "postcode")
+    assert avrovet.check(new, against=[old])
+    [lost, *_] = avrovet.check(new, against=[old], consumers={"billing": old}).findings
+    assert (lost.rule, lost.consumers) == ("lost-field", ["billing"])
+    assert avrovet.check(new, against=[old], renames=["Order.zip=postcode"]).findings[0].rule == "likely-rename"

@@ -22,8 +22,12 @@ pub(super) fn behaviour(
     let read = &reply["writers"][0];
     let throws =
         !read["error"].is_null() || items(&read["errors"]).iter().any(|error| !error.is_null());
+    // The generic reader has this defect too, so it says nothing about classes.
+    let is_size_defect = [" Collection claims ", " Map claims "]
+        .iter()
+        .any(|words| read.to_string().contains(words));
     Ok(match items(&read["missing"]) {
-        _ if reply["ok"] != true => Behaviour::Unknown,
+        _ if reply["ok"] != true || is_size_defect => Behaviour::Unknown,
         _ if reply["compiles"] != true || throws => Behaviour::Fails,
         [] => Behaviour::Works,
         // Only a class below a top-level union or collection lets the read go on.

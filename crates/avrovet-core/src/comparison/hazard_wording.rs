@@ -54,6 +54,9 @@ pub(super) fn describe(view: &CauseView<'_>, effect: Effect) -> (&'static Rule, 
         Effect::FastReaderDefault(field) => {
             (&rules::FAST_READER_DEFECT, fast_reader_default(view, field))
         }
+        Effect::OverstatedItems(bytes) => {
+            (&rules::COLLECTION_SIZE_DEFECT, overstated_items(view, bytes))
+        }
         Effect::Promotion => {
             let CauseView { writer, reader, .. } = view;
             let holder = view.holder();
@@ -231,6 +234,17 @@ fn fast_reader_default(view: &CauseView<'_>, field: FieldId) -> Advice {
             "Use a plain array, or put {} first with the default `null`, or run with `-Dorg.apache.avro.fastread=false`.",
             view.syntax().null_type()
         ),
+    )
+}
+
+fn overstated_items(view: &CauseView<'_>, bytes: usize) -> Advice {
+    advice(
+        format!(
+            "{} can throw on {} if they use Java Avro 1.12.2: it demands {bytes} bytes for each item here, and smaller items near the end of a message look cut off to it",
+            view.consumers(),
+            view.data()
+        ),
+        "Keep those consumers on another release of Avro, such as 1.12.1, which Confluent 8's clients use.",
     )
 }
 

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::java::collection_size::overstated_item_size;
 use super::library::{Library, LogicalTypes};
 use super::{Choices, DefaultUse, Failure, Landing, Promotion, Resolution, fastavro, resolve};
 use crate::finding::{Rule, rules};
@@ -43,6 +44,8 @@ pub(crate) enum Effect {
     NamespaceMove,
     /// Java's fast reader throws on an empty array as the default of this union field.
     FastReaderDefault(FieldId),
+    /// Java 1.12.2 demands this many bytes for each item of a collection, and the data may have fewer.
+    OverstatedItems(usize),
     Promotion,
     DefaultUsed(FieldId),
     FieldSkipped(FieldId),
@@ -191,11 +194,20 @@ impl HazardFinder<'_> {
             Resolution::Fails(failure) => self.note(route, Effect::Fails(failure)),
             Resolution::AsWritten => self.note(route, Effect::WrongBranch(reader.id)),
             Resolution::Fields(sources) => self.record(route, writer, reader, sources),
-            Resolution::Items => self.routes.enter(route, Via::Item, writer.item(), reader.item()),
+            Resolution::Items => self.items(route, writer, reader),
             Resolution::Symbols => self.symbols(route, writer, reader),
             Resolution::Scalar => self.scalar(route, writer, reader),
         }
         Ok(())
+    }
+
+    fn items(&mut self, route: Route, writer: Type<'_>, reader: Type<'_>) {
+        if self.consumer.sizes_items_by_reader
+            && let Some(bytes) = overstated_item_size(writer, reader)
+        {
+            self.note(route, Effect::OverstatedItems(bytes));
+        }
+        self.routes.enter(route, Via::Item, writer.item(), reader.item());
     }
 
     fn symbols(&mut self, route: Route, writer: Type<'_>, reader: Type<'_>) {

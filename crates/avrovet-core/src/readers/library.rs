@@ -36,6 +36,8 @@ pub(crate) struct Library {
     pub(crate) has_one_class_per_number: bool,
     /// Otherwise it replaces bytes that are not UTF-8.
     pub(crate) throws_on_bad_text: bool,
+    /// Whether it checks a collection's length against the least size of the reader's items.
+    pub(crate) sizes_items_by_reader: bool,
     pub(crate) weaknesses: &'static [Weakness],
 }
 
@@ -60,6 +62,7 @@ pub(super) static JAVA: Library = Library {
     float_bits: f32::MANTISSA_DIGITS,
     has_one_class_per_number: false,
     throws_on_bad_text: false,
+    sizes_items_by_reader: true,
     weaknesses: &[],
 };
 
@@ -76,6 +79,7 @@ pub(super) static FASTAVRO: Library = Library {
     float_bits: f64::MANTISSA_DIGITS,
     has_one_class_per_number: true,
     throws_on_bad_text: true,
+    sizes_items_by_reader: false,
     weaknesses: &[Weakness::NotUtf8, Weakness::NotUuid, Weakness::FarTime, Weakness::LongDuration],
 };
 
@@ -92,6 +96,7 @@ pub(super) static AVSC: Library = Library {
     float_bits: f64::MANTISSA_DIGITS,
     has_one_class_per_number: false,
     throws_on_bad_text: false,
+    sizes_items_by_reader: false,
     weaknesses: &[Weakness::HugeLong, Weakness::LostSign],
 };
 
@@ -108,6 +113,7 @@ pub(super) static AS_WRITTEN: Library = Library {
     float_bits: f64::MANTISSA_DIGITS,
     has_one_class_per_number: false,
     throws_on_bad_text: false,
+    sizes_items_by_reader: false,
     weaknesses: &[],
 };
 

@@ -112,7 +112,10 @@ fn befalls(comparison: &Comparison, cause: &Cause, used: &UsedFields) -> bool {
         // The field is then filled from its default, which is a cause of its own.
         CauseKind::Happens(Effect::LikelyRename { .. }) if can_throw => false,
         CauseKind::Happens(
-            Effect::Fails(_) | Effect::UnjudgedDefault(_) | Effect::FastReaderDefault(_),
+            Effect::Fails(_)
+            | Effect::UnjudgedDefault(_)
+            | Effect::FastReaderDefault(_)
+            | Effect::OverstatedItems(_),
         ) if can_throw => true,
         CauseKind::Happens(_) => is_used(),
     }

@@ -156,6 +156,7 @@ pub(super) fn of_effect(
         Effect::NamespaceMove
         | Effect::UnjudgedDefault(_)
         | Effect::FastReaderDefault(_)
+        | Effect::OverstatedItems(_)
         | Effect::Promotion
         | Effect::DefaultUsed(_) => (Condition::Always, Harm::None),
     })

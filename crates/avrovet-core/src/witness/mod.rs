@@ -54,11 +54,18 @@ struct Thrown {
 
 /// Whether a cause is of a kind that data can show.
 pub(crate) fn is_provable(cause: &Cause) -> bool {
-    use Effect::{DefaultUsed, FastReaderDefault, FieldSkipped, NamespaceMove, Promotion};
+    use Effect::{
+        DefaultUsed, FastReaderDefault, FieldSkipped, NamespaceMove, OverstatedItems, Promotion,
+    };
     !matches!(
         cause.kind,
         CauseKind::Happens(
-            NamespaceMove | FastReaderDefault(_) | Promotion | DefaultUsed(_) | FieldSkipped(_)
+            NamespaceMove
+                | FastReaderDefault(_)
+                | OverstatedItems(_)
+                | Promotion
+                | DefaultUsed(_)
+                | FieldSkipped(_)
         )
     )
 }

@@ -2,6 +2,8 @@
 
 mod architecture;
 mod check;
+mod classes;
+mod consumers;
 mod data;
 mod diff;
 mod fix;
@@ -13,12 +15,15 @@ mod imports;
 mod limits;
 mod meaning;
 mod messages;
+mod positional;
 mod properties;
 mod public_api;
 mod readers;
 mod released;
+mod renames;
 mod safe_fixes;
 mod sample;
 mod scan;
+mod sinks;
 mod support;
 mod validate;

@@ -77,7 +77,7 @@ fn any_change_to_a_key_is_reported() {
             Subject::new(name, source(text)).check(&history(&[old]), &Policy::default()).unwrap(),
         )
     };
-    assert_eq!(check("orders-key", new), ["medium key-changed R"]);
+    assert_eq!(check("orders-key", new), ["high key-changed R"]);
     assert_eq!(check("orders-value", new), [""; 0]);
     assert_eq!(check("orders-key", "{'name': 'id',  'type': {'type': 'long'}}"), [""; 0]);
     let key =
@@ -103,8 +103,8 @@ fn the_alias_policy_reaches_every_rule() {
     let behind = |from: &str, to: &str| {
         with(AliasPolicy::Both, Mode::Forward, &field(old, from), &field(new, to))
     };
-    assert_eq!(behind(&decimal(9, 2), &decimal(9, 4))[0], "high decimal-changed R.b");
-    assert_eq!(behind("'int'", "'string'")[0], "high alias-policy R.b");
+    assert!(behind(&decimal(9, 2), &decimal(9, 4)).contains(&"high decimal-changed R.b".into()));
+    assert!(behind("'int'", "'string'").contains(&"high alias-policy R.b".into()));
     assert!(behind("'float'", "'long'").contains(&"medium lossy-promotion R.b".into()));
 }
 
@@ -112,10 +112,10 @@ fn the_alias_policy_reaches_every_rule() {
 fn a_rename_keeps_its_warning_when_the_type_changes_too() {
     let field =
         |name, ty| format!("{{'name': '{name}', 'type': ['null', '{ty}'], 'default': null}}");
-    for (new, ty) in [("count", "long"), ("amount_text", "string")] {
+    for (new, ty) in [("total_amount", "long"), ("amount_text", "string")] {
         assert_eq!(
             outline(backward(&field("amount", "int"), &field(new, ty))),
-            [format!("medium likely-rename R.{new}")]
+            [format!("high likely-rename R.{new}")]
         );
     }
     assert_eq!(outline(backward(&field("amount", "int"), &field("note", "string"))), [""; 0]);

@@ -59,7 +59,7 @@ fn finding(finding: &Finding) -> Value {
         "versions": finding.versions(), "subjects": finding.subjects(), "path": finding.path(),
         "location": location(finding.location()), "message": finding.message(), "action": finding.action(),
         "witness": witness, "no_witness": finding.no_witness(), "fix": fix, "accepted": accepted, "accept": finding.accept_entry(),
-        "readers": finding.readers(), "gap": finding.is_gap().then_some(true),
+        "consumers": Vec::from_iter(finding.consumers()), "readers": finding.readers(), "gap": finding.is_gap().then_some(true),
     });
     without_nulls(all, &["readers", "gap", "witness", "no_witness", "fix", "accepted", "accept"])
 }
@@ -89,7 +89,7 @@ fn subject(review: &Review) -> Value {
         },
         "passing_modes": answer.passing_modes, "areas": areas, "history": history, "notes": review.notes(),
         "changes": changes, "unlisted_changes": diff.as_ref().map_or(0, |diff| diff.unlisted()),
-        "deployment": deployment, "blockers": review.blocker_count(),
+        "deployment": deployment, "blockers": review.blocker_count(), "readers": review.readers(), "consumers": review.consumers(),
     })
 }
 
@@ -150,6 +150,7 @@ fn a_diff_is_rebuilt_from_its_accessors() {
         "backward": diff.is_compatible(Direction::Backward), "forward": diff.is_compatible(Direction::Forward),
         "invalid": diff.invalid().iter().map(finding).collect::<Value>(), "registry_note": diff.registry_note(),
         "deployment": diff.deployment(), "deployment_note": diff.deployment_note(), "fingerprint_note": diff.fingerprint_note(),
+        "holds_for": diff.holds_for(), "holds_for_note": diff.holds_for_note(),
         "summary": diff.summary(), "changes": diff.changes().iter().map(change).collect::<Value>(), "unlisted": diff.unlisted(),
     });
     assert_eq!(

@@ -1,16 +1,12 @@
 //! Readers other than Java's. Agreement with the real libraries is `cargo xtask differential`.
 
 use avrovet_core::Reader::{AsWritten, Avsc, Fastavro, Java};
-use avrovet_core::{Framing, Mode, Outcome, Place, Policy, Reader, Review, Severity, Subject};
+use avrovet_core::{Mode, Outcome, Reader, Review, Severity, Subject};
 
 use crate::support::*;
 
-fn by(readers: &[Reader]) -> Policy {
-    policy(Mode::Backward, |policy| policy.readers = readers.into())
-}
-
 fn check(readers: &[Reader], old: &str, new: &str) -> Review {
-    review(&[old], new, &by(readers))
+    review(&[old], new, &read_by(readers))
 }
 
 fn field(ty: &str) -> String {
@@ -67,23 +63,25 @@ fn without_a_reader_schema_no_default_and_no_alias_helps() {
     assert_eq!(outline(review(&[optional], "", &forward)), ["high missing-field R.y"]);
 }
 
+const LIBRARIES: [Reader; 4] = [Java, Fastavro, Avsc, AsWritten];
+
 #[test]
 fn the_registrys_refusal_stands_whoever_reads() {
     for &reader in Reader::ALL {
         let report = report(check(&[reader], "", &field("'int'")));
         assert_eq!(report.reviews()[0].registry_accepts(), Some(false));
         let finding = &report.findings()[0];
-        assert_eq!(
-            (finding.severity(), finding.readers()),
-            (Severity::Critical, Some(&[reader][..]))
-        );
+        assert_eq!(finding.severity(), Severity::Critical);
+        if LIBRARIES.contains(&reader) {
+            assert_eq!(finding.readers(), Some(&[reader][..]));
+        }
     }
 }
 
 #[test]
 fn validation_says_which_library_refuses_a_schema() {
     let refusing = |schema: &str| {
-        let mut policy = by(Reader::ALL);
+        let mut policy = read_by(&LIBRARIES);
         policy.target = avrovet_core::Target::Avro1_12;
         let report = report(Subject::new("test", source(schema)).validate(&policy).unwrap());
         let readers = report.findings().iter().find_map(|finding| finding.readers());
@@ -103,16 +101,23 @@ fn validation_says_which_library_refuses_a_schema() {
 #[test]
 fn stored_values_that_a_library_cannot_read_block_even_without_a_change() {
     let long = field("'long'");
-    let mut review = check(&[Java, Avsc], &long, &long);
-    let scan = review.scan().unwrap();
-    let mut messages = scan.messages().writer(&schema(&long)).framing(Framing::Bare);
-    for (offset, value) in (0..).zip(["02", "8280808080808020"]) {
-        let place = Place::Topic { partition: 0, offset };
-        messages.add(&place, Some(&hex::decode(value).unwrap()), &[]).unwrap();
-    }
-    review.judge_data(messages.finish()).unwrap();
+    let review = with_data(check(&[Java, Avsc], &long, &long), &long, &["02", "8280808080808020"]);
     let report = report(review);
     let finding = &report.findings()[0];
     assert!(report.is_blocked() && finding.readers() == Some(&[Avsc][..]));
     assert_eq!(finding.observed().unwrap().records, 1);
+}
+
+#[test]
+fn items_that_outgrow_their_data_meet_the_size_check_of_java() {
+    let array = |items: &str| field(&format!("{{'type': 'array', 'items': {items}}}"));
+    let line = |fields: &str| {
+        array(&format!("{{'type': 'record', 'name': 'Line', 'fields': [{fields}]}}"))
+    };
+    let (ints, doubles) = (array("'int'"), array("'double'"));
+    assert_eq!(outline(check(&[Java], &ints, &doubles)), ["medium collection-size-defect R.x"]);
+    assert_eq!(outline(check(&[Fastavro], &ints, &doubles)), [""; 0]);
+    let sku = "{'name': 'sku', 'type': 'string'}";
+    let grown = format!("{sku}, {{'name': 'count', 'type': 'int', 'default': 1}}");
+    assert_eq!(outline(check(&[Java], &line(sku), &line(&grown))), [""; 0]);
 }

@@ -61,6 +61,22 @@ pub(crate) fn backward(old: &str, new: &str) -> Review {
     review(&[old], new, &Policy::default())
 }
 
+pub(crate) fn read_by(readers: &[avrovet_core::Reader]) -> Policy {
+    policy(Mode::Backward, |policy| policy.readers = readers.into())
+}
+
+/// Judges bare messages of `writer`, in hex, as the stored data of the review's subject.
+pub(crate) fn with_data(mut review: Review, writer: &str, values: &[&str]) -> Review {
+    let scan = review.scan().unwrap();
+    let mut messages = scan.messages().writer(&schema(writer)).framing(avrovet_core::Framing::Bare);
+    for (offset, value) in (0..).zip(values) {
+        let place = avrovet_core::Place::Topic { partition: 0, offset };
+        messages.add(&place, Some(&hex::decode(value).unwrap()), &[]).unwrap();
+    }
+    review.judge_data(messages.finish()).unwrap();
+    review
+}
+
 pub(crate) fn decimal(precision: u32, scale: u32) -> String {
     format!(
         "{{'type': 'bytes', 'logicalType': 'decimal', 'precision': {precision}, 'scale': {scale}}}"

@@ -171,6 +171,7 @@ impl World {
         let Settings { mode, naming, address, .. } = self.settings;
         let mut lines = Vec::new();
         lines.extend((mode != "BACKWARD").then(|| format!("mode = {mode:?}")));
+        lines.extend((!self.settings.has_classes()).then(|| "readers = [\"java\"]".into()));
         lines.extend(match naming {
             Naming::Guessed => None,
             Naming::ByType => Some("strategy = \"record-name\"".into()),
@@ -186,6 +187,13 @@ impl World {
             (!patterns.is_empty()).then(|| format!("versions = {:?}", Vec::from_iter(patterns))),
         );
         (!lines.is_empty()).then(|| lines.join("\n") + "\n")
+    }
+}
+
+impl Settings {
+    /// Whether generated classes are among the readers, as they are by default.
+    pub(super) fn has_classes(&self) -> bool {
+        self.mode != "BACKWARD_TRANSITIVE" && self.naming != Naming::ByFile
     }
 }
 

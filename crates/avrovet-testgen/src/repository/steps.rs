@@ -45,10 +45,11 @@ fn move_file(world: &mut World, file: usize, rng: &mut Rng) -> Option<String> {
     Some(format!("the file {} moves to {}", file.stem, file.folder))
 }
 
-/// Old consumers know no alias, and under `ByType` the new name is another subject.
+/// Old consumers know no alias, nor do generated classes, and under `ByType` the new name is another subject.
 fn rename_type(world: &mut World, file: usize, rng: &mut Rng) -> Option<String> {
-    let is_harmless =
-        world.settings.mode.starts_with("BACKWARD") && world.settings.naming != Naming::ByType;
+    let is_harmless = world.settings.mode.starts_with("BACKWARD")
+        && world.settings.naming != Naming::ByType
+        && !world.settings.has_classes();
     let position = free_record(&world.files[file], rng).filter(|_| is_harmless)?;
     let record = &mut world.files[file].records[position];
     let old = std::mem::replace(&mut record.name, format!("Renamed{}", world.counter));

@@ -59,8 +59,8 @@ fn format_version_1_opens_whole() {
         assert_eq!(
             rows(&report["findings"], "rule path accepted/reason accepted/severity"),
             [
-                "unmatched-pattern  null null",
                 "key-changed Refund null null",
+                "unmatched-pattern  null null",
                 "type-mismatch Order.id No id has ever passed 2^31 critical"
             ]
         );
@@ -71,6 +71,7 @@ fn format_version_1_opens_whole() {
 fn flags_win_over_the_file() {
     let project = broken_order();
     project
+        .write("orders/refund-key.avsc", record("Refund", &[ID]))
         .write("avrovet.toml", "mode = \"FORWARD\"")
         .run("check --git main")
         .prints(0, "compatible");
@@ -124,7 +125,7 @@ fn a_lowered_severity_cannot_hide_what_the_registry_refuses() {
     project.write("avrovet.toml", "[severity]\ntype-mismatch = 'info'\njson-syntax = 'info'\n");
     assert_eq!(
         rows(&project.json("check --git main")["findings"], "severity rule"),
-        ["medium type-mismatch", "medium key-changed", "medium type-mismatch"]
+        ["high key-changed", "medium type-mismatch", "medium type-mismatch"]
     );
     project
         .write("orders/order.avsc", "{")

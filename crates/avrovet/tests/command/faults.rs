@@ -27,7 +27,7 @@ fn each_break_gets_its_finding() {
         ),
         ("connect-unit", AGAINST, "high logical-type-changed"),
         ("connect-scale", AGAINST, "high decimal-changed"),
-        ("key-doc", "check CASE/new --against CASE/old", "medium key-changed"),
+        ("key-doc", "check CASE/new --against CASE/old", "high key-changed"),
         (
             "two-versions",
             "check CASE/proposed --against CASE/released",
@@ -39,7 +39,7 @@ fn each_break_gets_its_finding() {
             &format!("{AGAINST} --aliases both --mode FORWARD"),
             "high decimal-changed",
         ),
-        ("renamed-widened", &format!("{AGAINST} --mode FULL"), "medium likely-rename"),
+        ("renamed-widened", &format!("{AGAINST} --mode FULL"), "high likely-rename"),
     ] {
         assert_eq!(rows(&json(case, line)["findings"], "severity rule")[0], expected, "{case}");
     }

@@ -4,6 +4,7 @@
 mod action;
 mod audit;
 mod config;
+mod consumers;
 mod data;
 mod false_values;
 mod faults;

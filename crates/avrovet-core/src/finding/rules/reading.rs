@@ -113,6 +113,14 @@ rules! { READING_RULES:
             good: r#"{"name": "id", "type": "long"}, {"name": "tags", "type": {"type": "array", "items": "string"}, "default": []}"#,
         };
 
+    COLLECTION_SIZE_DEFECT = "collection-size-defect", Medium [Harm], "Java Avro 1.12.2 takes a collection of smaller items for cut-off data.",
+        "It checks that enough bytes remain for all items, and sizes them by the reader's schema. So it throws on sound data if the items have grown and little follows them. The rule counts eight bytes for a text, so items of shorter texts can fail without it. Avro 1.12.1 has no such check.",
+        Change {
+            old: r#"{"name": "prices", "type": {"type": "array", "items": "int"}}"#,
+            bad: r#"{"name": "prices", "type": {"type": "array", "items": "double"}}"#,
+            good: r#"{"name": "prices", "type": {"type": "array", "items": "long"}}"#,
+        };
+
     READER_REFUSES = "reader-refuses", High [Harm], "The library of a chosen reader refuses a schema that Java takes.",
         "Its consumers throw on every message. fastavro refuses a decimal that is not valid, and avsc a default that is not of its union's first branch. Neither takes comments, or a symbol beyond ASCII. It is reported only for the readers that are chosen.", None;
 

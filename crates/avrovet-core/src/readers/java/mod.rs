@@ -1,6 +1,7 @@
 //! Java's `GenericDatumReader`: the choices of its `Resolver`.
 
 mod aliases;
+pub(crate) mod collection_size;
 
 use foldhash::{HashMap, HashSet};
 

@@ -150,7 +150,9 @@ impl<'a> Search<'a, '_> {
             let others = if is_affordable { &self.added } else { in_its_place.unwrap_or_default() };
             let pairs =
                 others.iter().map(|&added| Rename { removed, added, likeness: Likeness::Likely });
-            alike.extend(pairs.filter(|rename| rename.has_like_names() && rename.keeps_values()));
+            alike.extend(pairs.filter(|rename| {
+                rename.has_like_names() && (rename.keeps_values() || rename.keeps_place())
+            }));
         }
         let mut partners: HashMap<(bool, FieldId), usize> = HashMap::default();
         let ends = |rename: &Rename<'_>| [(false, rename.removed.id), (true, rename.added.id)];
