@@ -287,6 +287,16 @@ async def test_renaming_a_field_adds_its_alias(editor):
     assert errors(await editor.edit("order.avsc", "\n".join(lines))) == []
 
 
+async def test_a_blocker_without_a_fix_offers_the_first_step_of_its_plan(editor):
+    await editor.start()
+    [blocker, *_] = await editor.open("order.avsc", ORDER.replace('"string"', '"long"'))
+    [action] = await editor.fixes("order.avsc", blocker)
+    [edit] = action.edit.changes[editor.uri("order.avsc")]
+    assert "step 1 of 3" in action.title
+    assert '{"name": "user_id_old", "type": "string", "aliases": ["user_id"]}' in edit.new_text
+    assert errors(await editor.edit("order.avsc", edit.new_text, edit.range)) == []
+
+
 async def test_the_outline_has_types_and_their_fields(editor):
     await editor.start()
     await editor.open("order.avsc")

@@ -9,11 +9,11 @@ A schema is a dict, a list for a union, JSON or IDL text, or a `pathlib.Path`.
 """
 
 from . import spark
-from ._checks import assert_compatible, check, diff, fingerprint, validate
+from ._checks import assert_compatible, check, diff, fingerprint, plan, validate
 from ._errors import AvrovetError
 from ._native import VERSION
 from ._request import Schema
-from ._results import Change, Diff, Finding, Fingerprint, Report
+from ._results import Change, Diff, Finding, Fingerprint, Plan, Report, Step
 
 __version__ = VERSION
 __all__ = [
@@ -22,12 +22,15 @@ __all__ = [
     "Diff",
     "Finding",
     "Fingerprint",
+    "Plan",
     "Report",
     "Schema",
+    "Step",
     "assert_compatible",
     "check",
     "diff",
     "fingerprint",
+    "plan",
     "spark",
     "validate",
 ]

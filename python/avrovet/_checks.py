@@ -17,7 +17,7 @@ from ._request import (
     expect_keywords,
     request,
 )
-from ._results import Diff, Fingerprint, Report
+from ._results import Diff, Fingerprint, Plan, Report
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -55,6 +55,15 @@ def assert_compatible(
     report = check(new, against, data=data, **options)
     if not report:
         raise AssertionError(str(report))
+
+
+def plan(new: Schema, against: Versions | None = None, **options: Unpack[CheckOptions]) -> Plan:
+    """The checked releases that reach a proposal, as `avrovet plan` gives them. It takes the keywords of `check`.
+
+    Raises `AvrovetError` if no steps can help, as when the proposal is invalid.
+    """
+    expect_keywords(options, CheckOptions.__optional_keys__)
+    return Plan(*_native.plan(request(new, against, options)))
 
 
 def validate(schema: Schema, **options: Unpack[ValidateOptions]) -> Report:

@@ -107,7 +107,48 @@ class Diff(_Result):
         self.backward = members["backward"]
         self.forward = members["forward"]
         self.deployment = members["deployment"]
-        self.changes = [Change(**_members(Change, change)) for change in members["changes"]]
+        self.changes = _changes(members["changes"])
 
     def __repr__(self) -> str:
         return f"<avrovet.Diff {self.deployment}: {[change.kind for change in self.changes]}>"
+
+
+@dataclass(frozen=True)
+class Step:
+    """One release of a plan. Each attribute is the JSON key of that name."""
+
+    schema: Any
+    changes: list[Change]
+    deployment: str
+    wait_for: str | None
+    tasks: list[str]
+
+
+class Plan(_Result):
+    """The releases that reach a proposal. `str(plan)` is the command's text."""
+
+    outcome: str
+    """`direct`, `steps`, `nearest` or `new-subject`. Of several subjects, that of the one which gets least far."""
+    steps: list[Step]
+    """Of several subjects, one after another. `to_dict()` keeps them apart."""
+    differences: list[Change]
+    """From the last step to the proposal."""
+
+    def __init__(self, as_json: str, as_text: str) -> None:
+        super().__init__(as_json, as_text)
+        subjects = self.to_dict()["subjects"]
+        outcomes = ["direct", "steps", "nearest", "new-subject"]
+        self.outcome = max((own["outcome"] for own in subjects), key=outcomes.index, default="direct")
+        self.steps = [
+            Step(**{**_members(Step, step), "changes": _changes(step["changes"])})
+            for own in subjects
+            for step in own["steps"]
+        ]
+        self.differences = [change for own in subjects for change in _changes(own["differences"])]
+
+    def __repr__(self) -> str:
+        return f"<avrovet.Plan {self.outcome}: {len(self.steps)} steps>"
+
+
+def _changes(changes: list[dict[str, Any]]) -> list[Change]:
+    return [Change(**_members(Change, change)) for change in changes]

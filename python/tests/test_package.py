@@ -163,3 +163,14 @@ def test_named_consumers_and_stated_renames_count():
     [lost, *_] = avrovet.check(new, against=[old], consumers={"billing": old}).findings
     assert (lost.rule, lost.consumers) == ("lost-field", ["billing"])
     assert avrovet.check(new, against=[old], renames=["Order.zip=postcode"]).findings[0].rule == "likely-rename"
+
+
+def test_a_plan_is_the_commands_and_each_of_its_steps_passes(command_json):
+    plan = avrovet.plan(NEW, against=[OLD])
+    assert (plan.outcome, plan.differences) == ("steps", [])
+    assert plan.to_dict() == command_json("plan", NEW, "--against", OLD)
+    released = [OLD]
+    for step in plan.steps:
+        avrovet.assert_compatible(step.schema, against=released)
+        released.append(step.schema)
+    assert avrovet.diff(released[-1], NEW).changes == []

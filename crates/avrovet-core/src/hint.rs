@@ -73,6 +73,10 @@ pub enum Hint {
     SetLimit,
     /// An id is that of no rule.
     ListRules,
+    /// A blocked proposal has a plan.
+    ShowPlan,
+    /// A step waits until old records are gone.
+    ConfirmRetention,
 }
 
 /// How a front end words hints. Where it gives `None`, the library's own wording stays.
@@ -142,6 +146,10 @@ impl fmt::Display for Hint {
             Self::FixAll => "Fixing the schema as a whole makes those too.",
             Self::SetLimit => "With a limit on rows, nothing is cut for size.",
             Self::ListRules => "the manual lists them all",
+            Self::ShowPlan => "a plan gives the steps",
+            Self::ConfirmRetention => {
+                "A scan of the topic for this step then finds no older writer."
+            }
         })
     }
 }

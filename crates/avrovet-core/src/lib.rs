@@ -36,6 +36,7 @@ mod hint;
 mod history;
 pub mod limits;
 mod lint;
+mod plan;
 mod readers;
 mod render;
 mod review;
@@ -59,6 +60,7 @@ pub use finding::{
 pub use hint::{Hint, Wording};
 pub use history::{ArrayReading, History, Log, LogEntry, Mode, Namesake, RegistrySettings};
 pub use lint::NameStyle;
+pub use plan::{Plan, PlanOutcome, Step, Wait};
 pub use render::Format;
 pub use review::{
     Accepted, Answer, Area, Audit, Baseline, Consumer, ConsumerList, ConsumerStatus, Fix, Listing,

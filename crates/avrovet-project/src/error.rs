@@ -97,6 +97,12 @@ pub enum Error {
     SettingsExist(PathBuf),
     #[error("only a file can be written, not standard input")]
     WritesToInput,
+    #[error(
+        "a plan is made from schemas, not from stored data; count the records with a check of each step"
+    )]
+    PlansWithData,
+    #[error("{} exists, with another text; remove it, or write the steps to another folder", .0.display())]
+    StepExists(PathBuf),
     #[error("cannot write {}: {cause}", path.display())]
     Unwritable { path: PathBuf, cause: io::Error },
     #[error("{} changed while it was checked", .0.display())]

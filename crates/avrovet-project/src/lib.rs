@@ -34,6 +34,7 @@ mod interrupts;
 mod log;
 mod one_schema;
 mod options;
+mod plan;
 mod project;
 mod request;
 mod saved;

@@ -96,7 +96,7 @@ impl SchemaCache {
     }
 }
 
-fn create_folder(folder: &Path) -> Result<(), Error> {
+pub(crate) fn create_folder(folder: &Path) -> Result<(), Error> {
     std::fs::create_dir_all(folder)
         .map_err(|cause| Error::Unwritable { path: folder.into(), cause })
 }

@@ -56,6 +56,15 @@ fn check(py: Python<'_>, request: &str, tally: Option<&str>) -> PyResult<Rendere
 }
 
 #[pyfunction]
+fn plan(py: Python<'_>, request: &str) -> PyResult<Rendered> {
+    in_project(py, request, |project, request| {
+        let plans = project.plan(&request.check()?, None)?;
+        let render = |format| avrovet_core::Plan::render_all(&plans, format, avrovet::wording);
+        Ok((render(Format::Json)?, render(Format::Text)?))
+    })
+}
+
+#[pyfunction]
 fn validate(py: Python<'_>, request: &str) -> PyResult<Rendered> {
     in_project(py, request, |project, request| {
         let mut validation = CheckRequest::validation([&request.schema]);
@@ -132,7 +141,7 @@ mod _native {
     #[pymodule_export]
     use super::scanner::Scanner;
     #[pymodule_export]
-    use super::{bundle, check, diff, fingerprint, plan_access, plan_scan, run, validate};
+    use super::{bundle, check, diff, fingerprint, plan, plan_access, plan_scan, run, validate};
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

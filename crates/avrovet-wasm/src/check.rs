@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use avrovet_core::{
-    AliasPolicy, ArrayReading, Consumer, Format, LogicalPolicy, Mode, Reader, Report, Review,
-    Schema, Source, Tally, Target,
+    AliasPolicy, ArrayReading, Consumer, Format, LogicalPolicy, Mode, Plan, Reader, Report, Review,
+    Schema, Source, Step, Tally, Target,
 };
 use avrovet_subjects::{GivenConsumer, Job, Outcome, Result, Run, scan_of};
 use serde::{Deserialize, Serialize};
@@ -95,6 +95,15 @@ pub(crate) struct Witnessed {
     versions: BTreeMap<String, String>,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct PlanAnswer {
+    json: String,
+    markdown: String,
+    /// For each subject, the schema of each step.
+    texts: Vec<Vec<String>>,
+}
+
 impl CheckRequest {
     /// With stored data and no `history`, the data's writers stand in for that, as in the command.
     pub(crate) fn of_schemas(&self, history: &str, has_data: bool) -> Result<Outcome> {
@@ -150,6 +159,18 @@ impl CheckRequest {
         Ok(CheckAnswer {
             witnessed: witnessed.collect(),
             report: Listed::new(&report, self.export),
+        })
+    }
+
+    pub(crate) fn plan(self) -> Result<PlanAnswer> {
+        let plans = self.of_schemas(&self.history, false)?.report(&listing(0, None)).plans()?;
+        let render = |format| Plan::render_all(&plans, format, with_references);
+        let text =
+            |step: &Step| step.in_own_file().unwrap_or_else(|| step.schema().bundle_indented());
+        Ok(PlanAnswer {
+            json: render(Format::Json)?,
+            markdown: render(Format::Markdown)?,
+            texts: plans.iter().map(|plan| plan.steps().iter().map(text).collect()).collect(),
         })
     }
 

@@ -31,6 +31,7 @@ enum Request {
     Validate(validate::ValidateRequest),
     Diff(diff::DiffRequest),
     Check(check::CheckRequest),
+    Plan(check::CheckRequest),
     Log(history::LogRequest),
     Decode(data::decode::DecodeRequest),
     Encode(data::encode::EncodeRequest),
@@ -122,6 +123,7 @@ pub fn run(request: &str, bytes: Vec<u8>) -> Result<String, JsError> {
         Request::Unwrap(texts) => to_json(Ok(texts.unwrapped()), with_references),
         Request::FixSchema(request) => to_json(request.fix(), with_references),
         Request::FixProposal(request) => to_json(request.fix().within("proposal"), with_references),
+        Request::Plan(request) => to_json(request.plan().within("proposal"), with_references),
         Request::FixFolder(request) => to_json(request.fix().within("folder"), for_folder),
         Request::Rules => to_json(Ok(rules()), with_references),
     };

@@ -32,6 +32,7 @@ fn the_pages_types_are_those_of_the_jobs() {
         check::NamedConsumer,
         check::CheckAnswer,
         check::Witnessed,
+        check::PlanAnswer,
         history::LogRequest,
         history::LogAnswer,
         texts::TypesRequest,

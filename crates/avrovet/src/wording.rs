@@ -45,6 +45,10 @@ pub fn of_core(hint: avrovet_core::Hint) -> Option<String> {
         Hint::ApplyFix(Safety::Guess) => "`avrovet fix --guesses` applies it",
         Hint::RaiseLimit => "raise `--limit` to see more",
         Hint::SetLimit => "With `--limit`, nothing is cut for size.",
+        Hint::ShowPlan => "`avrovet plan` gives the steps",
+        Hint::ConfirmRetention => {
+            "To confirm that, run `avrovet check --topic` on this step: it must find no affected record."
+        }
         Hint::ListRules => "`avrovet explain` lists them all",
         _ => return None,
     };

@@ -23,6 +23,7 @@ export interface Requests {
   validate: jobs.ValidateRequest;
   diff: jobs.DiffRequest;
   check: jobs.CheckRequest;
+  plan: jobs.CheckRequest;
   log: jobs.LogRequest;
   decode: jobs.DecodeRequest & { file: Uint8Array | null };
   encode: jobs.EncodeRequest;
@@ -42,6 +43,7 @@ export interface Answers {
   validate: jobs.ValidateAnswer;
   diff: jobs.DiffAnswer;
   check: jobs.CheckAnswer;
+  plan: jobs.PlanAnswer;
   log: jobs.LogAnswer;
   decode: jobs.DecodeAnswer;
   encode: jobs.EncodeAnswer;

@@ -3,6 +3,7 @@
 mod editor;
 mod git;
 mod measure;
+mod plan;
 mod scan;
 
 use std::path::{Path, PathBuf};
@@ -68,6 +69,9 @@ pub(crate) fn run(shell: &Shell, options: &Options) -> Result<()> {
         bench.idl()?;
     }
     bench.git(&git::WORKLOADS.into_iter().filter(|name| is_wanted(name)).collect::<Vec<_>>())?;
+    if is_wanted("plan") {
+        bench.plan()?;
+    }
     if is_wanted("events") {
         bench.events()?;
     }

@@ -10,6 +10,7 @@ mod junit;
 mod likeness;
 mod markdown;
 mod phrases;
+mod plan;
 mod rows;
 mod sarif;
 mod snippet;

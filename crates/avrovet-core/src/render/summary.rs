@@ -3,7 +3,7 @@
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
-use super::{audit, phrases};
+use super::{audit, phrases, plan};
 use crate::diff::{Change, Diff};
 use crate::finding::Reader;
 use crate::history::Mode;
@@ -28,6 +28,7 @@ pub(super) fn of(report: &Report) -> Vec<Line> {
     let data = report.reviews.iter().filter_map(Review::data_area);
     lines.extend(data.filter(|_| !report.listing.areas).map(|area| ("data:", area.evidence)));
     lines.extend(declared_consumers(report).map(|consumers| ("consumers:", consumers)));
+    lines.extend(plan::advice(report).map(|advice| ("plan:", advice)));
     if report.is_check() && !report.is_blocked() {
         lines.extend(consumers(&report.reviews).map(|consumers| ("holds for:", consumers)));
     }

@@ -158,7 +158,7 @@ impl Review {
         })
     }
 
-    pub(super) fn recheck_cost(&self) -> usize {
+    pub(crate) fn recheck_cost(&self) -> usize {
         let compared = self
             .checked
             .as_ref()

@@ -77,6 +77,11 @@ impl Policy {
         self.modes().any(Mode::is_transitive)
     }
 
+    /// A new topic has no consumers yet.
+    pub(crate) fn for_a_new_subject(&self) -> Self {
+        Self { consumers: Vec::new(), renames: Vec::new(), ..self.clone() }
+    }
+
     /// Whether versions before the newest can change the verdict: by the mode, since a table remembers
     /// them, or since a consumer runs on one.
     pub fn needs_whole_history(&self) -> bool {

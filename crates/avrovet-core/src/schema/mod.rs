@@ -148,6 +148,15 @@ impl Schema {
         bundle::print(self.root(), |_| false)
     }
 
+    /// The same for people to read, with a line break at its end.
+    pub fn bundle_indented(&self) -> String {
+        // serde_json would round a long number in a default.
+        format!(
+            "{}\n",
+            jsonformat::format(&self.bundle(), jsonformat::Indentation::TwoSpace).trim_end()
+        )
+    }
+
     /// Whether a registry takes the two for one and the same schema.
     pub fn is_identical(&self, other: &Self) -> bool {
         self.reachable().len() == other.reachable().len()

@@ -87,6 +87,14 @@ Examples:
 
 The exit status is that of a check of the fixed schema.")]
     Fix(Box<Fix>),
+    /// Turn a blocked change into checked releases that get there
+    #[command(after_help = "\
+Examples:
+  avrovet plan order.avsc --against released/order.avsc
+  avrovet plan --git main --output steps/
+
+The exit status is 1 if the change needs a new subject.")]
+    Plan(Box<Plan>),
     /// List what changed between two schemas or two folders
     #[command(after_help = "\
 Examples:
@@ -160,6 +168,7 @@ impl Arguments {
         let check = match &arguments.command {
             Command::Check(check) => &**check,
             Command::Fix(fix) => &fix.check,
+            Command::Plan(plan) => &plan.check,
             _ => return Ok(arguments),
         };
         // With a topic, a registry may only supply the messages' schemas. Clap cannot say "unless".
@@ -403,6 +412,16 @@ pub(crate) struct Fix {
     /// Also make the fixes that are guesses, such as an alias for a like name; read them first
     #[arg(long)]
     pub(crate) guesses: bool,
+    #[command(flatten)]
+    pub(crate) check: Check,
+}
+
+#[derive(Args)]
+#[command(mut_arg("format", |format| format.value_parser(word(&[Format::Text, Format::Json, Format::Markdown]))))]
+pub(crate) struct Plan {
+    /// Write each step to a file in this folder, in the syntax and layout of the proposal
+    #[arg(long, value_name = "FOLDER")]
+    pub(crate) output: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) check: Check,
 }

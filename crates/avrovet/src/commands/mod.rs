@@ -9,7 +9,7 @@ mod init;
 mod show;
 mod streams;
 
-use avrovet_core::{ErrorKind, Format};
+use avrovet_core::{ErrorKind, Format, Plan, PlanOutcome};
 use avrovet_project::{
     CheckRequest, Options, Project, display_name, hold_interrupts_while_writing,
 };
@@ -46,6 +46,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<Status> {
             Ok(Status::failed_if(list.is_incomplete()))
         }
         Command::Fix(arguments) => fix::fix(&arguments),
+        Command::Plan(arguments) => plan(&arguments),
         Command::Diff(arguments) => verdict_on(ErrorKind::Schema, diff::diff(&arguments)),
         Command::Decode(arguments) => verdict_on(ErrorKind::Data, decode::decode(&arguments)),
         Command::Encode(arguments) => verdict_on(ErrorKind::Data, encode::encode(&arguments)),
@@ -69,6 +70,17 @@ pub(crate) fn run(arguments: Arguments) -> Result<Status> {
 fn check(options: Options, request: &CheckRequest, format: Format) -> Result<Status> {
     let report = Project::open(options)?.check(request)?;
     Ok(output::report(report, format)?)
+}
+
+fn plan(arguments: &crate::arguments::Plan) -> Result<Status> {
+    let project = Project::open(arguments.check.options())?;
+    let plans = project.plan(&arguments.check.request(), arguments.output.as_deref())?;
+    output::print(&Plan::render_all(
+        &plans,
+        arguments.check.presentation.format,
+        crate::wording::of_core,
+    )?)?;
+    Ok(Status::failed_if(plans.iter().any(|plan| plan.outcome() == PlanOutcome::NewSubject)))
 }
 
 fn log(arguments: &Log) -> Result<Status> {

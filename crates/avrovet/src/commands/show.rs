@@ -52,11 +52,7 @@ pub(super) fn bundle(arguments: Bundle) -> Result<Status> {
     let mut options = arguments.project.options();
     options.refs.extend(arguments.others);
     let schema = Project::open(options)?.schema(&arguments.file)?;
-    let mut text = schema.bundle();
-    if arguments.pretty {
-        // serde_json would round a long number in a default.
-        text = jsonformat::format(&text, jsonformat::Indentation::TwoSpace);
-    }
-    output::print_verbatim(&format!("{}\n", text.trim_end()))?;
+    let text = if arguments.pretty { schema.bundle_indented() } else { schema.bundle() + "\n" };
+    output::print_verbatim(&text)?;
     Ok(Status::Passed)
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use avrovet_core::{Finding, Patch, Safety, Severity};
+use avrovet_core::{Finding, Patch, Report, Safety, Severity};
 use avrovet_project::{Diagnosis, Workspace};
 use lsp_types::{
     CodeAction, CodeActionKind, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity,
@@ -18,6 +19,8 @@ const SOURCE: &str = "avrovet";
 pub(super) struct Shown {
     pub(super) diagnostic: Diagnostic,
     pub(super) fix: Option<CodeAction>,
+    /// For a blocker in an open file, the check that a plan would start from.
+    pub(super) blocked: Option<Rc<Report>>,
 }
 
 /// What each file shows. A finding in a shared type shows there, and in the subject that meets it.
@@ -98,10 +101,11 @@ pub(super) fn of_file(
         ..Diagnostic::new_simple(Range::default(), message)
     };
     let gaps = diagnosis.gaps.into_iter().filter(|_| is_open);
-    let mut found: Vec<_> =
-        gaps.map(|message| (path.into(), Shown { diagnostic: gap(message), fix: None })).collect();
+    let mut found: Vec<_> = gaps
+        .map(|message| (path.into(), Shown { diagnostic: gap(message), fix: None, blocked: None }))
+        .collect();
     let Some(report) = diagnosis.report else { return found };
-    let report = report.worded(in_an_editor);
+    let report = Rc::new(report.worded(in_an_editor));
     let fail_on = report.reviews().first().map_or(Severity::High, |review| review.policy().fail_on);
     for finding in report.findings() {
         let home = Workspace::path_of(finding.location().file());
@@ -115,7 +119,8 @@ pub(super) fn of_file(
             let fix = finding
                 .fix()
                 .and_then(|patch| quick_fix(documents, (path, &lines), patch, &diagnostic));
-            found.push((home, Shown { diagnostic, fix }));
+            let blocked = (is_open && finding.severity() >= fail_on).then(|| Rc::clone(&report));
+            found.push((home, Shown { diagnostic, fix, blocked }));
             continue;
         }
         let cause = documents.location(&home, &bytes);
@@ -123,14 +128,18 @@ pub(super) fn of_file(
         found.extend(cause.iter().map(|cause| {
             (
                 home.clone(),
-                Shown { diagnostic: Diagnostic { range: cause.range, ..here.clone() }, fix: None },
+                Shown {
+                    diagnostic: Diagnostic { range: cause.range, ..here.clone() },
+                    fix: None,
+                    blocked: None,
+                },
             )
         }));
         let related = |location| {
             vec![DiagnosticRelatedInformation { location, message: "The cause is here.".into() }]
         };
         here.related_information = cause.map(related);
-        found.push((path.into(), Shown { diagnostic: here, fix: None }));
+        found.push((path.into(), Shown { diagnostic: here, fix: None, blocked: None }));
     }
     found
 }

@@ -4,6 +4,7 @@ mod addresses;
 mod diagnostics;
 mod documents;
 mod features;
+mod plans;
 mod text;
 mod transport;
 
@@ -294,7 +295,7 @@ impl Server {
                 let path = path_of(&from_value::<DocumentSymbolParams>(params)?.text_document.uri);
                 to_value(path.and_then(|path| features::outline(documents, &path))).map(Some)
             }
-            "textDocument/codeAction" => to_value(self.quick_fixes(&from_value(params)?)).map(Some),
+            "textDocument/codeAction" => to_value(self.actions(&from_value(params)?)).map(Some),
             _ => Ok(None),
         };
         match answer() {
@@ -308,17 +309,24 @@ impl Server {
         }
     }
 
-    /// Those of the lines that are asked about.
-    fn quick_fixes(
+    /// The fixes for the lines that are asked about, or a plan if they have a blocker and no fix.
+    fn actions(
         &self,
         CodeActionParams { text_document, range, .. }: &CodeActionParams,
-    ) -> Vec<&lsp_types::CodeAction> {
-        let shown =
-            path_of(&text_document.uri).map(|path| self.board.of(&path)).unwrap_or_default();
-        let near = shown.into_iter().filter(|shown| {
+    ) -> Vec<lsp_types::CodeAction> {
+        let Some(path) = path_of(&text_document.uri) else { return Vec::new() };
+        let mut near = self.board.of(&path);
+        near.retain(|shown| {
             shown.diagnostic.range.start.line <= range.end.line
                 && range.start.line <= shown.diagnostic.range.end.line
         });
-        near.filter_map(|shown| shown.fix.as_ref()).collect()
+        let mut actions: Vec<_> = near.iter().filter_map(|shown| shown.fix.clone()).collect();
+        if actions.is_empty() {
+            let report = near.iter().find_map(|shown| shown.blocked.as_deref());
+            actions.extend(
+                report.and_then(|report| plans::first_step(&self.documents, &path, report)),
+            );
+        }
+        actions
     }
 }

@@ -47,6 +47,7 @@ If this is intended, add to avrovet.toml:
   reason = "Say why no consumer is harmed"
 
 registry:   Confluent 8.3 refuses it: READER_FIELD_MISSING_DEFAULT_VALUE against version 1.
+plan:       `orders` gets there in 2 safe releases; `avrovet plan` gives the steps
 blocked: `orders` under BACKWARD; 1 critical, 1 info
 
 "#]]
@@ -82,6 +83,8 @@ fn markdown_is_fit_for_a_comment() {
     key = "05e7a7cf5bcc"
     reason = "Say why no consumer is harmed"
     ```
+
+Plan: `orders` gets there in 2 safe releases; `avrovet plan` gives the steps.
 
 <details><summary>What changed</summary>
 

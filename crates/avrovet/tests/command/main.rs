@@ -23,6 +23,7 @@ mod lsp;
 mod manual;
 mod moves;
 mod noise;
+mod plan;
 mod project;
 mod registry;
 mod relatives;

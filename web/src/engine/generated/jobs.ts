@@ -86,6 +86,12 @@ export type Witnessed = { proposal: string,
  */
 versions: { [key in string]: string }, };
 
+export type PlanAnswer = { json: string, markdown: string, 
+/**
+ * For each subject, the schema of each step.
+ */
+texts: Array<Array<string>>, };
+
 export type LogRequest = { history: string, 
 /**
  * The types that the versions use.

@@ -273,6 +273,16 @@ owner: string | null,
  */
 status: Status, };
 
+export type PlanOutcome = "direct" | "steps" | "nearest" | "new-subject";
+
+export type Wait = "consumers" | "producers" | "retention";
+
+export type PlanStep = { schema: unknown, changes: Array<Change>, deployment: Deployment, deployment_note: string, wait_for: Wait | null, wait_note: string | null, tasks: Array<string>, };
+
+export type Plan = { subject: string, mode: Mode, outcome: PlanOutcome, summary: string, steps: Array<PlanStep>, differences: Array<Change>, reasons: Array<string>, };
+
+export type PlanReport = { format_version: number, subjects: Array<Plan>, };
+
 export type ServerAnswer = { 
 /**
  * Whether it would take the proposal.

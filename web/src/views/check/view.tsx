@@ -17,6 +17,7 @@ import { consumersOf } from "../../state/consumers";
 import { BLANK, type Inputs, type ViewProps } from "../../state/inputs";
 import { HarmedConsumers } from "./consumers";
 import { CheckBasis, CheckForm } from "./form";
+import { Plans } from "./plan";
 import { Unscanned } from "./stored";
 import { Answers, Areas, Notes, Overview, Request } from "./summary";
 import { Timeline } from "./timeline";
@@ -110,6 +111,7 @@ export function CheckView(props: ViewProps<"check">): JSX.Element {
                   {findings}
                 </Card>
               )}
+              {isWhole && report.verdict === "blocked" && <Plans request={request} />}
               {isWhole && <Overview report={report} subject={shown} />}
             </>
           )}

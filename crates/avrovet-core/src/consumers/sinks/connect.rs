@@ -120,7 +120,9 @@ impl Walk {
 
     /// The converter finds a record's branch by comparing schemas, and no two defaults that are structs are equal.
     fn unmatched_branch(&mut self, place: &Place<'_, '_>) {
-        let is_branch = place.value.ty.is(Kind::Record) && place.is_branch();
+        // Inside itself, a record has the very same schema.
+        let is_branch =
+            place.value.ty.is(Kind::Record) && place.is_branch() && !place.is_inside_itself();
         let Some(field) = is_branch.then(|| place.value.field_with_struct_default()).flatten()
         else {
             return;

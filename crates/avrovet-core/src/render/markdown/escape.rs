@@ -3,7 +3,7 @@
 use crate::source::printable;
 
 /// A message, whose names stand in backticks. A stray backtick only moves where code starts.
-pub(super) fn inline(text: &str) -> String {
+pub(in crate::render) fn inline(text: &str) -> String {
     let mut out = String::new();
     for (position, part) in
         printable(text).split('`').enumerate().filter(|(_, part)| !part.is_empty())

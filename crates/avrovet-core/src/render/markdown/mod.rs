@@ -1,7 +1,7 @@
 //! For a pull-request comment. Nothing from a schema becomes markup, a link or a mention.
 
 mod changes;
-mod escape;
+pub(super) mod escape;
 
 use escape::{code, inline};
 
@@ -37,6 +37,9 @@ pub(super) fn report(report: &Report) -> String {
     if report.listing.quiet {
         return out + &findings;
     }
+    findings.extend(
+        super::plan::advice(report).map(|advice| format!("Plan: {}.\n\n", inline(&advice))),
+    );
     out += &match &report.reviews[..] {
         _ if report.is_audit() => audit_table(report, &rows, room) + &findings,
         [only] if only.checked.is_none() => findings + &fingerprint(only),

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Addition, Editor, Edits, idl_types};
+use super::fields::FieldList;
+use super::{Addition, Editor, Edits, Newcomers, idl_types};
 use crate::schema::{Field, Kind, Type};
 use crate::source::edit::{self, Edit};
 use crate::source::syntax::idl_name;
@@ -176,4 +177,69 @@ impl Editor for IdlEditor {
         edits.push(written.removal(written.annotation(ty.node(), "default")?));
         Some(edits)
     }
+
+    fn set_fields(&self, record: Type<'_>, newcomers: &Newcomers<'_>) -> Edits {
+        if record.fields().len() == newcomers.wanted.fields().len()
+            && newcomers.wanted.fields().all(newcomers.is_kept)
+        {
+            return Some(Vec::new());
+        }
+        let text = Written(record.source()).file();
+        let name_end = record.span().range.end;
+        let list = FieldList {
+            text,
+            start: name_end + text[name_end..].find('{')? + 1,
+            ranges: record.fields().map(declaration_of).collect::<Option<_>>()?,
+            separator: "",
+        };
+        list.edits(record, newcomers, idl_types::field)
+    }
+
+    fn set_symbols(&self, ty: Type<'_>, wanted: Type<'_>) -> Edits {
+        let written = Written(ty.source());
+        let braces = written.range(ty.node().get("symbols")?);
+        let mut end = braces.end;
+        if ty.default_symbol().is_some() {
+            end += written.file()[end..].find(';')? + 1;
+        }
+        let mut edits =
+            vec![Edit { range: braces.end..end, text: idl_types::default_symbol(wanted) }];
+        if ty.symbols() != wanted.symbols() {
+            edits.push(Edit { range: braces, text: idl_types::symbols(wanted) });
+        }
+        Some(edits)
+    }
+
+    fn defines_in_place(&self) -> bool {
+        false
+    }
+
+    fn declare(&self, beside: Type<'_>, types: &[Type<'_>]) -> Edits {
+        if types.is_empty() {
+            return Some(Vec::new());
+        }
+        let text = Written(beside.source()).file();
+        let name = beside.span().range;
+        let last = beside.fields().last().map_or(Some(name.clone()), declaration_of)?.end;
+        let end = last + text[last..].find('}')? + 1;
+        let space = edit::space_before(
+            text,
+            text[..name.start].trim_end().trim_end_matches(char::is_alphabetic).len(),
+        );
+        let space = if space.is_empty() { "\n" } else { space };
+        let declarations =
+            types.iter().map(|ty| Some(format!("{space}{}", idl_types::declaration(*ty, space)?)));
+        Some(vec![Edit::insert(end, declarations.collect::<Option<_>>()?)])
+    }
+}
+
+/// From its doc to its semicolon.
+fn declaration_of(field: Field<'_>) -> Option<Range<usize>> {
+    let text = with_own_type(field)?.file();
+    let mut start = field.span_at("type").range.start;
+    if field.doc().is_some() {
+        start = text[..start].rfind("/**")?;
+    }
+    let last = if field.has_default() { field.span_at("default") } else { field.span() }.range.end;
+    Some(start..last + text[last..].find(';')? + 1)
 }

@@ -1,8 +1,11 @@
 //! A type as IDL writes it.
 
+use std::borrow::Cow;
+
 use crate::schema::{Field, Kind, Logical, Type, name};
 use crate::source::syntax::{IDL_LOGICAL_TYPES, idl_name};
 use crate::source::words::clipped;
+use crate::source::{Node, quote};
 
 /// `None` if it needs a named type that is not defined, or that cannot be named from `namespace`.
 pub(super) fn print(
@@ -34,11 +37,68 @@ pub(super) fn print(
         }
         (kind, ..) => kind.word().into(),
     };
-    let annotation = |(key, value): (_, crate::source::Node<'_>)| {
-        let key: String = String::from(key).split('.').map(idl_name).collect::<Vec<_>>().join(".");
+    Some(annotations(properties) + &bare)
+}
+
+fn annotations<'a>(properties: impl IntoIterator<Item = (Cow<'a, str>, Node<'a>)>) -> String {
+    let annotation = |(key, value): (Cow<'_, str>, Node<'_>)| {
+        let key: String = key.split('.').map(idl_name).collect::<Vec<_>>().join(".");
         format!("@{key}({}) ", value.on_one_line())
     };
-    Some(properties.into_iter().map(annotation).collect::<String>() + &bare)
+    properties.into_iter().map(annotation).collect()
+}
+
+/// `space` stands between it and what it is about.
+fn doc_comment(doc: Option<Cow<'_, str>>, space: &str) -> String {
+    doc.map_or(String::new(), |doc| format!("/** {doc} */{space}"))
+}
+
+/// Its whole declaration, where every named type is declared.
+pub(super) fn field(field: Field<'_>, space: &str) -> Option<String> {
+    let ty = print(field.ty(), field.record().namespace(), &|_| true)?;
+    let is_annotation = |key: &str| !matches!(key, "name" | "type" | "default" | "doc");
+    let own = annotations(field.node().members().filter(|(key, _)| is_annotation(key)));
+    let default =
+        field.default().map_or(String::new(), |value| format!(" = {}", value.on_one_line()));
+    Some(format!(
+        "{}{ty} {own}{}{default};",
+        doc_comment(field.doc(), space),
+        idl_name(field.name())
+    ))
+}
+
+pub(super) fn symbols(ty: Type<'_>) -> String {
+    format!(
+        "{{ {} }}",
+        Vec::from_iter(ty.symbols().iter().map(|symbol| idl_name(symbol))).join(", ")
+    )
+}
+
+/// What follows an enum's braces.
+pub(super) fn default_symbol(ty: Type<'_>) -> String {
+    ty.default_symbol().map_or(String::new(), |symbol| format!(" = {};", idl_name(symbol)))
+}
+
+/// Of a named type. `space` starts each of its lines.
+pub(super) fn declaration(ty: Type<'_>, space: &str) -> Option<String> {
+    let aliases = ty.node().members().filter(|(key, _)| key == "aliases");
+    let head = format!(
+        "{}@namespace({}) {}{} {}",
+        doc_comment(ty.doc(), space),
+        quote(ty.namespace()),
+        annotations(aliases.chain(ty.properties())),
+        ty.node().get_str("type")?,
+        idl_name(ty.short_name())
+    );
+    Some(match ty.kind() {
+        Kind::Fixed => format!("{head}({});", ty.size()),
+        Kind::Enum => format!("{head} {}{}", symbols(ty), default_symbol(ty)),
+        _ => {
+            let inner = format!("{space}  ");
+            let fields = ty.fields().map(|own| Some(format!("{inner}{}", field(own, &inner)?)));
+            format!("{head} {{{}{space}}}", fields.collect::<Option<String>>()?)
+        }
+    })
 }
 
 fn reference(ty: Type<'_>, namespace: &str) -> Option<String> {

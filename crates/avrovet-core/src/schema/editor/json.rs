@@ -1,9 +1,10 @@
 //! Edits to a schema or a protocol in JSON.
 
-use super::{Addition, Editor, Edits};
+use super::fields::FieldList;
+use super::{Addition, Editor, Edits, Newcomers};
 use crate::schema::{Field, Type};
 use crate::source::edit::{self, Edit};
-use crate::source::{JsonKind, Node, quote};
+use crate::source::{JsonKind, Node, Source, quote};
 
 pub(super) struct JsonEditor;
 
@@ -76,4 +77,73 @@ impl Editor for JsonEditor {
         ty.source()
             .edits_in_file([vec![added], edit::remove_members(ty.node(), &["default"])].concat())
     }
+
+    fn set_fields(&self, record: Type<'_>, newcomers: &Newcomers<'_>) -> Edits {
+        let fields = record.node().get("fields")?;
+        let list = FieldList {
+            text: fields.whole_text(),
+            start: fields.range().start + 1,
+            ranges: fields.items().map(Node::range).collect(),
+            separator: ",",
+        };
+        let edits =
+            list.edits(record, newcomers, |field, _| Some(print_field(field, newcomers)))?;
+        record.source().edits_in_file(edits)
+    }
+
+    fn set_symbols(&self, ty: Type<'_>, wanted: Type<'_>) -> Edits {
+        let mut edits = Vec::new();
+        if ty.symbols() != wanted.symbols() {
+            edits.push(Edit::replace(
+                ty.node().get("symbols")?,
+                spaced(wanted.node().get("symbols")?.raw()),
+            ));
+        }
+        match (ty.node().get("default"), wanted.default_symbol().map(quote)) {
+            (Some(own), Some(symbol)) => edits.push(Edit::replace(own, symbol)),
+            (None, Some(symbol)) => {
+                edits.push(edit::add_members(ty.node(), &[("default", &symbol)])?)
+            }
+            (Some(_), None) => edits.extend(edit::remove_members(ty.node(), &["default"])),
+            (None, None) => {}
+        }
+        ty.source().edits_in_file(edits)
+    }
+
+    fn defines_in_place(&self) -> bool {
+        true
+    }
+
+    fn declare(&self, _: Type<'_>, _: &[Type<'_>]) -> Edits {
+        Some(Vec::new())
+    }
+}
+
+/// With the definitions that its own schema has in it.
+fn print_field(field: Field<'_>, newcomers: &Newcomers<'_>) -> String {
+    let own = field.node().range();
+    let mut defined_here = foldhash::HashSet::default();
+    let mut pending = vec![field.ty()];
+    while let Some(ty) = pending.pop() {
+        let is_here =
+            own.contains(&ty.node().range().start) && !(newcomers.is_elsewhere)(ty.full_name());
+        if !ty.is_named() || (is_here && defined_here.insert(ty.full_name())) {
+            pending.extend(ty.inner());
+        }
+    }
+    let member = |(key, value): (std::borrow::Cow<'_, str>, Node<'_>)| {
+        let value = if key == "type" {
+            field.ty().to_json(|name| !defined_here.contains(name))
+        } else {
+            value.compact()
+        };
+        format!("{}:{value}", quote(&key))
+    };
+    spaced(&format!("{{{}}}", Vec::from_iter(field.node().members().map(member)).join(",")))
+}
+
+/// Compact JSON, with a space behind each colon and comma.
+fn spaced(json: &str) -> String {
+    let source = Source::new("", json);
+    source.json().map_or(json.into(), |parsed| parsed.root().on_one_line())
 }

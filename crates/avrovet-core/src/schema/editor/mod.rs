@@ -1,5 +1,6 @@
 //! Edits to a schema that keep the layout and comments of its file, in either syntax.
 
+mod fields;
 mod idl;
 mod idl_types;
 mod json;
@@ -32,6 +33,27 @@ pub(crate) trait Editor {
 
     /// Moves the `default` of one of its types to the field.
     fn move_default(&self, field: Field<'_>, ty: Type<'_>) -> Edits;
+
+    /// Gives a record the fields of another schema's.
+    fn set_fields(&self, record: Type<'_>, newcomers: &Newcomers<'_>) -> Edits;
+
+    /// Gives an enum the symbols and the default of another schema's.
+    fn set_symbols(&self, ty: Type<'_>, wanted: Type<'_>) -> Edits;
+
+    /// Whether a named type is defined by the first field that uses it.
+    fn defines_in_place(&self) -> bool;
+
+    /// Declares types of another schema behind `beside`, unless they are defined in place.
+    fn declare(&self, beside: Type<'_>, types: &[Type<'_>]) -> Edits;
+}
+
+/// The fields that a record is to have.
+pub(crate) struct Newcomers<'a> {
+    pub(crate) wanted: Type<'a>,
+    /// Whether the record's field of that name stays as it is written.
+    pub(crate) is_kept: &'a dyn Fn(Field<'_>) -> bool,
+    /// Whether another file defines the type of this full name.
+    pub(crate) is_elsewhere: &'a dyn Fn(&str) -> bool,
 }
 
 /// A branch of another schema, for a type that is a union or becomes one.

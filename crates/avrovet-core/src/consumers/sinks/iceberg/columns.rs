@@ -46,11 +46,9 @@ impl Column {
         })
     }
 
-    /// A struct that stores nothing needs no value, though it is required.
+    /// A struct without columns needs no value, though it is required.
     pub(super) fn needs_value(&self) -> bool {
-        let is_empty = |column: &Self| column.is_required && !column.needs_value();
-        self.is_required
-            && (self.kind != ConnectType::Struct || !self.columns.values().all(is_empty))
+        self.is_required && (self.kind != ConnectType::Struct || !self.columns.is_empty())
     }
 
     /// As Iceberg's SQL writes it.

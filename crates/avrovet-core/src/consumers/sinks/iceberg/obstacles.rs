@@ -12,7 +12,7 @@ use crate::consumers::sinks::place::Place;
 use crate::finding::{Reader, advice, rules};
 use crate::schema::{Annotation, Kind, Logical, Schema, TypeId};
 use crate::source::LimitPassed;
-use crate::witness::specimen::Specimen;
+use crate::witness::specimen::{Leaf, Specimen};
 
 pub(super) struct Obstacles {
     reader: Reader,
@@ -37,7 +37,7 @@ impl Obstacles {
                 "top",
                 why,
                 "Put the value into a record.",
-                Specimen::least(schema),
+                root.specimen(Leaf::Least),
             );
         }
         Ok(obstacles)
