@@ -82,7 +82,11 @@ test("several files drop at once, in the order of their numbers and in any Unico
   await app
     .pane("Proposed schema")
     .locator("input[type=file]")
-    .setInputFiles({ name: "new.avsc", mimeType: "text/plain", buffer: Buffer.from(record(field("id", '"boolean"'))) });
+    .setInputFiles({
+      name: "new.avsc",
+      mimeType: "text/plain",
+      buffer: Buffer.from(record(field("id", '"boolean"'))),
+    });
   await expect(app.verdict).toContainText("Blocked");
   await expect(app.pane("Proposed schema")).toContainText("Loaded new.avsc");
 });

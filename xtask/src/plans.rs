@@ -85,7 +85,7 @@ impl Plans {
                 let backward = (mode != Mode::Forward).then_some((&previous, &schema));
                 let forward = (mode != Mode::Backward).then_some((&schema, &previous));
                 for (writer, reader) in backward.into_iter().chain(forward) {
-                    let reply = oracle.ask(json!({"op": "compat", "writer": writer, "reader": reader, "validate_defaults": false}))?;
+                    let reply = oracle.ask(json!({"op": "compat", "writer": writer, "reader": reader, "validate_defaults": false, "names": "off"}))?;
                     tally.holds(
                         &format!("{kind}: Java's checker passes a step"),
                         reply["compatible"] == true,
@@ -131,9 +131,9 @@ fn has_data(schema: &Schema) -> bool {
 /// Apart from those of `collection-size-defect`, which is no blocker.
 fn errors(oracle: &mut Oracle, writer: &str, reader: &str) -> Result<Vec<String>> {
     let sample = oracle.ask(
-        json!({"op": "sample", "schema": writer, "count": SAMPLES, "validate_defaults": false}),
+        json!({"op": "sample", "schema": writer, "count": SAMPLES, "validate_defaults": false, "names": "off"}),
     )?;
-    let reply = oracle.ask(json!({"op": "read", "writer": writer, "reader": reader, "hex": items(&sample["hex"]), "validate_defaults": false}))?;
+    let reply = oracle.ask(json!({"op": "read", "writer": writer, "reader": reader, "hex": items(&sample["hex"]), "validate_defaults": false, "names": "off"}))?;
     let errors = items(&reply["results"]).iter().filter_map(|result| result["error"].as_str());
     Ok(errors.filter(|error| !error.contains(" claims ")).map(String::from).collect())
 }

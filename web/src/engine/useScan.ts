@@ -21,7 +21,8 @@ export interface Scanning {
 
 export function useScan({ stored, ...check }: Inputs["check"]): Scanning {
   const [turn, setTurn] = useState({ isStopped: false });
-  const { proposal, typeName, references, aliases, logicalTypes, target, readers, renames, showsValues } = check;
+  const { proposal, typeName, references, aliases, logicalTypes, target, readers, renames, showsValues } =
+    check;
   // The counts do not depend on the mode, the released versions or what is listed.
   const request = useMemo(
     (): Requests["scan"] => ({

@@ -174,7 +174,9 @@ export function Problems({
           problem.message.split("\n").map((fault, position) => (
             <li key={fault}>
               <Prose text={fault} />{" "}
-              {position === 0 && problem.location && <LocationButton location={problem.location} select={select} />}
+              {position === 0 && problem.location && (
+                <LocationButton location={problem.location} select={select} />
+              )}
             </li>
           ))}
         {problem.findings.slice(0, 50).map(({ location, message, action }) => (

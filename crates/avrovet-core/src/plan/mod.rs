@@ -8,6 +8,8 @@ mod search;
 mod stage;
 mod type_routes;
 
+use foldhash::HashSet;
+
 use crate::declarations::Declared;
 use crate::diff::{Change, Deployment, Diff};
 use crate::error::{Error, Result};
@@ -186,14 +188,7 @@ impl Review {
             self.refuse_blockers()?;
             return Ok(self.plan_with(PlanOutcome::Direct, Vec::new()));
         };
-        if self.findings().any(|finding| finding.is_gap() && self.is_blocker(finding)) {
-            self.refuse_blockers()?;
-        }
-        if self.is_blocked() {
-            self.subject
-                .check(&History::new(), &self.policy.for_a_new_subject())?
-                .refuse_blockers()?;
-        }
+        self.refuse_faults_and_gaps()?;
         let (old, goal) = (newest.schema()?, self.subject.schema()?);
         let released =
             history.versions.clone().into_iter().filter_map(|version| version.schema().ok());
@@ -218,6 +213,20 @@ impl Review {
             first.wait_for = first.wait_for.max(wait_for_older(history, &first.schema)?);
         }
         self.conclude(steps, history, [&old, &goal], &kinship)
+    }
+
+    /// They are blockers that the proposal would have after any history.
+    fn refuse_faults_and_gaps(&self) -> Result<()> {
+        if !self.is_blocked() {
+            return Ok(());
+        }
+        let alone = self.subject.check(&History::new(), &self.policy.for_a_new_subject())?;
+        let faults: HashSet<_> = alone.findings().map(Finding::key).collect();
+        let mut blockers = self.findings().filter(|finding| self.is_blocker(finding));
+        let lasting = blockers.find(|finding| finding.is_gap() || faults.contains(&finding.key()));
+        lasting.map_or(Ok(()), |blocker| {
+            Err(beyond_steps(&format!("`{}`", self.subject.name()), blocker))
+        })
     }
 
     fn refuse_blockers(&self) -> Result<()> {

@@ -57,42 +57,54 @@ pub(super) fn of_symbols<'a>(
     };
     let (removed, added) = (lacked_by(old, goal), lacked_by(goal, old));
     let name = goal.short_name();
-    // The step that changes the symbols. A default keeps readers from throwing, but no value may need it.
-    let change = |form| {
-        let mut stage = Stage::of(form);
-        if !removed.is_empty() {
-            stage = stage.after(Retention).task(format!(
-                "Before this step, producers stop writing {} of `{name}`, and the records that hold one are gone.",
-                names(&removed)
-            ));
-        }
-        if !added.is_empty() {
-            stage = stage.task(format!(
-                "Producers write {} of `{name}` only when every consumer has this step.",
-                names(&added)
-            ));
-        }
-        stage
+    // A default keeps readers from throwing, but no value may need it.
+    let removing = |stage: Stage<'a>| {
+        match &removed[..] {
+        [] => stage,
+        _ => stage.after(Retention).task(format!(
+            "Before this step, producers stop writing {} of `{name}`, and the records that hold one are gone.",
+            names(&removed)
+        )),
+    }
     };
-    let with_default = |ty: Type<'a>, other: Type<'a>| {
+    let adding = |stage: Stage<'a>| match &added[..] {
+        [] => stage,
+        _ => stage.task(format!(
+            "Producers write {} of `{name}` only when every consumer has this step.",
+            names(&added)
+        )),
+    };
+    let fallback = |ty: Type<'a>, other: Type<'a>| {
         let shared = ty.symbols().iter().find(|symbol| other.symbol_position(symbol).is_some());
-        symbols_of(ty, shared.or(ty.symbols().first()).map(|symbol| symbol.as_str()))
+        shared.or(ty.symbols().first()).map(|symbol| symbol.as_str())
     };
-    let prepared = Stage::of(with_default(old, goal));
-    let changed = change(with_default(goal, old));
-    let direct = change(symbols_of(goal, None));
-    let last = Stage::of(symbols_of(goal, None)).after(Retention);
-    let all = Form::Symbols {
+    let prepared = Stage::of(symbols_of(old, fallback(old, goal)));
+    let lenient = Stage::of(symbols_of(goal, fallback(goal, old)));
+    let last = Stage::of(symbols_of(goal, None));
+    let all = adding(Stage::of(Form::Symbols {
         symbols: [strings(old.symbols()), added.clone()].concat(),
         default: old.default_symbol().map(String::from),
-    };
-    let routes = vec![
-        vec![direct.clone()],
-        vec![changed.clone(), last.clone()],
-        vec![prepared.clone(), direct.after(Consumers)],
-        vec![prepared, changed.after(Consumers), last],
-        vec![changed],
-        vec![Stage::of(all)],
-    ];
+    }));
+    let direct = adding(removing(last.clone()));
+    let mut routes = vec![vec![direct.clone()]];
+    if removed.is_empty() || added.is_empty() {
+        let lenient = adding(removing(lenient));
+        routes.extend([
+            vec![lenient.clone(), last.after(Retention)],
+            vec![prepared.clone(), direct.after(Consumers)],
+            vec![prepared, lenient.after(Consumers), last.after(Retention)],
+            vec![lenient],
+        ]);
+    } else {
+        // A new symbol may be an old one renamed, so it comes before any goes.
+        let lenient = removing(lenient);
+        routes.extend([
+            vec![all.clone(), lenient.clone(), last.after(Retention)],
+            vec![prepared.clone(), all.after(Consumers), removing(last.clone())],
+            vec![prepared, all.after(Consumers), lenient.clone(), last.after(Retention)],
+            vec![all.clone(), lenient],
+        ]);
+    }
+    routes.push(vec![all]);
     Some((Stage::of(symbols_of(old, None)), routes))
 }

@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::markdown::escape::inline;
 use super::{Format, inert, json, phrases};
-use crate::diff::{Change, Deployment};
+use crate::diff::{Change, Deployment, with_symbols_joined};
 use crate::error::{Error, Result};
 use crate::hint::{Hint, Wording};
 use crate::history::Mode;
@@ -132,7 +132,10 @@ impl Plan {
             let heading = if self.outcome == PlanOutcome::NewSubject {
                 "On a new topic".into()
             } else {
-                lines.extend(listed("change", step.changes.iter().map(in_words)));
+                lines.extend(listed(
+                    "change",
+                    with_symbols_joined(&step.changes).iter().map(in_words),
+                ));
                 format!("Step {} of {}", position + 1, self.steps.len())
             };
             lines.extend(listed("code", step.tasks.iter().cloned()));
@@ -142,7 +145,8 @@ impl Plan {
             sections.push((heading, lines));
         }
         if !self.differences.is_empty() {
-            let mut lines = listed("differs", self.differences.iter().map(in_words));
+            let mut lines =
+                listed("differs", with_symbols_joined(&self.differences).iter().map(in_words));
             lines.extend(listed("because", self.reasons.iter().cloned()));
             sections.push(("Out of reach in this subject".into(), lines));
         }

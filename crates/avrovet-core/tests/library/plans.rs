@@ -40,6 +40,7 @@ fn changes() -> Vec<(String, String, [usize; 3])> {
         (field("'int'"), String::new(), [1, 2, 2]),
         (symbols("'A'"), symbols("'A', 'B'"), [1, 2, 2]),
         (symbols("'A', 'B'"), symbols("'A'"), [2, 1, 2]),
+        (symbols("'A', 'B'"), symbols("'A', 'C'"), [3, 3, 4]),
         (field("'int'"), field("['int', 'string']"), [1, 3, 4]),
         (field("['int', 'string']"), field("'int'"), [3, 1, 4]),
         (field("['null', 'int']"), field("'int'"), [3, 1, 4]),
@@ -85,11 +86,10 @@ fn run_again_midway_it_gives_the_rest_even_from_the_newest_version_alone() {
             };
             for (position, released) in texts(&whole).iter().enumerate() {
                 let rest = plan(&[released], &goal, mode);
-                assert_eq!(
-                    rest.steps().len(),
-                    whole.steps().len() - position - 1,
-                    "{mode}: {released} to {goal}"
-                );
+                let left = whole.steps().len() - position - 1;
+                // The check itself may pass before the plan has ended.
+                let is_direct = left > 0 && rest.outcome() == PlanOutcome::Direct;
+                assert!(rest.steps().len() == left || is_direct, "{mode}: {released} to {goal}");
                 assert!(rest.differences().is_empty());
             }
         }
@@ -149,6 +149,13 @@ fn what_no_step_can_change_needs_a_new_subject() {
 fn an_invalid_goal_has_no_plan() {
     let error = backward("", "{'name': 'x', 'type': 'int', 'default': 'a'}").plan().unwrap_err();
     assert!(error.to_string().contains("mend it first"), "{error}");
+}
+
+#[test]
+fn a_fault_that_is_already_released_does_not_stop_a_plan() {
+    let odd = "{'name': 'none', 'type': {'type': 'fixed', 'name': 'F', 'size': 0}}";
+    let plan = plan(&[odd], &format!("{odd}, {}", field("'int'")), Backward);
+    assert_eq!(plan.outcome(), PlanOutcome::Steps);
 }
 
 #[test]

@@ -7,25 +7,34 @@ import { READERS } from "../../parts/options";
 import { asText, BLANK_CONSUMER, consumersOf } from "../../state/consumers";
 import type { ViewProps } from "../../state/inputs";
 
-const READER_OR_USUAL: typeof READERS = { auto: ["As above", "Each of the consumers that are ticked."], ...READERS };
+const READER_OR_USUAL: typeof READERS = {
+  auto: ["As above", "Each of the consumers that are ticked."],
+  ...READERS,
+};
 
 export function NamedConsumers({ inputs, update, replace }: ViewProps<"check">): JSX.Element {
   const consumers = consumersOf(inputs.consumers);
-  const set = (label: string, all: NamedConsumer[]): void => replace({ consumers: asText(all) }, { label, kind: "edit" });
+  const set = (label: string, all: NamedConsumer[]): void =>
+    replace({ consumers: asText(all) }, { label, kind: "edit" });
   return (
     <>
       {consumers.map((consumer, position) => (
         <ConsumerFields
-          // biome-ignore lint/suspicious/noArrayIndexKey: a consumer has nothing else that stays while it is typed
           key={position}
           title={`Consumer ${position + 1}`}
           consumer={consumer}
-          onChange={(changes) => update({ consumers: asText(consumers.with(position, { ...consumer, ...changes })) })}
+          onChange={(changes) =>
+            update({ consumers: asText(consumers.with(position, { ...consumer, ...changes })) })
+          }
           onRemove={() => set("Removed a consumer", consumers.toSpliced(position, 1))}
         />
       ))}
       <p>
-        <button type="button" class="small" onClick={() => set("Added a consumer", [...consumers, BLANK_CONSUMER])}>
+        <button
+          type="button"
+          class="small"
+          onClick={() => set("Added a consumer", [...consumers, BLANK_CONSUMER])}
+        >
           Add a named consumer
         </button>
       </p>
@@ -46,9 +55,24 @@ function ConsumerFields({ title, consumer, onChange, onRemove }: FieldsProps): J
     <fieldset class="consumer stack">
       <legend>{title}</legend>
       <div class="fields">
-        <TextField label="Name" value={consumer.name} help="Such as billing." onChange={(name) => onChange({ name })} />
-        <TextField label="Owner" value={consumer.owner} help="Who is to be told." onChange={(owner) => onChange({ owner })} />
-        <Choice label="Reads with" options={READER_OR_USUAL} value={consumer.reader} onChange={(reader) => onChange({ reader })} />
+        <TextField
+          label="Name"
+          value={consumer.name}
+          help="Such as billing."
+          onChange={(name) => onChange({ name })}
+        />
+        <TextField
+          label="Owner"
+          value={consumer.owner}
+          help="Who is to be told."
+          onChange={(owner) => onChange({ owner })}
+        />
+        <Choice
+          label="Reads with"
+          options={READER_OR_USUAL}
+          value={consumer.reader}
+          onChange={(reader) => onChange({ reader })}
+        />
       </div>
       <div class="field">
         <label for={id}>Its schema</label>
@@ -76,10 +100,18 @@ function ConsumerFields({ title, consumer, onChange, onRemove }: FieldsProps): J
   );
 }
 
-export function HarmedConsumers({ consumers, findings }: { consumers: ConsumerStatus[]; findings: Finding[] }): JSX.Element | null {
+export function HarmedConsumers({
+  consumers,
+  findings,
+}: {
+  consumers: ConsumerStatus[];
+  findings: Finding[];
+}): JSX.Element | null {
   if (consumers.length === 0) return null;
   const places = (name: string): string[] => [
-    ...new Set(findings.filter((finding) => finding.consumers.includes(name)).map(({ path, rule }) => path || rule)),
+    ...new Set(
+      findings.filter((finding) => finding.consumers.includes(name)).map(({ path, rule }) => path || rule),
+    ),
   ];
   return (
     <Card title="Who is harmed">

@@ -29,7 +29,8 @@ export function Plans({ request }: { request: CheckRequest }): JSX.Element | nul
 }
 
 function Steps({ plan, texts }: { plan: Plan; texts: string[] }): JSX.Element {
-  const title = (at: number): string => (plan.outcome === "new-subject" ? "On a new topic" : `Step ${at + 1}`);
+  const title = (at: number): string =>
+    plan.outcome === "new-subject" ? "On a new topic" : `Step ${at + 1}`;
   return (
     <>
       <p class="plan-part">
