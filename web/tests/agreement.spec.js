@@ -95,7 +95,11 @@ test("a version that blocks through its data is not called unchecked", async ({ 
 
 test("under exact names, the rename of an optional field blocks", async ({ app }) => {
   const optional = (name) => record(field(name, '["null", "string"]', ', "default": null'));
-  await check(app, optional("user_id"), optional("userId"));
+  await check(
+    app,
+    optional("user_id"),
+    optional("buyer").replace('"default"', '"aliases": ["user_id"], "default"'),
+  );
   await expect(app.title).toHaveText("Compatible");
   await app.choose("Aliases", "exact");
   await expect(app.title).toHaveText("Blocked");

@@ -100,9 +100,11 @@ test("each Confluent message shows its schema id", async ({ app, page }) => {
   await app.type("Writer schema", record(ID));
   await app.choose("Framing", "confluent");
   await page.getByLabel("Several messages").check();
+  await app.type("Bytes", "00 0000002a 02\n00 0000002a 04");
+  await expect(app.verdict).toContainText("schema id 42");
+  await expect(page.locator(".layout")).toContainText(/42.*42/);
   await app.type("Bytes", "00 0000002a 02\n00 0000002b 04");
-  await expect(app.verdict).toContainText("schema ids 42, 43");
-  await expect(page.locator(".layout")).toContainText(/42.*43/);
+  await expect(app.verdict).toContainText(/Does not decode.*the ids 42 and 43/);
 });
 
 test("encoded bytes go along to decoding, and the menu keeps the focus", async ({ app, page }) => {

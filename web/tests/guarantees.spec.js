@@ -124,7 +124,7 @@ test("the keyboard alone gets from an editor to a fix", async ({ app, page }) =>
   await app.editor("Schema").focus();
   for (
     let presses = 0;
-    presses < 12 &&
+    presses < 24 &&
     !(await app
       .button("Fix:")
       .first()

@@ -89,8 +89,9 @@ test("a link that is too long to open is not offered", async ({ app, page }) => 
 
 test("a link carries the chosen consumers", async ({ app, page }) => {
   await app.open();
-  await app.type("Released history", '{"type": "enum", "name": "a.S", "symbols": ["A"]}');
-  await app.type("Proposed schema", '{"type": "enum", "name": "b.S", "symbols": ["A"]}');
+  const holding = (name) => record(field("state", `{"type": "enum", "name": "${name}", "symbols": ["A"]}`));
+  await app.type("Released history", holding("a.S"));
+  await app.type("Proposed schema", holding("b.S"));
   await expect(app.title).toHaveText("Compatible");
   await page.getByRole("checkbox", { name: "avsc" }).check();
   await expect(app.title).toHaveText("Blocked");

@@ -2,6 +2,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.AppendFiles;
@@ -15,6 +16,7 @@ import org.apache.iceberg.connect.data.SinkWriter;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.inmemory.InMemoryCatalog;
+import org.apache.iceberg.inmemory.InMemoryFileIO;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -37,7 +39,8 @@ final class IcebergSink {
     catalog.createNamespace(Namespace.of("lake"));
   }
 
-  static void answer(JsonNode request, ObjectNode reply) {
+  static void answer(JsonNode request, ObjectNode reply) throws ReflectiveOperationException {
+    forgetFiles();
     IcebergSink sink = new IcebergSink();
     ArrayNode versions = reply.putArray("versions");
     for (JsonNode version : request.path("versions")) {
@@ -60,6 +63,13 @@ final class IcebergSink {
     if (sink.catalog.tableExists(TABLE)) {
       reply.put("table", sink.catalog.loadTable(TABLE).schema().asStruct().toString());
     }
+  }
+
+  /** All catalogs in memory share one map of files, which nothing else empties. */
+  private static void forgetFiles() throws ReflectiveOperationException {
+    Field files = InMemoryFileIO.class.getDeclaredField("IN_MEMORY_FILES");
+    files.setAccessible(true);
+    ((Map<?, ?>) files.get(null)).clear();
   }
 
   /** What `ALTER TABLE` does to one column. */

@@ -56,7 +56,7 @@ function Step({ title, step, text }: { title: string; step: PlanStep; text: stri
   return (
     <li class="plan-step">
       <h3>
-        {title} <span class="hint">Deploy {step.deployment_note}</span>
+        {title} <span class="hint">Deploy: {step.deployment_note}</span>
       </h3>
       {step.wait_note && <Sentences texts={[`Wait until ${step.wait_note}`]} />}
       <Changes changes={step.changes} />
@@ -74,7 +74,11 @@ function Changes({ changes }: { changes: Change[] }): JSX.Element {
     <ul>
       {changes.slice(0, ROWS).map(({ impact, path, message }) => (
         <li key={`${path}${message}`} class="plan-change">
-          <Badge word={impact} /> <Path path={path} /> <Prose text={message} />
+          <Badge word={impact} />{" "}
+          <strong>
+            <Path path={path} />
+          </strong>
+          : <Prose text={message} />
         </li>
       ))}
       {changes.length > ROWS && <li class="hint">And {counted(changes.length - ROWS, "more change")}.</li>}
