@@ -282,7 +282,9 @@ async def test_renaming_a_field_adds_its_alias(editor):
     lines = ORDER.split("\n")
     edits = sorted(renamed.changes[editor.uri("order.avsc")], key=lambda edit: -edit.range.start.character)
     for edit in edits:
-        lines[1] = lines[1][: edit.range.start.character] + edit.new_text + lines[1][edit.range.end.character :]
+        lines[1] = (
+            lines[1][: edit.range.start.character] + edit.new_text + lines[1][edit.range.end.character :]
+        )
     assert lines[1] == '  {"name": "buyer", "type": "string", "aliases": ["user_id"]},'
     assert errors(await editor.edit("order.avsc", "\n".join(lines))) == []
 

@@ -18,7 +18,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let reviews = || {
         let review = |declared| {
             let mut history = History::new();
-            if let Some(Ok(released)) = old.counterpart(&declared, &shared).map(|own| own.schema()) {
+            if let Some(Ok(released)) = old.counterpart(&declared, &shared).map(|own| own.schema())
+            {
                 history.push("1", released);
             }
             Subject::of("fuzz", declared).check(&history, &policy).ok()

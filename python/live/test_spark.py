@@ -89,7 +89,9 @@ def test_executors_send_credentials_and_the_subject_and_a_refusal_is_an_error(sp
 
     def check(secret):
         url = registry.url.replace("://", f"://key:{secret}@")
-        return avrovet.spark.check(spark, order("OPEN"), keys, schema_registry=url, subject=":.dev:orders-key")
+        return avrovet.spark.check(
+            spark, order("OPEN"), keys, schema_registry=url, subject=":.dev:orders-key"
+        )
 
     assert check("s3cret").to_dict()["subjects"][0]["data"]["unreadable"] == 1
     with pytest.raises(avrovet.AvrovetError, match="HTTP 401") as refusal:

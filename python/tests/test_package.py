@@ -162,7 +162,9 @@ def test_named_consumers_and_stated_renames_count():
     assert avrovet.check(new, against=[old])
     [lost, *_] = avrovet.check(new, against=[old], consumers={"billing": old}).findings
     assert (lost.rule, lost.consumers) == ("lost-field", ["billing"])
-    assert avrovet.check(new, against=[old], renames=["Order.zip=postcode"]).findings[0].rule == "likely-rename"
+    assert (
+        avrovet.check(new, against=[old], renames=["Order.zip=postcode"]).findings[0].rule == "likely-rename"
+    )
 
 
 def test_a_plan_is_the_commands_and_each_of_its_steps_passes(command_json):

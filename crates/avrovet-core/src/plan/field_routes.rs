@@ -1,7 +1,7 @@
 //! The ways to change one field. They are candidates: a check decides which of them are safe.
 
 use super::Wait::{Consumers, Retention};
-use super::pairs::{Pairs, Slot, stands_in_for};
+use super::pairs::{Pairs, Slot};
 use super::stage::Fallback::{Null, Placeholder};
 use super::stage::{End, Form, Holder, Route, Stage};
 use crate::schema::{Field, Type};
@@ -14,8 +14,8 @@ pub(super) fn of<'a>(slot: Slot<'a>, pairs: &Pairs<'a>) -> Option<(Stage<'a>, Ve
     let goal = slot.goal.map(|field| Holder::of(field, End::Goal));
     let routes = match (&old, &stand_in, &goal) {
         (old, Some(stand_in), Some(goal)) => resumed(old.as_ref(), stand_in, goal),
-        (None, None, Some(goal)) => added(goal),
-        (Some(old), _, None) => removed(old),
+        (None, None, Some(goal)) => added(goal, slot.suspect),
+        (Some(old), _, None) => removed(old, slot.heir),
         (Some(old), None, Some(goal)) if old.name != goal.name => renamed(old, goal),
         (Some(old), None, Some(goal)) if is_unchanged(old, goal, pairs) => return None,
         (Some(old), None, Some(goal)) => retyped(old, goal, pairs),
@@ -43,16 +43,29 @@ fn path(holder: &Holder<'_>) -> String {
     format!("`{}.{}`", holder.field.record().path(), holder.name)
 }
 
-fn added<'a>(goal: &Holder<'a>) -> Vec<Route<'a>> {
+fn added<'a>(goal: &Holder<'a>, suspect: Option<Field<'_>>) -> Vec<Route<'a>> {
     let first = only(&goal.or(Placeholder)).task(format!(
         "Producers set {} in every record. Its default is only a placeholder, so consumers must not rely on the field yet.",
         path(goal)
     ));
-    vec![vec![only(goal)], vec![first.clone(), only(goal).after(Retention)], vec![first]]
+    let mut routes =
+        vec![vec![only(goal)], vec![first.clone(), only(goal).after(Retention)], vec![first]];
+    let doubt = suspect.map(|old| {
+        format!(
+            "If {} is `{1}` renamed, these steps lose its old values. Then state the rename, `{1}={2}`, and plan again.",
+            path(goal),
+            old.name(),
+            goal.name
+        )
+    });
+    for route in &mut routes {
+        route[0].tasks.splice(..0, doubt.clone());
+    }
+    routes
 }
 
-fn removed<'a>(old: &Holder<'a>) -> Vec<Route<'a>> {
-    let gone = match stands_in_for(&old.name).and_then(|name| old.field.record().field(name)) {
+fn removed<'a>(old: &Holder<'a>, heir: Option<Field<'a>>) -> Vec<Route<'a>> {
+    let gone = match heir {
         Some(heir) => retiring(old, &Holder::of(heir, End::Old), []),
         None => stage([]),
     };
@@ -63,8 +76,14 @@ fn removed<'a>(old: &Holder<'a>) -> Vec<Route<'a>> {
 
 /// Producers write the value twice, and consumers take it from the field that all records have.
 fn both<'a>(present: &Holder<'a>, coming: &Holder<'a>) -> Stage<'a> {
+    let is_retyped = present.field.ty().signature() != coming.field.ty().signature();
+    let misfits = if is_retyped {
+        " Until the first is gone, they write no value that only one of the two types has."
+    } else {
+        ""
+    };
     stage([present.clone(), coming.clone()]).task(format!(
-        "Producers write each value to both {} and {}. Consumers still read the first.",
+        "Producers write each value to both {} and {}.{misfits} Consumers still read the first.",
         path(present),
         path(coming)
     ))

@@ -19,6 +19,7 @@ use crate::history::{History, Mode};
 use crate::review::{Report, Review, SubjectStatus};
 use crate::schema::Schema;
 use crate::schema::matching::renames::Kinship;
+use crate::source::words::names;
 use pairs::Pairs;
 use search::Search;
 use stage::Stage;
@@ -75,6 +76,8 @@ pub struct Plan {
     pub(crate) steps: Vec<Step>,
     pub(crate) differences: Vec<Change>,
     pub(crate) reasons: Vec<String>,
+    /// Whether only named consumers stand in the way.
+    pub(crate) is_for_consumers_alone: bool,
 }
 
 /// One release of a [`Plan`].
@@ -245,6 +248,7 @@ impl Review {
             steps,
             differences: Vec::new(),
             reasons: Vec::new(),
+            is_for_consumers_alone: false,
         }
     }
 
@@ -304,15 +308,23 @@ impl Review {
                 Some(label) => format!(", against version {label}"),
                 None => String::new(),
             };
-            format!("`{}`{against}: {}", finding.path(), finding.message())
+            let harmed = match names(finding.consumers()) {
+                harmed if harmed.is_empty() => harmed,
+                harmed => {
+                    format!(". That harms {harmed}: upgrade its schema first, and plan again")
+                }
+            };
+            format!("`{}`{against}: {}{harmed}", finding.path(), finding.message())
         };
+        let is_for_consumers_alone =
+            blockers.clone().all(|finding| finding.consumers().next().is_some());
         let reasons = blockers.take(REASONS).map(reason).collect();
         let plan = if steps.is_empty() {
             self.plan_with(PlanOutcome::NewSubject, vec![self.on_a_new_topic(goal, &differences)])
         } else {
             self.plan_with(PlanOutcome::Nearest, steps)
         };
-        Ok(Plan { differences, reasons, ..plan })
+        Ok(Plan { differences, reasons, is_for_consumers_alone, ..plan })
     }
 
     fn on_a_new_topic(&self, goal: &Schema, changes: &[Change]) -> Step {

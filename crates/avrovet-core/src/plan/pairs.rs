@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::schema::matching::renames::{Kinship, Likeness, likely_renames};
+use crate::schema::matching::renames::{Kinship, Likeness, Rename, likely_renames};
 use crate::schema::matching::{pair_branches, pair_fields};
 use crate::schema::{Field, Kind, MeaningChange, Schema, Type, TypeId};
 
@@ -10,12 +10,16 @@ use crate::schema::{Field, Kind, MeaningChange, Schema, Type, TypeId};
 const STAND_IN_SUFFIXES: [&str; 4] = ["_v2", "V2", "_old", "Old"];
 
 /// One value of a record, and the fields that hold it at the two ends.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Slot<'a> {
     pub(super) old: Option<Field<'a>>,
     pub(super) goal: Option<Field<'a>>,
     /// A released field that an earlier step of the plan has made for the goal's.
     pub(super) stand_in: Option<Field<'a>>,
+    /// For a field that goes, the released one that has been written beside it with the same value.
+    pub(super) heir: Option<Field<'a>>,
+    /// For a field that comes, one that goes from its place, and may be the same under its old name.
+    pub(super) suspect: Option<Field<'a>>,
 }
 
 /// A named type at both ends. A step has one form of it, wherever it is used.
@@ -118,8 +122,19 @@ impl<'a> Pairs<'a> {
 }
 
 /// The name of the field that `name` would stand in for.
-pub(super) fn stands_in_for(name: &str) -> Option<&str> {
+fn stands_in_for(name: &str) -> Option<&str> {
     STAND_IN_SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix))
+}
+
+/// A step that writes a value twice puts the new field right behind the old, and gives it a default.
+fn heir_of<'a>(field: Field<'a>, goal: Type<'a>, kinship: &Kinship) -> Option<Field<'a>> {
+    let record = field.record();
+    let by_suffix = stands_in_for(field.name()).and_then(|name| record.field(name));
+    let behind = record.fields().nth(field.position() + 1).filter(|next| {
+        let rename = Rename { removed: field, added: *next, likeness: Likeness::Likely };
+        kinship.is_stated(field, *next) || (next.has_default() && rename.has_like_names())
+    });
+    by_suffix.or(behind).filter(|heir| goal.field(heir.name()).is_some())
 }
 
 fn slots<'a>(old: Type<'a>, goal: Type<'a>, kinship: &Kinship) -> Vec<Slot<'a>> {
@@ -127,7 +142,7 @@ fn slots<'a>(old: Type<'a>, goal: Type<'a>, kinship: &Kinship) -> Vec<Slot<'a>> 
     let mut kept: Vec<Slot<'a>> = goal
         .fields()
         .zip(sources)
-        .map(|(field, old)| Slot { old, goal: Some(field), stand_in: None })
+        .map(|(field, old)| Slot { old, goal: Some(field), ..Slot::default() })
         .collect();
     for field in old.fields().filter(|field| goal.field(field.name()).is_none()) {
         let Some(meant) = stands_in_for(field.name()).and_then(|name| goal.field(name)) else {
@@ -155,13 +170,20 @@ fn slots<'a>(old: Type<'a>, goal: Type<'a>, kinship: &Kinship) -> Vec<Slot<'a>> 
         .filter_map(|slot| slot.goal)
         .collect();
     for rename in likely_renames(&unheld(&kept), &added, kinship) {
-        if rename.likeness > Likeness::Slight {
-            kept[rename.added.position()].old = Some(rename.removed);
+        let slot = &mut kept[rename.added.position()];
+        if rename.likeness == Likeness::Slight {
+            slot.suspect = Some(rename.removed);
+        } else {
+            slot.old = Some(rename.removed);
         }
     }
     let mut removed = unheld(&kept)
         .into_iter()
-        .map(|field| Slot { old: Some(field), goal: None, stand_in: None })
+        .map(|field| Slot {
+            old: Some(field),
+            heir: heir_of(field, goal, kinship),
+            ..Slot::default()
+        })
         .peekable();
     let mut slots = Vec::new();
     for slot in kept {

@@ -61,6 +61,14 @@ impl Plan {
         let (subject, mode) = (&self.subject, self.mode);
         let releases = count(self.steps.len(), "release");
         match self.outcome {
+            PlanOutcome::Direct if self.steps.iter().any(|step| step.wait_for.is_some()) => {
+                format!("`{subject}` passes under {mode} as it is, but its release must wait.")
+            }
+            PlanOutcome::NewSubject if self.is_for_consumers_alone => {
+                format!(
+                    "`{subject}` can get no nearer while its named consumers stay as they are. Upgrade them, or use a new subject."
+                )
+            }
             PlanOutcome::Direct => {
                 format!("`{subject}` needs no plan: it passes under {mode} as it is.")
             }
@@ -74,7 +82,7 @@ impl Plan {
             }
             PlanOutcome::NewSubject => {
                 format!(
-                    "`{subject}` can get no nearer under {mode}. The change needs a new subject."
+                    "`{subject}` can get no nearer under {mode}. What is left needs a new subject."
                 )
             }
         }

@@ -54,6 +54,7 @@ use crate::finding::words::vocabulary;
 use crate::finding::{Doubt, Finding, Key, Severity, advice, rules};
 use crate::hint::HintedText;
 use crate::history::{History, Mode};
+use crate::schema::matching::FieldRename;
 use crate::schema::matching::renames::Kinship;
 use crate::schema::{Dialect, Fault, Schema, SharedTypes};
 use crate::source::Source;
@@ -243,6 +244,7 @@ impl Subject {
     }
 
     fn check_for(&self, purpose: Purpose, history: &History, policy: &Policy) -> Result<Review> {
+        FieldRename::refuse_chains(&policy.renames)?;
         let schema = self.parse(policy.target.dialect())?;
         let mut review = if self.declared.is_messages() {
             self.check_messages(&schema, history, policy)?

@@ -82,12 +82,15 @@ impl Review {
         Diff::knowing(&newest.schema().ok()?, schema, &self.kinship).ok()
     }
 
-    /// Whether the proposal has the new field of this rename, and a version that was read has the old one.
+    /// Whether the proposal has the new field of this rename, and a version that was read has the old one, or
+    /// already the new one.
     pub fn has_rename(&self, rename: &FieldRename) -> bool {
         let mut released =
             self.checked.iter().flat_map(|checked| checked.history.versions.iter().rev());
         self.schema().is_some_and(|schema| rename.ends_in(&schema))
-            && released.any(|version| version.schema().is_ok_and(|old| rename.starts_in(&old)))
+            && released.any(|version| {
+                version.schema().is_ok_and(|old| rename.starts_in(&old) || rename.ends_in(&old))
+            })
     }
 
     /// How many of its findings block.

@@ -152,6 +152,44 @@ fn an_invalid_goal_has_no_plan() {
 }
 
 #[test]
+fn a_field_whose_value_has_moved_still_waits_when_the_plan_is_run_again() {
+    let with =
+        |name, ty, default| format!("{{'name': '{name}', 'type': '{ty}', 'default': {default}}}");
+    for (old, new) in [("zip", "postcode"), ("amount", "amount_text")] {
+        let goal = with(new, "string", "''");
+        let first = plan(&[&with(old, "int", "0")], &goal, Backward).steps()[0].schema().bundle();
+        let rest = plan(&[&first], &goal, Backward);
+        assert_eq!(rest.steps()[0].wait_for(), Some(Wait::Retention));
+        assert!(rest.steps()[0].tasks()[0].contains(&format!("read `R.{new}` in place of")));
+        assert!(rest.summary().contains("must wait"));
+    }
+}
+
+#[test]
+fn a_plan_asks_about_a_swap_and_refuses_to_hand_a_name_on() {
+    let swapped =
+        plan(&["{'name': 'fax', 'type': 'int'}"], "{'name': 'age', 'type': 'int'}", Backward);
+    assert!(swapped.steps()[0].tasks()[0].contains("`fax=age`"));
+    let chain = policy(Backward, |policy| {
+        policy.renames = ["a=b", "R.b=c"].map(|own| own.parse().unwrap()).into()
+    });
+    let error = Subject::new("test", source("")).check(&history(&[""]), &chain).unwrap_err();
+    assert!(error.to_string().contains("cannot be one change"), "{error}");
+}
+
+#[test]
+fn a_consumer_that_alone_is_in_the_way_is_named() {
+    let old = symbols("'A'");
+    let policy = policy(Backward, |policy| {
+        policy.consumers.push(Consumer::new("billing").on_schema(schema(&old)))
+    });
+    let plan = review(&[&old], &symbols("'A', 'B'"), &policy).plan().unwrap();
+    assert!(
+        plan.summary().contains("Upgrade them") && plan.reasons()[0].contains("harms `billing`")
+    );
+}
+
+#[test]
 fn a_fault_that_is_already_released_does_not_stop_a_plan() {
     let odd = "{'name': 'none', 'type': {'type': 'fixed', 'name': 'F', 'size': 0}}";
     let plan = plan(&[odd], &format!("{odd}, {}", field("'int'")), Backward);

@@ -91,7 +91,7 @@ The exit status is that of a check of the fixed schema.")]
     #[command(after_help = "\
 Examples:
   avrovet plan order.avsc --against released/order.avsc
-  avrovet plan --git main --output steps/
+  avrovet plan --git main --output ../steps
 
 The exit status is 1 if the change needs a new subject.")]
     Plan(Box<Plan>),

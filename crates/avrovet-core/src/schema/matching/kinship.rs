@@ -30,6 +30,25 @@ impl FieldRename {
             || record.path() == self.record
     }
 
+    /// Avro matches by name before any alias, so no schema can hand a name from one field to another.
+    pub(crate) fn refuse_chains(renames: &[Self]) -> Result<(), Error> {
+        for first in renames {
+            let is_in_its_record = |other: &Self| {
+                [&first.record, &other.record].iter().any(|own| own.is_empty())
+                    || first.record == other.record
+            };
+            if let Some(second) =
+                renames.iter().find(|other| other.old == first.new && is_in_its_record(other))
+            {
+                return Err(Error::usage(format!(
+                    "`{first}` and `{second}` cannot be one change, since consumers would read the old `{0}` as the new one; free the name `{0}` in a change of its own first",
+                    first.new
+                )));
+            }
+        }
+        Ok(())
+    }
+
     /// Whether the field of the old name is in this schema.
     pub(crate) fn starts_in(&self, schema: &Schema) -> bool {
         schema.fields().any(|field| field.name() == self.old)
@@ -97,7 +116,7 @@ impl Kinship {
     }
 
     /// Either field may be the older.
-    pub(super) fn is_stated(&self, first: Field<'_>, second: Field<'_>) -> bool {
+    pub(crate) fn is_stated(&self, first: Field<'_>, second: Field<'_>) -> bool {
         self.stated.iter().any(|rename| {
             let names = (rename.old.as_str(), rename.new.as_str());
             [(first.name(), second.name()), (second.name(), first.name())].contains(&names)

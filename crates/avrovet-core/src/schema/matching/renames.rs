@@ -171,7 +171,7 @@ impl Rename<'_> {
         self.removed.position() == self.added.position()
     }
 
-    fn has_like_names(self) -> bool {
+    pub(crate) fn has_like_names(self) -> bool {
         let [old, new] = [self.removed, self.added].map(Field::name);
         // Flags come and go often, and one more word makes another flag.
         if is_flag(self.added) {
