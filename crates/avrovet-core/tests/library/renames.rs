@@ -16,6 +16,7 @@ fn found(old: &[&str], new: &[&str]) -> Vec<String> {
 #[test]
 fn like_names_block_since_every_old_value_is_lost() {
     assert_eq!(found(&["id", "user_id"], &["userId", "id"]), ["high likely-rename R.userId"]);
+    assert_eq!(found(&["user_id", "a"], &["a", "user_ids"]), ["high likely-rename R.user_ids"]);
     assert_eq!(found(&["qty", "id"], &["id", "quantity"]), ["high likely-rename R.quantity"]);
 }
 

@@ -91,6 +91,9 @@ fn are_one_word(first: &str, second: &str) -> bool {
     {
         return false;
     }
+    if short.len() > 1 && long.strip_suffix('s') == Some(short) {
+        return true;
+    }
     let mut letters = long.chars();
     let is_shortened = short.len() >= 3
         && short.chars().next() == long.chars().next()
