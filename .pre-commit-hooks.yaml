@@ -3,7 +3,7 @@
 # The hooks always run, since pre-commit does not count a deleted file as a changed one.
 - id: avrovet
   name: avrovet
-  description: Check Avro schema changes. Builds avrovet with Cargo on first use.
+  description: Check Avro schema changes. Downloads avrovet's released binary on first use.
   language: script
   entry: scripts/avrovet check
   args: [--git]

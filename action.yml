@@ -28,11 +28,12 @@ runs:
   steps:
     - id: source
       shell: bash
+      env:
+        # Read first, since a later step can see the repository of the action before it.
+        REPOSITORY: ${{ github.action_repository && format('{0}/{1}', github.server_url, github.action_repository) }}
       run: |
-        cd "$GITHUB_ACTION_PATH"
-        # Plain tools, since git would read these paths from the top of a repository that holds a copy of the action.
-        digest=$(find Cargo.* crates -type f -print0 | sort -z | xargs -0 cat | git hash-object --stdin)
-        echo "digest=$digest" >>"$GITHUB_OUTPUT"
+        echo "digest=$(sh "$GITHUB_ACTION_PATH/scripts/source-digest")" >>"$GITHUB_OUTPUT"
+        echo "repository=$REPOSITORY" >>"$GITHUB_OUTPUT"
     - id: cache
       uses: actions/cache@v4
       with:
@@ -40,7 +41,9 @@ runs:
         key: avrovet-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
     - if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH/crates/avrovet" --root "$RUNNER_TEMP/avrovet"
+      env:
+        REPOSITORY: ${{ steps.source.outputs.repository }}
+      run: sh "$GITHUB_ACTION_PATH/scripts/install" "$RUNNER_TEMP/avrovet" "$REPOSITORY"
     - id: check
       shell: bash
       # Inputs pass through the environment, so that none is read as shell code.
@@ -52,4 +55,5 @@ runs:
         PATHS: ${{ inputs.paths }}
         MODE: ${{ inputs.mode }}
         SARIF_FILE: ${{ inputs.sarif-file }}
-      run: PATH="$RUNNER_TEMP/avrovet/bin:$PATH" bash "$GITHUB_ACTION_PATH/scripts/github-check"
+      # On Windows, `pwd` gives the folder without the colon that would split PATH.
+      run: PATH="$(cd "$RUNNER_TEMP/avrovet/bin" && pwd):$PATH" bash "$GITHUB_ACTION_PATH/scripts/github-check"

@@ -60,7 +60,8 @@ impl Client {
         let properties = properties::parse(&file, &text)?;
         let own = properties.iter().map(|(key, value)| (key.as_str(), value.as_str()));
         let mut config = ClientConfig::new();
-        for (key, value) in DEFAULTS.into_iter().chain(own).chain(FIXED).chain(more.to_vec()) {
+        let defaults = DEFAULTS.into_iter().chain(system_authorities());
+        for (key, value) in defaults.chain(own).chain(FIXED).chain(more.to_vec()) {
             config.set(key, value);
         }
         let brokers = match &topic.brokers {
@@ -125,6 +126,14 @@ impl Client {
             Some(trouble) => troubles::cause_in(&trouble.reason).map_or(trouble.kind, String::from),
         }
     }
+}
+
+/// An OpenSSL that is compiled in looks for certificate authorities in a folder that no system has, unless its
+/// variables name another. librdkafka then has to probe the usual places. On Windows it asks the system.
+fn system_authorities() -> Option<(&'static str, &'static str)> {
+    let is_named =
+        ["SSL_CERT_FILE", "SSL_CERT_DIR"].iter().any(|name| std::env::var_os(name).is_some());
+    (cfg!(all(feature = "static", unix)) && !is_named).then_some(("ssl.ca.location", "probe"))
 }
 
 /// Why librdkafka makes no client of settings that are each sound.

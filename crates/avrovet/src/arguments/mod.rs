@@ -58,7 +58,7 @@ Examples:
   avrovet check order.avsc --data lake/orders/
   avrovet check order.avsc --topic orders --brokers localhost:9092 --registry https://registry.example.com
   avrovet check order.avsc --subject orders-value --registry https://registry.example.com")]
-    Check(Box<Check>),
+    Check(Box<ReportedCheck>),
     /// Judge every subject against all of its past
     #[command(after_help = "\
 Examples:
@@ -166,7 +166,7 @@ impl Arguments {
     ) -> Result<Self, clap::Error> {
         let arguments = Self::try_parse_from(words)?;
         let check = match &arguments.command {
-            Command::Check(check) => &**check,
+            Command::Check(reported) => &reported.check,
             Command::Fix(fix) => &fix.check,
             Command::Plan(plan) => &plan.check,
             _ => return Ok(arguments),
@@ -195,7 +195,7 @@ impl Command {
     pub(crate) fn format(&self) -> Option<Format> {
         match self {
             Self::Validate(arguments) => Some(arguments.presentation.format),
-            Self::Check(arguments) => Some(arguments.presentation.format),
+            Self::Check(arguments) => Some(arguments.check.presentation.format),
             Self::Audit(arguments) => Some(arguments.presentation.format),
             Self::Fix(arguments) => Some(arguments.check.presentation.format),
             Self::Diff(arguments) => Some(arguments.presentation.format),
@@ -353,6 +353,15 @@ pub(crate) struct Check {
     pub(crate) stored: DataFlags,
     #[command(flatten)]
     pub(crate) access: RegistryFlags,
+}
+
+#[derive(Args)]
+pub(crate) struct ReportedCheck {
+    /// Also write the report to this file, as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub(crate) junit: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) check: Check,
 }
 
 fn name_and_file(text: &str) -> Result<(String, PathBuf), &'static str> {

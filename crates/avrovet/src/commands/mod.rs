@@ -9,14 +9,15 @@ mod init;
 mod show;
 mod streams;
 
+use std::io::Write;
+use std::path::Path;
+
 use avrovet_core::{ErrorKind, Format, Plan, PlanOutcome};
-use avrovet_project::{
-    CheckRequest, Options, Project, display_name, hold_interrupts_while_writing,
-};
+use avrovet_project::{NewFile, Project, display_name, hold_interrupts_while_writing};
 use avrovet_registry::Registry;
 use clap::CommandFactory;
 
-use crate::arguments::{Arguments, Command, Log, Pull};
+use crate::arguments::{Arguments, Check, Command, Log, Pull};
 use crate::failure::{Result, verdict_on};
 use crate::output::{self, Status};
 
@@ -29,11 +30,10 @@ pub(crate) fn run(arguments: Arguments) -> Result<Status> {
     match arguments.command {
         Command::Init(arguments) => init::init(&arguments),
         Command::Validate(arguments) => {
-            check(arguments.options(), &arguments.request(), arguments.presentation.format)
+            let report = Project::open(arguments.options())?.check(&arguments.request())?;
+            Ok(output::report(report, arguments.presentation.format)?)
         }
-        Command::Check(arguments) => {
-            check(arguments.options(), &arguments.request(), arguments.presentation.format)
-        }
+        Command::Check(arguments) => check(&arguments.check, arguments.junit.as_deref()),
         Command::Audit(arguments) => {
             let report = Project::open(arguments.options())?.audit(&arguments.request())?;
             Ok(output::report(report, arguments.presentation.format)?)
@@ -67,9 +67,15 @@ pub(crate) fn run(arguments: Arguments) -> Result<Status> {
     }
 }
 
-fn check(options: Options, request: &CheckRequest, format: Format) -> Result<Status> {
-    let report = Project::open(options)?.check(request)?;
-    Ok(output::report(report, format)?)
+fn check(arguments: &Check, junit: Option<&Path>) -> Result<Status> {
+    let junit = junit.map(NewFile::create).transpose()?;
+    let report = Project::open(arguments.options())?.check(&arguments.request())?;
+    let report = report.worded(crate::wording::of_core);
+    if let Some(mut file) = junit {
+        file.write_all(report.render(Format::Junit).as_bytes())?;
+        file.finish()?;
+    }
+    Ok(output::report(report, arguments.presentation.format)?)
 }
 
 fn plan(arguments: &crate::arguments::Plan) -> Result<Status> {

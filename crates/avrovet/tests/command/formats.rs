@@ -282,3 +282,14 @@ fn no_output_holds_a_workflow_command_of_the_users() {
         assert!(!obeyed, "{line}: {printed}");
     }
 }
+
+#[test]
+fn junit_goes_to_a_file_beside_the_report_that_is_printed() {
+    let project = Project::new();
+    project.write("old.avsc", order(&[ID])).write("order.avsc", order(&[NARROW_ID]));
+    let check = "check order.avsc --against old.avsc";
+    assert_eq!(project.run(&format!("{check} --junit a.xml")).exits(1).out, project.run(check).out);
+    assert_eq!(project.read("a.xml"), project.run(&format!("{check} --format junit")).bytes);
+    project.run("check order.avsc --against none.avsc --junit b.xml").exits(2);
+    assert!(!project.path("b.xml").exists());
+}

@@ -19,6 +19,8 @@ mod git_setups;
 mod glance;
 mod idl;
 mod init;
+#[cfg(unix)]
+mod install;
 mod lsp;
 mod manual;
 mod moves;

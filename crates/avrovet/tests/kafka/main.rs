@@ -179,6 +179,27 @@ fn tls_and_sasl_come_from_a_properties_file_whose_password_is_never_shown() {
     assert!(!decode("hunter2").tells(2, "Authentication failed").err.contains("hunter2"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn tls_trusts_the_certificate_authorities_of_the_system() {
+    let topic = Topic::new(json!({"batches": [batch([message(1, "OPEN")])]}));
+    let (broker, authority) = (variable("SECURE_BROKER"), variable("BROKER_CA"));
+    let project = &topic.project;
+    project.write("kafka.properties", format!(
+        "bootstrap.servers={broker}\nsecurity.protocol=SASL_SSL\nsasl.mechanism=PLAIN\nsasl.username=reader\nsasl.password=only-for-tests\n"
+    ));
+    let decode =
+        format!("decode --topic {} --kafka-config kafka.properties --schema old.avsc", topic.name);
+    project.run(&decode).tells(2, "certificate is not trusted");
+    finish(project.avrovet(&decode).env("SSL_CERT_FILE", &authority), b"").prints(0, r#""id":1"#);
+
+    // Only this one process sees a system that trusts the broker.
+    project.write("ssl/certs/ca-certificates.crt", std::fs::read(authority).unwrap());
+    let line =
+        format!("--map-root-user --mount sh -c 'mount --bind ssl /etc/ssl && avrovet {decode}'");
+    finish(&mut project.command("unshare", &line), b"").prints(0, r#""id":1"#);
+}
+
 #[test]
 fn no_damage_to_a_properties_file_prints_a_value() {
     let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>shop</groupId>
+    <artifactId>shop</artifactId>
+    <version>1</version>
+  </parent>
+  <artifactId>orders</artifactId>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.apache.avro</groupId>
+        <artifactId>avro-maven-plugin</artifactId>
+        <configuration>
+          <sourceDirectory>src/main/schemas</sourceDirectory>
+          <imports>
+            <import>${project.basedir}/../common/src/main/avro/address.avsc</import>
+          </imports>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

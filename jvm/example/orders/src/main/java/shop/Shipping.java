@@ -1,0 +1,7 @@
+package shop;
+
+final class Shipping {
+  CharSequence city(Order order) {
+    return order.getAddress().getCity();
+  }
+}
