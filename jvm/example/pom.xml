@@ -32,14 +32,6 @@
           <groupId>org.apache.avro</groupId>
           <artifactId>avro-maven-plugin</artifactId>
           <version>1.12.2</version>
-          <executions>
-            <execution>
-              <goals>
-                <goal>schema</goal>
-                <goal>idl</goal>
-              </goals>
-            </execution>
-          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

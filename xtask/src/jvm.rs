@@ -66,24 +66,11 @@ pub(crate) fn install(
         [classifiers.join(","), files.join(","), vec!["exe"; binaries.len()].join(",")];
     cmd!(shell, "{maven} {OPTIONS...} {DEPLOY_FILE} -Durl={url} -Dfile={pom} -DpomFile={pom} -Dclassifiers={classifiers} -Dfiles={files} -Dtypes={types}").run()?;
     cmd!(shell, "{gradle} --quiet --no-daemon --project-dir jvm/gradle -Pversion={VERSION} -Prepository={staged} validatePlugins publish").run()?;
-    copy_folder(shell, &staged, repository)?;
+    crate::copy_folder(shell, &staged, repository)?;
     println!(
         "Installed the plugins and the binary, version {VERSION}, in {}.",
         repository.display()
     );
-    Ok(())
-}
-
-fn copy_folder(shell: &Shell, from: &Path, to: &Path) -> Result<()> {
-    shell.create_dir(to)?;
-    for path in shell.read_dir(from)? {
-        let target = to.join(path.strip_prefix(from)?);
-        if path.is_dir() {
-            copy_folder(shell, &path, &target)?;
-        } else {
-            shell.copy_file(path, target)?;
-        }
-    }
     Ok(())
 }
 

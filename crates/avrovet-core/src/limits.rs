@@ -47,8 +47,10 @@ pub(crate) const BLOCK_BYTES: usize = 128 << 20;
 pub(crate) const HEADER_ENTRIES: usize = 100_000;
 /// Schemas that the data of one scan is written with, and ids that it names.
 pub(crate) const WRITERS: usize = 10_000;
-/// Items that take no bytes, such as nulls, in one datum or one container block.
+/// Items that take no bytes, such as nulls, in one datum. A container may have as many, and one more for each of its bytes.
 pub(crate) const EMPTY_ITEMS: u64 = 1_000_000;
+/// Records for each byte of a container that is decoded, beyond the first [`EMPTY_ITEMS`].
+pub(crate) const RECORDS_PER_BYTE: u64 = 4_000;
 /// Bytes of JSON that one datum decodes to.
 pub(crate) const DATUM_JSON_BYTES: usize = 128 << 20;
 /// Levels of nesting in one datum.

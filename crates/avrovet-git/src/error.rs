@@ -50,6 +50,8 @@ pub enum Error {
     UnlistedSubmodule(String, String),
     #[error("{} has a conflict in git's index; resolve it, and stage the result", .0.display())]
     Conflict(PathBuf),
+    #[error("{} is a pipe or a device, which may never end; remove it, or make it an ordinary file", .0.display())]
+    EndlessIgnoreFile(PathBuf),
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;

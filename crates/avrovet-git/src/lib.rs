@@ -7,6 +7,7 @@
 mod checkout;
 mod error;
 mod filters;
+mod ignored;
 mod listing;
 mod log;
 mod process;
@@ -17,8 +18,8 @@ mod working_tree;
 
 pub use checkout::Stored;
 pub use error::Error;
+pub use ignored::{check_ignore_file, tracked_but_ignored};
 pub use listing::Listing;
-pub use process::tracked_but_ignored;
 pub use repository::{Content, Repository};
 pub use rewind::{Rewind, Undone};
 pub use working_tree::WorkingTree;

@@ -94,6 +94,8 @@ impl Git {
         if let Some(git_dir) = &self.git_dir {
             command.env("GIT_DIR", git_dir).env("GIT_WORK_TREE", &self.root);
         }
+        // A history is read once, in order, so a larger cache would mostly hold what is done with.
+        command.args(["-c", "core.deltaBaseCacheLimit=48m"]);
         command.arg("-C").arg(&self.root).arg("--no-optional-locks").stdin(Stdio::null());
         command
     }
@@ -125,16 +127,6 @@ pub(crate) fn refusal(complaint: &[u8]) -> Error {
     Error::Refused(
         String::from_utf8_lossy(complaint).split_whitespace().collect::<Vec<_>>().join(" "),
     )
-}
-
-/// As paths from this folder, the files in it that git tracks although a pattern would ignore them.
-/// None if git cannot tell.
-pub fn tracked_but_ignored(folder: &Path) -> Vec<PathBuf> {
-    let git = Git { root: folder.into(), git_dir: None };
-    let listed = git
-        .bytes(["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"])
-        .unwrap_or_default();
-    listed.split(|byte| *byte == 0).filter(|path| !path.is_empty()).map(path_from).collect()
 }
 
 pub(crate) fn with_prefix(prefix: &str, path: &Path) -> OsString {

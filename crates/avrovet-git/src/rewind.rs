@@ -11,6 +11,8 @@ use crate::repository::Repository;
 
 /// Most walks end after a few commits. Those that go on read ever more at once, up to the second.
 const COMMITS_AT_ONCE: (usize, usize) = (16, 1024);
+/// What is read ahead is held whole until its turn comes.
+const FILES_AT_ONCE: usize = 1024;
 
 /// The first-parent history, newest first. Git reads no more of it than is asked for.
 pub struct Rewind {
@@ -105,21 +107,18 @@ impl Rewind {
     }
 
     fn read_ahead(&mut self, is_wanted: &dyn Fn(&Path) -> bool) -> Result<()> {
-        let known = self.ahead.len();
+        let mut wanted = Vec::new();
         while self.ahead.len() < self.at_once
+            && (wanted.len() < FILES_AT_ONCE || self.ahead.len() < 2)
             && let Some(commit) = self.log.next_commit()?
         {
+            let entries = commit.edits.iter().filter_map(|edit| edit.before.as_ref());
+            let files = entries.filter(|entry| entry.mode != GITLINK && is_wanted(&entry.path));
+            wanted.extend(files.map(|entry| entry.id.clone()));
             self.ahead.push_back(commit);
         }
         self.at_once = (self.at_once * 4).min(COMMITS_AT_ONCE.1);
-        let entries = self
-            .ahead
-            .iter()
-            .skip(known)
-            .flat_map(|commit| &commit.edits)
-            .filter_map(|edit| edit.before.as_ref());
-        let wanted = entries.filter(|entry| entry.mode != GITLINK && is_wanted(&entry.path));
-        self.repository.read_ahead(&wanted.map(|entry| &*entry.id).collect::<Vec<_>>());
+        self.repository.read_ahead(&wanted.iter().map(String::as_str).collect::<Vec<_>>());
         Ok(())
     }
 

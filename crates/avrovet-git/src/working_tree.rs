@@ -59,10 +59,8 @@ impl WorkingTree {
                 self.on_disk.insert(key);
             }
         }
-        let untracked =
-            repository.git.bytes(["ls-files", "-z", "--others", "--exclude-standard"])?;
-        for path in untracked.split(|byte| *byte == 0).filter(|path| !path.is_empty()) {
-            let key = repository.prefix.join(path_from(path));
+        for path in repository.git.files(&["--others"])? {
+            let key = repository.prefix.join(path);
             self.possible_links.push(key.clone());
             self.on_disk.insert(key);
         }

@@ -10,7 +10,7 @@ const PEER_SECONDS: &str = "30";
 #[derive(Clone, Copy)]
 pub(super) struct Usage {
     pub(super) milliseconds: f64,
-    mebibytes: f64,
+    pub(super) mebibytes: f64,
 }
 
 impl std::fmt::Display for Usage {

@@ -1,7 +1,9 @@
 //! Whole-process CPU time and peak memory on the workloads of `tools/bench`, beside the peers.
 
 mod editor;
+mod findings;
 mod git;
+mod growth;
 mod measure;
 mod plan;
 mod scan;
@@ -27,6 +29,9 @@ pub(crate) struct Options {
     /// Also run these peers once on each schema workload, such as java-avro,apache-avro
     #[arg(long, value_delimiter = ',', default_value = "apache-avro")]
     peers: Vec<String>,
+    /// A folder of real histories, each a folder of v001.avsc and so on, to audit as the workload `corpus`
+    #[arg(long, value_name = "FOLDER")]
+    histories: Option<PathBuf>,
     /// The workloads to run [default: all]
     only: Vec<String>,
 }
@@ -69,6 +74,15 @@ pub(crate) fn run(shell: &Shell, options: &Options) -> Result<()> {
         bench.idl()?;
     }
     bench.git(&git::WORKLOADS.into_iter().filter(|name| is_wanted(name)).collect::<Vec<_>>())?;
+    if is_wanted("findings") {
+        bench.findings("findings", &bench.workload("findings")?)?;
+    }
+    if let Some(histories) = options.histories.as_ref().filter(|_| is_wanted("corpus")) {
+        bench.findings("corpus", &bench.corpus(histories)?)?;
+    }
+    if is_wanted("growth") {
+        bench.growth()?;
+    }
     if is_wanted("plan") {
         bench.plan()?;
     }
@@ -93,7 +107,11 @@ struct Bench<'a> {
 
 impl Bench<'_> {
     fn workload(&self, name: &str) -> Result<PathBuf> {
-        let scale = self.options.scale.to_string();
+        self.workload_at(name, self.options.scale)
+    }
+
+    fn workload_at(&self, name: &str, scale: u32) -> Result<PathBuf> {
+        let scale = scale.to_string();
         let python = self.launchers.join("../python/bin/python");
         let folder = crate::root().join(format!("target/workloads-{scale}"));
         if !folder.join(name).exists() {

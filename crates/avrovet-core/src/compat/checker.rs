@@ -79,6 +79,9 @@ impl Checker {
             return Ok(Kinds::TYPE
                 .when(writer_kind != reader_kind && !writer_kind.promotes_to(reader_kind)));
         }
+        if writer.is_twin_of(reader) {
+            return Ok(Kinds::NONE);
+        }
         // Any other pair can only be reached through the one around it.
         let is_shared = writer.is_named() || reader.is_named();
         if is_shared {
@@ -133,7 +136,7 @@ impl Checker {
         let mut sources = matching_fields(writer, field);
         match (sources.next(), sources.next()) {
             (_, Some(_)) if self.throws => Err(Stop::Thrown),
-            (Some(source), _) if source.has_plain_type_of(field) => Ok(Kinds::NONE),
+            (Some(source), _) if source.ty().is_twin_of(field.ty()) => Ok(Kinds::NONE),
             (Some(source), _) => self.pair(source.ty(), field.ty(), depth),
             _ if field.has_default() => Ok(Kinds::NONE),
             // Java then compares the enum with the writer's whole record.

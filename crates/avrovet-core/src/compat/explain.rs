@@ -90,6 +90,9 @@ impl RefusalFinder {
         reader: Type<'_>,
         union: Option<Type<'_>>,
     ) -> Result<(), LimitPassed> {
+        if writer.is_twin_of(reader) {
+            return Ok(());
+        }
         let is_misnamed = writer.is_named()
             && writer.kind() == reader.kind()
             && !self.matching.names_match(writer, reader);

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Mutex, PoisonError};
 
@@ -11,6 +12,8 @@ use super::datum;
 use super::fault::describe_fault;
 use super::program::{OpId, Program};
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::source::LimitPassed;
 use crate::source::words::count;
 
 /// Lines are handed on in pieces of about this size, and blocks are handed out in such batches.
@@ -134,6 +137,31 @@ impl BlockDecoder<'_> {
         result
     }
 
+    /// A small file can claim billions of values, which take no bytes or next to none once they are
+    /// compressed. `length` is that of a record in the block.
+    #[inline]
+    fn check_yield(self, block: &Block, length: usize) -> std::result::Result<(), LimitPassed> {
+        let file_bytes = block.offset + block.bytes.len() as u64;
+        let records = block.records_before.saturating_add(block.records);
+        let empty =
+            if length == 0 { records } else { self.program.empty_items.load(Ordering::Relaxed) };
+        if empty > limits::EMPTY_ITEMS + file_bytes {
+            return Err(LimitPassed::new(
+                limits::EMPTY_ITEMS,
+                "items that take no bytes, in a container of this size",
+            ));
+        }
+        if records > limits::EMPTY_ITEMS + limits::RECORDS_PER_BYTE.saturating_mul(file_bytes)
+            && self.codec != Compression::Null
+        {
+            return Err(LimitPassed::new(
+                limits::RECORDS_PER_BYTE,
+                "records for each byte of a container",
+            ));
+        }
+        Ok(())
+    }
+
     fn block(
         self,
         block: &Block,
@@ -160,10 +188,11 @@ impl BlockDecoder<'_> {
                     describe_fault(&fault, self.root_name, "the file is damaged")
                         .at(format_args!("record {number}, {place}"))
                 })?;
-            lines.push(b'\n');
-            if length == 0 {
-                datum::check_empty_items(block.records).map_err(|limit| in_block(limit.into()))?;
+            if let Err(limit) = self.check_yield(block, length) {
+                lines.truncate(line_start);
+                return Err(in_block(limit.into()));
             }
+            lines.push(b'\n');
             used += length;
             if lines.len() >= CHUNK_BYTES {
                 sink(lines)?;

@@ -1,5 +1,7 @@
 //! Follows a program over the bytes of one datum, and writes JSON as it goes.
 
+use std::sync::atomic::Ordering;
+
 use super::fault::{Fault, Problem};
 use super::input::{Input, Read};
 use super::json_text;
@@ -30,6 +32,9 @@ pub(crate) fn decode(
     };
     reader.value(op)?;
     reader.check_size()?;
+    if reader.empty_items > 0 {
+        program.empty_items.fetch_add(reader.empty_items, Ordering::Relaxed);
+    }
     Ok(reader.input.offset())
 }
 
@@ -346,12 +351,9 @@ pub(super) fn unknown_symbol(reader: Type<'_>, symbol: &str) -> String {
     format!("the reader's `{}` has no symbol `{symbol}`", reader.short_name())
 }
 
-pub(super) fn check_empty_items(items: u64) -> Result<(), LimitPassed> {
+fn check_empty_items(items: u64) -> Result<(), LimitPassed> {
     if items > limits::EMPTY_ITEMS {
-        Err(LimitPassed::new(
-            limits::EMPTY_ITEMS,
-            "items that take no bytes, in one datum or block",
-        ))
+        Err(LimitPassed::new(limits::EMPTY_ITEMS, "items that take no bytes, in one datum"))
     } else {
         Ok(())
     }

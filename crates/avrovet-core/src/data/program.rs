@@ -1,6 +1,7 @@
 //! The steps that turn one datum into JSON. A [plan](super::plan) makes them, and `datum` runs them.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use compact_str::CompactString;
@@ -21,6 +22,8 @@ pub(crate) struct Program {
     raised: Mutex<BTreeSet<WarningId>>,
     /// The fields in which a string was not UTF-8. An empty name is the top-level value.
     not_utf8: Mutex<BTreeSet<CompactString>>,
+    /// The items without bytes in all that it has decoded.
+    pub(super) empty_items: AtomicU64,
 }
 
 impl Program {
@@ -32,6 +35,7 @@ impl Program {
             warnings: Vec::new(),
             raised: Mutex::default(),
             not_utf8: Mutex::default(),
+            empty_items: AtomicU64::new(0),
         }
     }
 

@@ -140,6 +140,24 @@ impl Declared {
         Self::of_json(self.json.unparsed()).with_shared(&self.shared)
     }
 
+    /// The same, with its text held as what differs from a newer version of its file. That saves
+    /// memory in a long history. `None` unless it is a whole file of JSON.
+    pub fn packed_beside(&self, newer: &Self) -> Option<Self> {
+        let is_plain = !self.declarations.is_idl_or_protocol() && self.json.is_editable();
+        let pack = || Self::of_json(self.json.packed_beside(newer.declarations.file()));
+        is_plain.then(|| pack().with_shared(&self.shared))
+    }
+
+    /// Keeps the names of its types with both files, so that neither is parsed again for them.
+    /// `schema` needs no other file, and `twin` has the same text.
+    pub(crate) fn note_definitions(&self, schema: &Schema, twin: &Self) {
+        let named = schema.types().filter(|ty| ty.is_named());
+        let names = named.map(|ty| ty.full_name().into()).collect();
+        for own in [self, twin].into_iter().filter(|own| !own.declarations.is_idl_or_protocol()) {
+            own.json.note_definitions(&names);
+        }
+    }
+
     /// Whether it is IDL whose schemas cannot be told. Its faults are then all those of the file.
     pub(crate) fn is_in_unreadable_file(&self) -> bool {
         self.declarations.is_idl_or_protocol() && self.json.is_unreadable()

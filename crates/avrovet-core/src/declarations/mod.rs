@@ -111,21 +111,39 @@ impl Declarations {
 
     /// The full names of the types that it offers to other files.
     pub fn defined_names(&self) -> Vec<String> {
+        if let Some(known) = self.known_names() {
+            return known.map(String::from).collect();
+        }
         let mut names = Vec::new();
         for source in self.exports() {
-            visit_mentions(&source, &mut |mention| {
+            visit_mentions(&source.for_a_look(), &mut |mention| {
                 names.extend(mention.is_definition.then(|| mention.full_name.to_owned()));
             });
         }
         names
     }
 
+    /// The same, if they are at hand because it has been parsed before.
+    pub fn known_names(&self) -> Option<impl Iterator<Item = &str>> {
+        Some(self.file.known_definitions()?.iter().map(|name| name.as_str()))
+    }
+
+    /// Reads its JSON now and keeps that, for a file of which several things will be asked.
+    pub fn parse_ahead(&self) {
+        if !self.is_idl_or_protocol() {
+            _ = self.file.json();
+        }
+    }
+
     /// The full names that it uses and leaves to other files to define, in order. Where no file has
     /// one, the type of the same short name without a namespace may be meant.
     pub fn missing_names(&self) -> Vec<String> {
+        if self.known_names().is_some() {
+            return Vec::new();
+        }
         let (mut used, mut defined) = (BTreeSet::new(), HashSet::default());
         for source in self.exports() {
-            visit_mentions(&source, &mut |mention| {
+            visit_mentions(&source.for_a_look(), &mut |mention| {
                 if mention.is_definition {
                     defined.insert(mention.full_name.to_owned());
                 } else if !defined.contains(mention.full_name) {

@@ -12,6 +12,7 @@ mod symbols;
 mod validity;
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 use serde::Serialize;
@@ -21,7 +22,7 @@ pub(crate) use symbols::with_symbols_joined;
 
 use validity::Invalidity;
 
-use crate::comparison::{Ruling, limit_between};
+use crate::comparison::{Comparison, Ruling, limit_between};
 use crate::error::Result;
 use crate::finding::{Direction, Finding, KEY_EFFECT, Location, Reader};
 use crate::hint::{OWN_WORDING, Wording};
@@ -72,6 +73,8 @@ pub struct Side {
 }
 
 impl Diff {
+    pub(crate) const MATCHING: Matching = MATCHING;
+
     /// Pairs fields and types by name and alias.
     ///
     /// # Errors
@@ -81,31 +84,54 @@ impl Diff {
     }
 
     pub(crate) fn knowing(old: &Schema, new: &Schema, kinship: &Kinship) -> Result<Self> {
+        Self::in_outline(old, new, kinship, &[])?.completed(old, new)
+    }
+
+    /// Adds what [`Self::in_outline`] leaves out.
+    pub(crate) fn completed(mut self, old: &Schema, new: &Schema) -> Result<Self> {
+        if old.is_protocol() && new.is_protocol() {
+            return Ok(self);
+        }
+        self.old.fingerprints = Some(old.fingerprints());
+        self.new.fingerprints = Some(new.fingerprints());
+        for &direction in Direction::ALL {
+            let (writer, reader) = direction.order(old, new);
+            for other in Reader::OF_DIFFS {
+                let goes_astray = other.goes_astray(writer, reader);
+                if goes_astray.map_err(|limit| limit_between(limit, old, new))? {
+                    self.astray.push((other, direction));
+                }
+            }
+        }
+        Ok(self)
+    }
+
+    /// The changes and the deployment order, without the fingerprints and for whom that order holds.
+    /// `known` are comparisons of the two that need not be made again.
+    pub(crate) fn in_outline(
+        old: &Schema,
+        new: &Schema,
+        kinship: &Kinship,
+        known: &[Arc<Comparison>],
+    ) -> Result<Self> {
         if old.is_protocol() && new.is_protocol() {
             let mut diff = Self::of_folders(old.source().name(), new.source().name());
             diff.add_messages(None, old, new)?;
             diff.changes.sort_by_key(|change| Reverse(change.impact));
             return Ok(diff);
         }
-        let side = |schema: &Schema| Side {
-            file: schema.source().name().into(),
-            fingerprints: Some(schema.fingerprints()),
-        };
+        let side =
+            |schema: &Schema| Side { file: schema.source().name().into(), fingerprints: None };
         let mut found = structure::changes(old, new, None, kinship)
             .map_err(|limit| limit_between(limit, old, new))?;
-        let (mut harmed, mut astray) = (Vec::new(), Vec::new());
+        let mut harmed = Vec::new();
         for &direction in Direction::ALL {
-            let (writer, reader) = direction.order(old, new);
-            for other in Reader::OF_DIFFS {
-                if other
-                    .goes_astray(writer, reader)
-                    .map_err(|limit| limit_between(limit, old, new))?
-                {
-                    astray.push((other, direction));
-                }
-            }
-            let comparison = Ruling::new(old, new, direction, MATCHING)?
-                .as_read_by(Library::reference(), kinship)?;
+            let comparison = match known.iter().find(|known| known.direction == direction) {
+                Some(known) => Arc::clone(known),
+                None => Ruling::new(old, new, direction, MATCHING)?
+                    .as_read_by(Library::reference(), kinship)?
+                    .into(),
+            };
             if assign_causes::to_changes(&comparison, &mut found) {
                 harmed.push(direction);
             }
@@ -131,7 +157,7 @@ impl Diff {
             wording: OWN_WORDING,
             invalidity,
             harmed,
-            astray,
+            astray: Vec::new(),
         })
     }
 

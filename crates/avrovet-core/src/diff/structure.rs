@@ -146,6 +146,11 @@ impl<'a> ChangeFinder<'a> {
     }
 
     fn unions(&mut self, pair: Pair<'a>) {
+        let names = |ty: Type<'a>| ty.branches().map(|own| (own.kind(), own.full_name()));
+        if pair.old.kind() == pair.new.kind() && names(pair.old).eq(names(pair.new)) {
+            let kept = pair.old.branches().zip(pair.new.branches());
+            return self.pending.extend(kept.map(|(old, new)| Pair { old, new, ..pair }));
+        }
         let old: Vec<Type<'a>> = pair.old.alternatives().collect();
         let new: Vec<Type<'a>> = pair.new.alternatives().collect();
         let mut partners = pair_branches(pair.old, pair.new);
@@ -279,8 +284,10 @@ impl<'a> ChangeFinder<'a> {
         for (field, source) in
             new.fields().zip(sources).filter_map(|(field, source)| Some((field, source?)))
         {
-            attributes::of_field(source, field, &mut self.found);
-            self.pending.push_back(Pair::new(source.ty(), field.ty(), Some((source, field))));
+            if !source.is_copy_of(field) {
+                attributes::of_field(source, field, &mut self.found);
+                self.pending.push_back(Pair::new(source.ty(), field.ty(), Some((source, field))));
+            }
         }
     }
 

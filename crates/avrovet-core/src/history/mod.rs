@@ -2,15 +2,18 @@
 
 mod entry;
 mod forms;
+mod held;
 mod log;
 mod mode;
 mod references;
 mod trail;
 mod version;
 
+pub(crate) use held::Held;
 pub use log::{Log, LogEntry};
 pub use mode::Mode;
 pub(crate) use version::Version;
+use version::Versions;
 
 use foldhash::HashMap;
 
@@ -24,9 +27,11 @@ use crate::source::{JsonKind, Source};
 /// The released versions of one subject, oldest first.
 #[derive(Clone, Debug, Default)]
 pub struct History {
-    pub(crate) versions: Vec<Version>,
+    pub(crate) versions: Versions,
     pub(crate) is_partial: bool,
     pub(crate) is_proposal_released: bool,
+    /// Whether the change that brings the proposal also brings a later version.
+    pub(crate) is_proposal_superseded: bool,
     /// Whether the writers of stored data stand in for the released versions.
     pub(crate) is_from_data: bool,
     /// Whether its versions are commits, which may never have been registered.
@@ -109,8 +114,30 @@ impl History {
 
     /// Adds a version that is newer than the others. Findings call it `label`.
     pub fn push(&mut self, label: impl Into<String>, schema: Schema) {
-        self.versions.push(Version::parsed(label.into(), schema));
+        self.push_version(Version::parsed(label.into(), schema));
+    }
+
+    /// Like [`Self::push`], for one of very many. An audit lets go of the schema when it is done, and so does
+    /// the check of a proposal that takes types from other files. A witness or a fix may parse it again.
+    pub fn push_briefly(&mut self, label: impl Into<String>, schema: Schema) {
+        let held = Held::until_let_go(schema.clone());
+        self.push_version(Version { held, ..Version::parsed(label.into(), schema) });
+    }
+
+    fn push_version(&mut self, version: Version) {
+        self.versions.edit(|versions| versions.push(version));
         self.older_gaps = self.gaps.len();
+    }
+
+    /// Keeps only the oldest versions. Clones of one history go on sharing them.
+    pub fn truncate(&mut self, length: usize) {
+        self.versions.truncate(length);
+    }
+
+    /// Says that a later version comes with the proposal. What every healthy history is full of is then
+    /// noted only against the newest version.
+    pub fn mark_proposal_superseded(&mut self) {
+        self.is_proposal_superseded = true;
     }
 
     /// Says that its versions are commits. The registry's answer then holds only if each was registered.
@@ -120,9 +147,11 @@ impl History {
 
     /// Gives the newest version its day, such as `2024-03-01`.
     pub fn set_date(&mut self, date: impl Into<String>) {
-        if let Some(newest) = self.versions.last_mut() {
-            newest.date = Some(date.into());
-        }
+        self.versions.edit(|versions| {
+            if let Some(newest) = versions.last_mut() {
+                newest.date = Some(date.into());
+            }
+        });
     }
 
     /// Like [`Self::set_date`], from milliseconds since 1970. The day is that in UTC.
@@ -135,15 +164,18 @@ impl History {
     /// Of versions that a registry takes for one, keeps only the newest.
     pub fn drop_repeats(&mut self) {
         let mut seen: HashMap<u64, Vec<Schema>> = HashMap::default();
-        self.versions.reverse();
-        self.versions.retain(|version| {
+        let is_newest = |version: &Version| {
             let Ok(schema) = version.schema() else { return true };
             let alike = seen.entry(equality::digest(&schema)).or_default();
             let is_first = !alike.iter().any(|newer| newer.is_identical(&schema));
             alike.extend(is_first.then_some(schema));
             is_first
+        };
+        self.versions.edit(|versions| {
+            versions.reverse();
+            versions.retain(is_newest);
+            versions.reverse();
         });
-        self.versions.reverse();
     }
 
     /// Names the types that any subject has released. Advice about one of those stays out of a
@@ -213,7 +245,8 @@ impl History {
         file: impl Into<String>,
         load: impl Fn() -> Result<Schema> + Send + Sync + 'static,
     ) {
-        self.versions.push(Version::deferred(label.into(), file.into(), load));
+        let (label, file, held) = (label.into(), file.into(), Held::deferred(load));
+        self.versions.edit(|versions| versions.push(Version { label, file, date: None, held }));
     }
 
     /// Gives [`Self::read`] the released copies of the types that versions reference: a registry's

@@ -193,9 +193,7 @@ impl Review {
         };
         self.refuse_faults_and_gaps()?;
         let (old, goal) = (newest.schema()?, self.subject.schema()?);
-        let released =
-            history.versions.clone().into_iter().filter_map(|version| version.schema().ok());
-        let kinship = Kinship::new(&self.policy.renames, released);
+        let kinship = history.versions.kinship(&self.policy.renames);
         let mut search = Search::new(self, history, Pairs::new(&old, &goal, &kinship));
         let is_direct = !self.is_blocked() && !search.is_under_way();
         let schemas =

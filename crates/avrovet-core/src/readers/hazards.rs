@@ -124,7 +124,8 @@ pub(crate) fn hazards(
         finder.note(Routes::ROOT, Effect::Fails(Failure::Clash(clash)));
     }
     while let Some((route, written, read)) = finder.routes.next(writer, reader) {
-        if finder.writable.has(written) || throws_up_front {
+        let arrives_intact = consumer.prefers_own_branch && written.is_twin_of(read);
+        if !arrives_intact && (finder.writable.has(written) || throws_up_front) {
             finder.judge(route, written, read)?;
             LimitPassed::check(finder.found.len(), limits::FINDINGS, "findings for one schema")?;
         }

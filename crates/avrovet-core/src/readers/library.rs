@@ -27,7 +27,7 @@ pub(crate) struct Library {
     pub(crate) has_reader_schema: bool,
     /// Whether it renames the writer's whole schema by the reader's aliases, before it reads.
     pub(crate) rewrites_writer: bool,
-    /// Whether a primitive always goes to the branch of its own type, if the union has one.
+    /// Whether a value always goes to the branch of its own type, if the union has one. Twins then read each other.
     pub(crate) prefers_own_branch: bool,
     pub(crate) logical_types: LogicalTypes,
     /// The significant bits of what it makes of a `float`.

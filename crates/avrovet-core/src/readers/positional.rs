@@ -49,7 +49,7 @@ pub(crate) fn shifts(
     while let Some((route, written, read)) = shifts.routes.next(writer, reader) {
         budget.spend_on(written, read)?;
         let shift = match (written.kind(), read.kind()) {
-            _ if !writable.has(written) => None,
+            _ if written.is_twin_of(read) || !writable.has(written) => None,
             (Kind::Record, Kind::Record) => match shifts.fields(route, written, read, kinship) {
                 Some(Shift::ExtraField(field))
                     if last_records
@@ -143,7 +143,8 @@ impl Shifts {
                     is_encoded_alike(written, *read)
                 }
             };
-            match reader.branches().nth(position).filter(is_its_own) {
+            let in_its_place = (position < reader.branches().len()).then(|| reader.child(position));
+            match in_its_place.filter(is_its_own) {
                 Some(read) => self.routes.enter(route, Via::Branch(position), written, read),
                 None => {
                     let step = self.routes.pass(route, Via::Branch(position), written, reader);

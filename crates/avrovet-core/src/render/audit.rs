@@ -58,7 +58,7 @@ fn cells(review: &Review, blockers: usize) -> Option<[String; 6]> {
         name,
         grouped(audit.versions as u64),
         audit.configured_mode.map_or("?", Mode::as_str).into(),
-        strongest_modes(&review.registry()?.passing_modes),
+        strongest_modes(review.passing_modes()),
         grouped(blockers as u64),
         replay,
     ])
@@ -79,9 +79,7 @@ fn strongest_modes(modes: &[Mode]) -> String {
 /// For each transitive mode, how many subjects could turn it on.
 pub(super) fn readiness(report: &Report) -> String {
     let holding = |mode: &Mode| {
-        let holds = |review: &&Review| {
-            review.registry().is_some_and(|answer| answer.passing_modes.contains(mode))
-        };
+        let holds = |review: &&Review| review.passing_modes().contains(mode);
         format!("{mode} for {}", grouped(report.reviews.iter().filter(holds).count() as u64))
     };
     let modes: Vec<String> =

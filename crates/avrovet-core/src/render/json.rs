@@ -204,7 +204,7 @@ fn subject<'a>(review: &'a Review, listing: &Listing) -> SubjectJson<'a> {
 
 fn check<'a>(review: &'a Review, listing: &Listing) -> Option<CheckJson<'a>> {
     let answer = review.registry()?;
-    let diff = review.diff().map(|diff| diff.limit(listing.limit.unwrap_or(usize::MAX)));
+    let diff = review.diff_in_outline().map(|diff| diff.limit(listing.limit.unwrap_or(usize::MAX)));
     let is_unchanged = review.status() == Some(SubjectStatus::Unchanged);
     Some(CheckJson {
         mode: review.policy().mode,
@@ -215,7 +215,7 @@ fn check<'a>(review: &'a Review, listing: &Listing) -> Option<CheckJson<'a>> {
             in_doubt: review.is_registry_in_doubt(),
             request: listing.request.then(|| review.request()),
         },
-        passing_modes: &answer.passing_modes,
+        passing_modes: review.passing_modes(),
         areas: review.areas(),
         history: review.history(),
         changes: diff.as_ref().map_or(Vec::new(), |diff| diff.listed().to_vec()),

@@ -242,7 +242,7 @@ fn is_let_through(review: &Review) -> bool {
 
 pub(super) fn passing_modes(review: &Review) -> String {
     let Some(checked) = &review.checked else { return String::new() };
-    match &checked.answer.passing_modes[..] {
+    match review.passing_modes() {
         [] => "none".into(),
         all if all.len() == Mode::ALL.len() => "all seven".into(),
         modes => {

@@ -38,8 +38,8 @@ pub(super) fn of(report: &Report) -> Vec<Line> {
 fn of_one(review: &Review) -> Vec<Line> {
     let mut lines: Vec<Line> =
         review.moved_from.iter().map(|file| ("moved from:", file.clone())).collect();
-    if let Some(diff) = review.diff().filter(|_| !review.is_blocked()).map(|diff| diff.for_people())
-    {
+    let diff = (!review.is_blocked()).then(|| review.diff_in_outline()).flatten();
+    if let Some(diff) = diff.map(|diff| diff.for_people()) {
         let shown =
             if diff.changes.len() > CHANGES_SHOWN { CHANGES_SHOWN - 1 } else { CHANGES_SHOWN };
         let mut changes: Vec<String> = worst_first(&diff).take(shown).map(in_short).collect();
@@ -77,7 +77,8 @@ fn of_many(reviews: &[Review]) -> Vec<Line> {
             said.push(phrases::registry_in_short(review));
         }
         let has_room = !review.is_blocked() && alike.len() < SUBJECTS_SHOWN;
-        if let Some(diff) = has_room.then(|| review.diff()).flatten().map(|diff| diff.for_people())
+        if let Some(diff) =
+            has_room.then(|| review.diff_in_outline()).flatten().map(|diff| diff.for_people())
         {
             let more = diff.changes.len().saturating_sub(1);
             let more = if more == 0 {

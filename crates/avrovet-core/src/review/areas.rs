@@ -198,9 +198,9 @@ impl Review {
             }
         }
         let versions = &checked.history.versions;
-        let is_compared = self.why_not_compared().is_none();
+        let (is_compared, writers) = (self.why_not_compared().is_none(), self.writers());
         let status = |(position, version): (usize, &crate::history::Version)| {
-            let has_data = direction == Direction::Backward && self.has_data_of(&version.label);
+            let has_data = direction == Direction::Backward && writers.contains(&*version.label);
             if has_data
                 || (is_compared && self.policy.asks_for(direction, position, versions.len()))
             {

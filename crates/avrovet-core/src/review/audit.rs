@@ -52,7 +52,8 @@ impl Subject {
         let first_own =
             past.versions.iter().rposition(|version| !is_own(version)).map_or(0, |other| other + 1);
         // Several versions in a row can be this very schema.
-        let own = past.versions.split_off(first_own);
+        let own = &history.versions[first_own..];
+        past.truncate(first_own);
         // The question is what the rules say of the history, not whether a lookup finds the schema.
         past.registry.recognised = Some(Vec::new());
         let mut review = self.check_for(Purpose::Audit, &past, policy)?;
@@ -106,6 +107,12 @@ impl Subject {
             replays_from: label(first_readable)
                 .filter(|_| schema.is_some() && !history.may_lack_versions()),
         });
+        // Every audit's report has them, and they need the versions.
+        review.passing_modes();
+        review.let_go();
+        for version in own {
+            version.held.let_go();
+        }
         Ok(review)
     }
 }

@@ -163,7 +163,7 @@ impl Described {
 }
 
 impl Causes {
-    /// Adds what each reader meets, and returns the registry's answer.
+    /// Adds what each reader meets. Returns the registry's answer, and the reference library's comparison if it was made.
     pub(super) fn compare(
         &mut self,
         version: &Version,
@@ -171,17 +171,20 @@ impl Causes {
         new: &Schema,
         direction: Direction,
         terms: &Terms<'_>,
-    ) -> crate::error::Result<Kinds> {
+    ) -> crate::error::Result<(Kinds, Option<Arc<Comparison>>)> {
         let ruling = Ruling::new(old, new, direction, terms.policy.matching())?;
+        let mut by_reference = None;
         for Audience { library, readers } in Audience::all(terms.readers) {
-            self.add(ruling.as_read_by(library, terms.kinship)?, version, &readers, terms);
+            let comparison = Arc::new(ruling.as_read_by(library, terms.kinship)?);
+            self.add(&comparison, version, &readers, terms);
+            by_reference = by_reference.or(library.is_reference.then_some(comparison));
         }
         for &reader in terms.readers {
             for harm in consumers::harms(reader, old, new, direction, terms.kinship)? {
                 self.add_harm(&harm, reader, Some(&version.label), new);
             }
         }
-        Ok(ruling.kinds)
+        Ok((ruling.kinds, by_reference))
     }
 
     pub(super) fn add_harm(
@@ -220,20 +223,16 @@ impl Causes {
     /// `readers` are those that read through the comparison's library.
     pub(super) fn add(
         &mut self,
-        comparison: Comparison,
+        comparison: &Arc<Comparison>,
         version: &Version,
         readers: &[Reader],
         terms: &Terms<'_>,
     ) {
         let direction = comparison.asked_direction();
-        let comparison = Arc::new(comparison);
-        for (index, cause) in comparison
-            .causes
-            .iter()
-            .enumerate()
-            .filter(|(_, cause)| terms.wants(&comparison, cause))
+        for (index, cause) in
+            comparison.causes.iter().enumerate().filter(|(_, cause)| terms.wants(comparison, cause))
         {
-            let Some(described) = Described::new(&comparison, cause, readers, terms) else {
+            let Some(described) = Described::new(comparison, cause, readers, terms) else {
                 continue;
             };
             let view = comparison.view(cause);
@@ -246,7 +245,7 @@ impl Causes {
             );
             match self.0.entry(identity) {
                 Entry::Vacant(slot) => {
-                    _ = slot.insert(Found::new(&comparison, index, version, described))
+                    _ = slot.insert(Found::new(comparison, index, version, described))
                 }
                 Entry::Occupied(known) if known.get().has_told(&described) => {
                     let versions = &mut known.into_mut().finding.versions;
@@ -255,7 +254,7 @@ impl Causes {
                     }
                 }
                 Entry::Occupied(known) => {
-                    known.into_mut().absorb(Found::new(&comparison, index, version, described))
+                    known.into_mut().absorb(Found::new(comparison, index, version, described))
                 }
             }
         }

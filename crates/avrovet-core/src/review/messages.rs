@@ -1,6 +1,7 @@
 //! The check of a protocol's messages. No registry has a say in it.
 
 use super::causes::Causes;
+use super::registry::Modes;
 use super::terms::{Interest, Terms};
 use super::{Answer, Checked, Mode, Policy, Review, Subject, SubjectStatus};
 use crate::comparison::calls::{changed_payloads, failing_calls};
@@ -55,7 +56,7 @@ impl Subject {
                         (!comparison.kinds.is_compatible()).then_some((position, direction)),
                     );
                     if is_asked {
-                        causes.add(comparison, version, readers, &terms);
+                        causes.add(&comparison.into(), version, readers, &terms);
                         causes
                             .check_count()
                             .map_err(|limit| limit_between(limit, &released, schema))?;
@@ -74,7 +75,7 @@ impl Subject {
         };
         let answer = Answer {
             reason: "a protocol's messages are not registered".into(),
-            passing_modes: Mode::ALL.iter().copied().filter(holds).collect(),
+            modes: Modes::passing(Mode::ALL.iter().copied().filter(holds)),
             ..Answer::unchanged(policy.target.registry(), true)
         };
         let checked = Checked { history: history.clone(), answer };

@@ -47,18 +47,22 @@ pub use request::RegistryRequest;
 pub use results::Verdict;
 pub use settings::{Settings, SkippedSubject, Surroundings, UnmatchedPattern};
 
+use std::sync::Arc;
+
+use crate::comparison::Comparison;
 use crate::data::RecordPart;
 use crate::declarations::Declared;
 use crate::error::Result;
 use crate::finding::words::vocabulary;
 use crate::finding::{Doubt, Finding, Key, Severity, advice, rules};
 use crate::hint::HintedText;
-use crate::history::{History, Mode};
+use crate::history::{Held, History, Mode};
 use crate::schema::matching::FieldRename;
 use crate::schema::matching::renames::Kinship;
 use crate::schema::{Dialect, Fault, Schema, SharedTypes};
 use crate::source::Source;
 use evidence::Evidence;
+use registry::Modes;
 use versions::VersionComparer;
 
 /// A proposed schema, and the name that it is registered under.
@@ -95,8 +99,10 @@ pub struct Review {
     pub(crate) moved_from: Option<String>,
     /// Whether its file is that of a released version, which no fix may edit.
     is_released: bool,
-    /// `None` if it cannot be parsed, or was not worth keeping.
-    schema: Option<Schema>,
+    /// `None` if it cannot be parsed, or was settled without a check.
+    schema: Option<Held>,
+    /// Its comparisons with the newest version that a diff can use again.
+    with_newest: Vec<Arc<Comparison>>,
     drafts: Vec<Draft>,
     notes: Vec<HintedText>,
     shared_doubts: doubts::SharedDoubts,
@@ -240,7 +246,9 @@ impl Subject {
     /// At a limit, or if a deferred version fails to load. An invalid or incompatible schema is a
     /// finding.
     pub fn check(&self, history: &History, policy: &Policy) -> Result<Review> {
-        self.check_for(Purpose::Check, history, policy)
+        let mut review = self.check_for(Purpose::Check, history, policy)?;
+        review.let_go_of_borrowed_types();
+        Ok(review)
     }
 
     fn check_for(&self, purpose: Purpose, history: &History, policy: &Policy) -> Result<Review> {
@@ -260,9 +268,6 @@ impl Subject {
         }
         review.add_gaps(purpose, &schema);
         review.apply_baseline(purpose)?;
-        if purpose == Purpose::Check {
-            review.let_go_of_borrowed_types();
-        }
         Ok(review)
     }
 
@@ -282,12 +287,11 @@ impl Subject {
             Some(_) => SubjectStatus::Changed,
         };
         let is_change = schema.is_usable() && status == SubjectStatus::Changed;
-        let released =
-            history.versions.clone().into_iter().filter_map(|version| version.schema().ok());
-        let kinship = Kinship::new(
-            &policy.renames,
-            released.take(if history.len() > 1 { usize::MAX } else { 0 }),
-        );
+        // With one version, the two schemas at hand say all that there is.
+        let kinship = match history.len() {
+            0 | 1 => Kinship::stated(&policy.renames),
+            _ => history.versions.kinship(&policy.renames),
+        };
         let compared = VersionComparer {
             history,
             policy,
@@ -300,6 +304,7 @@ impl Subject {
         prediction.learn(&compared.answers);
         let mut review = self.review(policy, status, None, Some(schema));
         review.kinship = kinship;
+        review.with_newest = compared.with_newest;
         if !self.declared.is_in_unreadable_file() {
             let released = faults::Released::new(purpose, schema, &own_faults, history, policy)?;
             faults::add(&mut review, schema, &own_faults, &released, &prediction, &compared.causes);
@@ -354,7 +359,11 @@ impl Subject {
         if !is_same_text && !self.declared.file_findings(policy.target, false).ok()?.is_empty() {
             return None;
         }
-        let is_unchanged = (is_same_text && new.is_usable() && new.is_self_contained()) || {
+        let stands_alone = is_same_text && new.is_usable() && new.is_self_contained();
+        if stands_alone {
+            self.declared.note_definitions(&new, &released.declared);
+        }
+        let is_unchanged = stands_alone || {
             let old = released.parse(Dialect::Avro12).ok()?;
             if old.is_usable() {
                 new.is_usable()
@@ -383,10 +392,8 @@ impl Subject {
     }
 
     fn gone(&self, policy: &Policy) -> Review {
-        let answer = Answer {
-            passing_modes: Vec::new(),
-            ..Answer::unchanged(policy.target.registry(), true)
-        };
+        let answer =
+            Answer { modes: Modes::default(), ..Answer::unchanged(policy.target.registry(), true) };
         self.review(
             policy,
             SubjectStatus::Removed,
@@ -445,7 +452,7 @@ impl Subject {
         checked: Option<Checked>,
         schema: Option<&Schema>,
     ) -> Review {
-        let schema = schema.filter(|schema| schema.is_usable()).cloned();
+        let schema = schema.filter(|schema| schema.is_usable()).cloned().map(Held::Parsed);
         Review {
             subject: self.clone(),
             policy: policy.clone(),
@@ -454,6 +461,7 @@ impl Subject {
             moved_from: None,
             is_released: false,
             schema,
+            with_newest: Vec::new(),
             drafts: Vec::new(),
             notes: Vec::new(),
             shared_doubts: None,
@@ -502,19 +510,30 @@ impl Review {
     }
 
     pub(crate) fn schema(&self) -> Option<Schema> {
-        self.schema.clone().or_else(|| match self.status {
-            SubjectStatus::New | SubjectStatus::Unchecked => {
-                self.subject.parse(self.policy.target.dialect()).ok().filter(Schema::is_usable)
-            }
-            _ => self.subject.declared.unparsed().schema().ok(),
-        })
+        match (&self.schema, self.status) {
+            (Some(held), _) => held.glance().ok(),
+            (None, SubjectStatus::New | SubjectStatus::Unchecked) => None,
+            (None, _) => self.subject.declared.unparsed().schema().ok(),
+        }
     }
 
     /// A schema has its own copy of each type that it borrows, so a chain of files would take memory
-    /// by the square of its length. One with no version to compare is seldom needed again.
+    /// by the square of its length.
     fn let_go_of_borrowed_types(&mut self) {
-        if self.status == SubjectStatus::New {
-            self.schema.take_if(|schema| !schema.is_self_contained());
+        if self.schema.is_some() && self.schema().is_some_and(|schema| !schema.is_self_contained())
+        {
+            self.let_go();
+        }
+    }
+
+    /// Keeps only the texts of its schemas. The few that a report needs are parsed again.
+    fn let_go(&mut self) {
+        if let Some(Held::Parsed(schema)) = &self.schema {
+            self.schema = Some(Held::deferred(schema.recipe()));
+        }
+        self.with_newest.clear();
+        for version in self.checked.iter().flat_map(|checked| checked.history.versions.iter()) {
+            version.held.let_go();
         }
     }
 

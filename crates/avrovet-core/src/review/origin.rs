@@ -94,7 +94,7 @@ impl<'a> OriginSearch<'a> {
             self.past.versions[position].schema()?.in_dialect(matching.dialect)
         };
         let (old, new, kinship) =
-            (schema(old)?, schema(new)?, Kinship::new(&self.policy.renames, std::iter::empty()));
+            (schema(old)?, schema(new)?, Kinship::stated(&self.policy.renames));
         let (ruling, readers) =
             (Ruling::new(&old, &new, direction, matching)?, self.policy.chosen_readers());
         let mut causes = Causes::default();

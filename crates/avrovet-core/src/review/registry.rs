@@ -1,9 +1,11 @@
 //! What registering would do. No policy of ours has a say in it.
 
+use std::sync::OnceLock;
+
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::{Mode, Purpose, SubjectStatus};
+use super::{Checked, Mode, Purpose, Review, SubjectStatus};
 use crate::comparison;
 use crate::compat::Kinds;
 use crate::error::Result;
@@ -29,12 +31,55 @@ pub struct Answer {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub server: Option<ServerAnswer>,
-    /// The modes under which it would succeed. A transitive one is listed only if all versions were read.
     #[serde(skip)]
-    pub passing_modes: Vec<Mode>,
+    pub(super) modes: Modes,
     /// Whether it already has the schema, and so checks nothing.
     #[serde(skip)]
     pub(crate) is_known: bool,
+}
+
+/// The modes under which registering would succeed.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Modes {
+    /// By what the check has compared.
+    passing: Vec<Mode>,
+    /// They take further comparisons, which are made only for a report that lists the modes.
+    open: Vec<Mode>,
+    settled: OnceLock<Vec<Mode>>,
+}
+
+impl Modes {
+    pub(super) fn passing(modes: impl Iterator<Item = Mode>) -> Self {
+        Self { passing: modes.collect(), ..Self::default() }
+    }
+
+    pub(super) fn keep_only(&mut self, mode: Mode) {
+        *self = Self::passing(self.passing.iter().copied().filter(|own| *own == mode));
+    }
+}
+
+impl Review {
+    /// The modes under which registering would succeed. A transitive one is listed only if all versions were read.
+    pub fn passing_modes(&self) -> &[Mode] {
+        let Some(Checked { history, answer: Answer { modes, .. } }) = &self.checked else {
+            return &[];
+        };
+        modes.settled.get_or_init(|| {
+            let schema = modes.open.first().and_then(|_| self.schema());
+            let registry = self.policy.target.registry();
+            let mut prediction = schema
+                .as_ref()
+                .and_then(|schema| Prediction::new(schema, &[], history, registry).ok());
+            let mut passes = |mode: Mode| {
+                prediction.as_mut().is_some_and(|own| matches!(own.newest_failure(mode), Ok(None)))
+            };
+            let all = Mode::ALL.iter().copied();
+            all.filter(|mode| {
+                modes.passing.contains(mode) || (modes.open.contains(mode) && passes(*mode))
+            })
+            .collect()
+        })
+    }
 }
 
 /// A live registry's own answer.
@@ -52,15 +97,14 @@ impl Answer {
     /// For a subject that has nothing new to register, and whose older versions were not read.
     pub(super) fn unchanged(registry: Target, is_usable: bool) -> Self {
         let reason = if is_usable { "nothing new is registered" } else { "it cannot be parsed" };
-        let passing_modes =
-            Mode::ALL.iter().copied().filter(|mode| is_usable && !mode.is_transitive()).collect();
+        let passing = Mode::ALL.iter().copied().filter(|mode| is_usable && !mode.is_transitive());
         Self {
             accepts: is_usable,
             kinds: Vec::new(),
             release: registry.title(),
             reason: reason.into(),
             server: None,
-            passing_modes,
+            modes: Modes::passing(passing),
             is_known: true,
         }
     }
@@ -174,12 +218,10 @@ impl<'a> Prediction<'a> {
             // Going back to an older version is a registration that every mode takes. With no
             // change there is nothing to register, and the question is whether the history holds.
             let is_partial = self.history.is_partial;
-            let mut passes = |mode: &Mode| {
-                status != SubjectStatus::Unchanged
-                    || !mode.is_transitive()
-                    || (!is_partial && matches!(self.newest_failure(*mode), Ok(None)))
-            };
-            answer.passing_modes = Mode::ALL.iter().copied().filter(&mut passes).collect();
+            answer.modes = self.modes(|mode| {
+                let needs_no_check = status != SubjectStatus::Unchanged || !mode.is_transitive();
+                (needs_no_check || is_partial).then_some(needs_no_check)
+            });
             return Ok(answer);
         }
         let failure = self.newest_failure(mode)?;
@@ -200,12 +242,8 @@ impl<'a> Prediction<'a> {
         let is_partial = self.history.is_partial;
         // An audit asks which modes the history keeps, whatever else would stop a registration.
         let is_judged = is_admissible || (purpose == Purpose::Audit && self.schema.is_usable());
-        let mut passes = |mode: &Mode| {
-            is_judged
-                && !(is_partial && mode.is_transitive())
-                && matches!(self.newest_failure(*mode), Ok(None))
-        };
-        let passing_modes = Mode::ALL.iter().copied().filter(&mut passes).collect();
+        let modes = self
+            .modes(|mode| (!is_judged || (is_partial && mode.is_transitive())).then_some(false));
         let kinds = failure.map_or(Vec::new(), |(_, kinds)| kinds.names());
         Ok(Answer {
             accepts: is_admissible && failure.is_none(),
@@ -213,9 +251,35 @@ impl<'a> Prediction<'a> {
             release,
             reason,
             server: None,
-            passing_modes,
+            modes,
             is_known: false,
         })
+    }
+
+    /// `decided` says whether a mode passes, where that is not up to the checker.
+    fn modes(&self, decided: impl Fn(Mode) -> Option<bool>) -> Modes {
+        let mut modes = Modes::default();
+        for &mode in Mode::ALL {
+            match decided(mode).or_else(|| self.is_known_to_pass(mode)) {
+                Some(true) => modes.passing.push(mode),
+                Some(false) => {}
+                None => modes.open.push(mode),
+            }
+        }
+        modes
+    }
+
+    /// `None` if the versions that have been compared do not tell.
+    fn is_known_to_pass(&self, mode: Mode) -> Option<bool> {
+        for position in mode.reach(self.history.len()).rev().filter(|_| self.proposal.is_usable()) {
+            let verdicts =
+                || mode.directions().iter().map(|&own| self.verdicts.get(&(position, own)));
+            if verdicts().flatten().any(|kinds| !kinds.is_compatible()) {
+                return Some(false);
+            }
+            verdicts().try_for_each(|known| known.map(drop))?;
+        }
+        Some(true)
     }
 
     fn newest_failure(&mut self, mode: Mode) -> Result<Option<(usize, Kinds)>> {

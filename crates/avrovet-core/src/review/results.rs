@@ -5,8 +5,8 @@ use crate::diff::Diff;
 use crate::finding::words::vocabulary;
 use crate::hint::Wording;
 use crate::history::History;
-use crate::schema::Fingerprints;
 use crate::schema::matching::FieldRename;
+use crate::schema::{Fingerprints, Schema};
 
 vocabulary! {
     /// A review or a report in one word.
@@ -77,9 +77,23 @@ impl Review {
     /// What the proposal changes, against the newest released version. `None` unless the subject has
     /// changed and can be parsed, or if the diff is past a limit.
     pub fn diff(&self) -> Option<Diff> {
+        let (old, new) = self.sides()?;
+        Diff::in_outline(&old, &new, &self.kinship, &self.with_newest)
+            .ok()?
+            .completed(&old, &new)
+            .ok()
+    }
+
+    /// The same, with no more than a check's report shows.
+    pub(crate) fn diff_in_outline(&self) -> Option<Diff> {
+        let (old, new) = self.sides()?;
+        Diff::in_outline(&old, &new, &self.kinship, &self.with_newest).ok()
+    }
+
+    fn sides(&self) -> Option<(Schema, Schema)> {
         let newest = self.checked.as_ref()?.history.versions.last()?;
-        let schema = self.schema.as_ref().filter(|_| self.status == SubjectStatus::Changed)?;
-        Diff::knowing(&newest.schema().ok()?, schema, &self.kinship).ok()
+        let proposal = self.schema.as_ref().filter(|_| self.status == SubjectStatus::Changed)?;
+        newest.held.glance().ok().zip(proposal.glance().ok())
     }
 
     /// Whether the proposal has the new field of this rename, and a version that was read has the old one, or

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
+
 use super::causes::Causes;
 use super::terms::{Interest, Terms};
 use super::{Area, LogicalPolicy, Purpose, Review, Status, SubjectStatus};
@@ -9,9 +11,9 @@ use crate::comparison::limit_between;
 use crate::error::{Error, Result};
 use crate::finding::{Direction, Finding, Key, LeftOut, Severity, advice, rules};
 use crate::hint::{Hint, hinted};
-use crate::history::{History, Version};
+use crate::history::{Held, History, Version};
 use crate::scan::{Criteria, Scan, Tally, Writer};
-use crate::schema::Schema;
+use crate::schema::{Schema, equality};
 use crate::source::Source;
 use crate::source::words::{count, counted, grouped, list};
 
@@ -81,9 +83,9 @@ impl Review {
         self.data.as_ref().filter(|data| data.is_counted).map(|data| &*data.tally)
     }
 
-    /// Whether this version wrote some of the data, and so was compared whatever the mode.
-    pub(super) fn has_data_of(&self, label: &str) -> bool {
-        self.data.iter().flat_map(|data| &data.versions).any(|version| version.label == label)
+    /// The versions that wrote some of the data, and so were compared whatever the mode.
+    pub(super) fn writers(&self) -> HashSet<&str> {
+        self.data.iter().flat_map(|data| &data.versions).map(|version| &*version.label).collect()
     }
 
     fn proposal(&self) -> Result<Schema> {
@@ -106,7 +108,7 @@ impl Review {
         if self.schema.is_none() && self.status == SubjectStatus::Unchanged {
             // It was settled without a check. A fix for the data must still suit what is released.
             checked.history.push("released", new.clone());
-            self.schema = Some(new.clone());
+            self.schema = Some(Held::Parsed(new.clone()));
         }
         let versions = versions_of(&tally, &checked.history)?;
         let matching = self.policy.matching();
@@ -198,11 +200,10 @@ impl Review {
 
     fn note_unrecorded(&mut self) {
         let (Some(data), Some(checked)) = (&self.data, &self.checked) else { return };
-        let is_recorded = |version: &&Version| {
-            checked.history.versions.iter().any(|known| known.label == version.label)
-        };
+        let recorded: HashSet<&String> =
+            checked.history.versions.iter().map(|known| &known.label).collect();
         let unrecorded: Vec<&Version> =
-            data.versions.iter().filter(|version| !is_recorded(version)).collect();
+            data.versions.iter().filter(|version| !recorded.contains(&version.label)).collect();
         if unrecorded.is_empty() {
             return;
         }
@@ -262,37 +263,46 @@ impl Review {
 
 /// Each distinct schema, under the label that `history` has for it or else one of its own.
 fn versions_of(tally: &Tally, history: &History) -> Result<Vec<Version>> {
+    let mut by_digest: HashMap<u64, Vec<&Version>> = HashMap::default();
+    for known in history.versions.iter() {
+        if let Ok(schema) = known.schema() {
+            by_digest.entry(equality::digest(&schema)).or_default().push(known);
+        }
+    }
     let mut versions: Vec<Version> = Vec::new();
+    let mut uses = HashMap::default();
     for (writer, _) in tally.schemas() {
         let schema =
             Schema::parse(&Source::generated(writer.first.to_string(), writer.schema.as_str()))?;
         let is_same =
-            |known: &&Version| known.schema().is_ok_and(|known| known.is_identical(&schema));
-        let label = match history.versions.iter().rfind(is_same) {
+            |known: &&&Version| known.schema().is_ok_and(|known| known.is_identical(&schema));
+        let alike = by_digest.get(&equality::digest(&schema));
+        let label = match alike.and_then(|alike| alike.iter().rfind(is_same)) {
             Some(known) => known.label.clone(),
-            None => own_label(writer, &versions),
+            None => own_label(writer, &uses),
         };
+        *uses.entry(label.split('/').next().unwrap_or_default().to_owned()).or_default() += 1;
         versions.push(Version::parsed(label, schema));
     }
     Ok(versions)
 }
 
-/// Schemas that differ only in a logical type or a default have one fingerprint.
-fn own_label(writer: &Writer, earlier: &[Version]) -> String {
+/// Schemas that differ only in a logical type or a default have one fingerprint. `uses` counts the earlier labels.
+fn own_label(writer: &Writer, uses: &HashMap<String, usize>) -> String {
     let label = match &writer.id {
         Some(id) => format!("id:{id}"),
         None => format!("data:{}", writer.fingerprint.get(..8).unwrap_or_default()),
     };
-    let is_twin = |version: &&Version| version.label.split('/').next() == Some(&label);
-    match earlier.iter().filter(is_twin).count() {
-        0 => label,
-        twins => format!("{label}/{}", twins + 1),
+    match uses.get(&label) {
+        None => label,
+        Some(twins) => format!("{label}/{}", twins + 1),
     }
 }
 
 fn history_of(tally: &Tally) -> Result<History> {
     let mut history = History::new();
-    history.versions = versions_of(tally, &history)?;
+    let writers = versions_of(tally, &history)?;
+    history.versions.edit(|versions| *versions = writers);
     history.is_from_data = true;
     Ok(history)
 }

@@ -69,7 +69,7 @@ impl Review {
             _ => history.gaps.clone(),
         };
         if history.may_lack_versions() {
-            answer.passing_modes.retain(|mode| *mode == Mode::None);
+            answer.modes.keep_only(Mode::None);
             if answer.accepts {
                 answer.reason = "it is valid, but not all that is released was seen".into();
             }
@@ -190,8 +190,7 @@ impl Review {
     }
 
     fn whole_schema(&self) -> Doubted {
-        let schema =
-            if self.status == SubjectStatus::New { self.schema() } else { self.schema.clone() };
+        let schema = self.schema.as_ref().and_then(|held| held.glance().ok());
         let file = self.subject.source();
         match schema {
             Some(schema) => Doubted {

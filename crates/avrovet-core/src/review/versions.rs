@@ -1,15 +1,17 @@
 //! Compares a proposal with each released version, newest first, and on several threads if it can.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::causes::Causes;
 use super::registry::{CheckerAnswers, Prediction};
 use super::terms::{Interest, Terms};
 use super::{Policy, Purpose};
-use crate::comparison::limit_between;
+use crate::comparison::{Comparison, limit_between};
 use crate::consumers;
+use crate::diff::Diff;
 use crate::error::{Error, Result};
-use crate::finding::Direction;
+use crate::finding::{Direction, Severity};
 use crate::history::History;
 use crate::schema::matching::renames::Kinship;
 
@@ -17,6 +19,8 @@ use crate::schema::matching::renames::Kinship;
 pub(super) struct ComparedVersions {
     pub(super) answers: CheckerAnswers,
     pub(super) causes: Causes,
+    /// As a diff would make them.
+    pub(super) with_newest: Vec<Arc<Comparison>>,
 }
 
 pub(super) struct VersionComparer<'a> {
@@ -66,14 +70,22 @@ impl VersionComparer<'_> {
         Ok(compared)
     }
 
+    /// Many new versions would otherwise each hold what is routine against all before them.
+    fn interest(&self, is_newest: bool) -> Interest<'static> {
+        let is_told_elsewhere = self.history.is_proposal_superseded && !is_newest;
+        let is_routine_news = !is_told_elsewhere || self.policy.fail_on == Severity::Info;
+        if self.purpose == Purpose::Check && is_routine_news {
+            Interest::All
+        } else {
+            Interest::Unusual
+        }
+    }
+
     fn newest_first(&self, positions: Range<usize>) -> Result<ComparedVersions> {
         let matching = self.policy.matching();
         let new = &self.prediction.proposal;
         let mut compared = ComparedVersions::default();
-        let interest =
-            if self.purpose == Purpose::Check { Interest::All } else { Interest::Unusual };
         let readers = &self.policy.chosen_readers();
-        let terms = Terms { policy: self.policy, readers, kinship: self.kinship, interest };
         let mut unbroken = vec![Direction::Backward, Direction::Forward];
         for position in positions.rev() {
             let version = &self.history.versions[position];
@@ -92,15 +104,22 @@ impl VersionComparer<'_> {
             {
                 *twin = Some(position);
             }
+            let is_newest = position + 1 == self.history.len();
+            let interest = self.interest(is_newest);
+            let terms = Terms { policy: self.policy, readers, kinship: self.kinship, interest };
             let is_asked =
                 |direction| self.policy.asks_for(direction, position, self.history.len());
             for &direction in Direction::ALL.iter().filter(|direction| is_asked(**direction)) {
                 let old = released.in_dialect(matching.dialect)?;
-                let kinds = compared.causes.compare(version, &old, new, direction, &terms)?;
+                let (kinds, by_reference) =
+                    compared.causes.compare(version, &old, new, direction, &terms)?;
+                if is_newest && !version.is_deferred() && matching == Diff::MATCHING {
+                    compared.with_newest.extend(by_reference);
+                }
                 compared.answers.verdicts.push(((position, direction), kinds));
                 compared.causes.check_count().map_err(|limit| limit_between(limit, &old, new))?;
             }
-            if self.purpose == Purpose::Check && position + 1 == self.history.len() {
+            if self.purpose == Purpose::Check && is_newest {
                 for &reader in readers {
                     for harm in consumers::harms_to_code(reader, &released, new) {
                         compared.causes.add_harm(&harm, reader, None, new);

@@ -37,7 +37,7 @@ impl Renames {
 }
 
 pub(crate) fn same(left: Type<'_>, right: Type<'_>, sameness: Sameness) -> bool {
-    same_after(&Renames::default(), left, right, sameness)
+    !left.has_other_shape_than(right) && same_after(&Renames::default(), left, right, sameness)
 }
 
 /// Whether `left`, once renamed, is the same as `right`.

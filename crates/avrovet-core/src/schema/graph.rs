@@ -63,7 +63,12 @@ pub(super) struct TypeData {
     pub(super) first: u32,
     pub(super) count: u32,
     pub(super) named: u32,
+    pub(super) shape: Shape,
 }
+
+/// See `shape.rs`. The lowest bit says that a named type is in it, and zero stands for a type that has no twin.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Shape(pub(super) u64);
 
 #[derive(Clone)]
 pub(super) struct FieldData {
@@ -73,8 +78,6 @@ pub(super) struct FieldData {
     pub(super) node: u32,
     /// Zero for none, since a default is never the root of its text.
     pub(super) default: u32,
-    /// Spells out a type of only primitives, without logical types. Zero for any other.
-    pub(super) plain_type: u32,
     pub(super) has_null_default: bool,
     pub(super) has_aliases: bool,
     pub(super) has_properties: bool,

@@ -15,6 +15,7 @@ pub(crate) mod name;
 mod parse;
 mod part;
 pub(crate) mod route;
+mod shape;
 pub(crate) mod shared;
 mod signature;
 mod types;
@@ -99,6 +100,13 @@ impl Schema {
             }
             _ => Ok(self.clone()),
         }
+    }
+
+    /// What makes this very schema again, and holds none of it meanwhile.
+    pub(crate) fn recipe(&self) -> impl Fn() -> Result<Self> + Send + Sync + 'static {
+        let (source, shared) = (self.source().for_parsing(), self.graph.shared.clone());
+        let dialect = self.graph.bound_as.unwrap_or(Dialect::Avro12);
+        move || Self::with_faults(&source, &shared, dialect)
     }
 
     /// The same text as this target binds its names. That differs only under `ambiguous-binding`.

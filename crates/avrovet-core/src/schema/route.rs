@@ -111,13 +111,14 @@ impl Routes {
         Route(self.steps.len() as u32 - 1)
     }
 
+    #[inline]
     pub(crate) fn enter_field(&mut self, from: Route, writer: Field<'_>, reader: Field<'_>) {
-        if !writer.has_plain_type_of(reader) {
+        if !writer.ty().is_twin_of(reader.ty()) {
             self.enter_any_field(from, writer, reader);
         }
     }
 
-    /// Also one whose type is the same primitive, or the same union of them, on both sides.
+    /// Also one whose types are twins.
     pub(crate) fn enter_any_field(&mut self, from: Route, writer: Field<'_>, reader: Field<'_>) {
         self.push(Step {
             parent: Some(from),

@@ -147,10 +147,19 @@ fn visit_within(
     namespace: &str,
     visit: &mut dyn FnMut(Mention<'_>),
 ) {
-    for inner in node.items().chain(node.get("items")).chain(node.get("values")) {
+    let [mut word_node, mut items, mut values] = [None; 3];
+    for (key, value) in node.members() {
+        match &*key {
+            "type" => word_node = Some(value),
+            "items" => items = Some(value),
+            "values" => values = Some(value),
+            _ => {}
+        }
+    }
+    for inner in node.items().chain(items).chain(values) {
         visit_within(source, inner, namespace, visit);
     }
-    let word_node = node.get("type").unwrap_or(node);
+    let word_node = word_node.unwrap_or(node);
     let Some(word) = word_node.as_str() else { return };
     let kind =
         Kind::from_word(&word).filter(|kind| kind.is_primitive() || word_node.index != node.index);
@@ -158,7 +167,8 @@ fn visit_within(
         let full_name = &name::qualify(&word, namespace);
         return visit(Mention { full_name, node: word_node, namespace, is_definition: false });
     }
-    let Some(written) = node.get_str("name").filter(|_| kind.is_some_and(Kind::is_named)) else {
+    let Some(written) = kind.filter(|kind| kind.is_named()).and_then(|_| node.get_str("name"))
+    else {
         return;
     };
     let is_message_record = source.is_message_record(&written);

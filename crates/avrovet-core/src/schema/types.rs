@@ -6,7 +6,7 @@ use std::fmt;
 
 use compact_str::CompactString;
 
-use super::graph::{FieldData, Graph, NamedData, TypeData};
+use super::graph::{FieldData, Graph, NamedData, Shape, TypeData};
 use super::{FieldId, Kind, Logical, TypeId, name};
 use crate::source::words::list;
 use crate::source::{Node, Source, Span};
@@ -194,6 +194,14 @@ impl<'a> Type<'a> {
         self.node().get_str("doc").filter(|_| self.is_named())
     }
 
+    pub(super) fn shape(self) -> Shape {
+        self.data.shape
+    }
+
+    pub(super) fn is_among_type_aliases(self) -> bool {
+        self.graph.has_type_aliases
+    }
+
     pub(super) fn has_connect_name(self) -> bool {
         self.data.has_connect_name
     }
@@ -308,12 +316,6 @@ impl<'a> Field<'a> {
     /// Each once.
     pub(crate) fn aliases(self) -> &'a [CompactString] {
         if self.data.has_aliases { &self.graph.field_aliases[&self.id] } else { &[] }
-    }
-
-    /// Whether both have the same primitive type, or the same union of them: most fields, and quick to tell.
-    #[inline]
-    pub(crate) fn has_plain_type_of(self, other: Field<'_>) -> bool {
-        self.data.plain_type != 0 && self.data.plain_type == other.data.plain_type
     }
 
     /// Whether its default is `null`, and its first branch too: the one default that is beyond doubt.

@@ -1,5 +1,6 @@
 //! Texts, places in them, JSON that keeps its positions, and edits.
 
+mod content;
 mod declaration;
 mod documents;
 pub(crate) mod edit;
@@ -14,6 +15,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, OnceLock};
 
+use compact_str::CompactString;
+
 pub(crate) use declaration::{DeclarationKind, DeclarationWriter};
 pub(crate) use json::{Json, JsonError, JsonKind, Node, SyntaxError, quote};
 pub(crate) use limit::LimitPassed;
@@ -21,6 +24,7 @@ pub(crate) use lines::Position;
 pub(crate) use syntax::Syntax;
 pub use words::{printable, without_workflow_commands};
 
+use content::Content;
 use declaration::Declaration;
 use lines::LineIndex;
 
@@ -30,21 +34,28 @@ pub struct Source(Arc<Text>);
 
 struct Text {
     name: String,
-    text: Arc<String>,
-    /// The byte order marks that stood before `text`.
+    content: Content,
+    /// The byte order marks that stood before it.
     marks: usize,
     origin: Origin,
     /// That of the file. A declaration of IDL is JSON, but its advice is not.
     syntax: Syntax,
     json: OnceLock<Result<Json, JsonError>>,
     lines: OnceLock<LineIndex>,
+    /// The full names that it defines, once it is known to be a schema that needs no other file.
+    defined: OnceLock<Arc<[CompactString]>>,
 }
 
 impl Text {
     fn new(name: String, text: Arc<String>, origin: Origin) -> Self {
+        Self::holding(name, Content::Whole(text), origin)
+    }
+
+    fn holding(name: String, content: Content, origin: Origin) -> Self {
         Self {
             name,
-            text,
+            content,
+            defined: OnceLock::new(),
             marks: 0,
             origin,
             syntax: Syntax::Json,
@@ -108,7 +119,7 @@ impl Source {
     /// The same file, as one that yields no schema for this reason.
     pub(crate) fn as_unreadable(&self, error: SyntaxError) -> Self {
         let origin = Origin::Unreadable(Box::new(error));
-        Self(Arc::new(Text::new(self.name().into(), Arc::clone(&self.0.text), origin)))
+        Self(Arc::new(Text::holding(self.name().into(), self.0.content.shared(), origin)))
     }
 
     /// The same file, taken for IDL.
@@ -137,12 +148,12 @@ impl Source {
 
     /// The text.
     pub fn text(&self) -> &str {
-        &self.0.text
+        self.0.content.text()
     }
 
     /// Whether the text is JSON, as Avro's parser reads it.
     pub fn is_json(&self) -> bool {
-        self.unparsed().json().is_ok()
+        self.0.json.get().map_or_else(|| self.unparsed().json().is_ok(), Result::is_ok)
     }
 
     /// The text as it was given, with its byte order mark if it had one.
@@ -182,12 +193,44 @@ impl Source {
         self.on_text_of(self)
     }
 
+    /// The same file, held as little more than what differs from this newer version of it.
+    pub(crate) fn packed_beside(&self, newer: &Self) -> Self {
+        let content = self.0.content.packed_beside(&newer.0.content);
+        Self(Arc::new(Text { content, ..self.unparsed_on(self) }))
+    }
+
+    /// A packed text gives a copy, so that it is unpacked only for as long as its schema lives.
+    pub(crate) fn for_parsing(&self) -> Self {
+        match self.0.content {
+            Content::Whole(_) => self.clone(),
+            Content::Packed(..) => self.unparsed(),
+        }
+    }
+
+    /// For one look at its JSON, which is then kept only if it already was.
+    pub(crate) fn for_a_look(&self) -> Self {
+        if self.0.json.get().is_none() && self.is_editable() {
+            self.unparsed()
+        } else {
+            self.clone()
+        }
+    }
+
+    pub(crate) fn known_definitions(&self) -> Option<&[CompactString]> {
+        self.0.defined.get().map(AsRef::as_ref)
+    }
+
+    pub(crate) fn note_definitions(&self, full_names: &Arc<[CompactString]>) {
+        self.0.defined.get_or_init(|| Arc::clone(full_names));
+    }
+
     fn on_text_of(&self, twin: &Self) -> Self {
         Self(Arc::new(self.unparsed_on(twin)))
     }
 
     fn unparsed_on(&self, twin: &Self) -> Text {
-        let text = Text::new(self.0.name.clone(), Arc::clone(&twin.0.text), self.0.origin.clone());
+        let text =
+            Text::holding(self.0.name.clone(), twin.0.content.shared(), self.0.origin.clone());
         Text { marks: self.0.marks, syntax: self.0.syntax, ..text }
     }
 
@@ -216,7 +259,7 @@ impl Source {
     pub(crate) fn json(&self) -> Result<&Json, &JsonError> {
         let parse = || match &self.0.origin {
             Origin::Unreadable(error) => Err(JsonError::Syntax(error.clone())),
-            _ => Json::parse(Arc::clone(&self.0.text)),
+            _ => Json::parse(Arc::clone(self.0.content.text())),
         };
         self.0.json.get_or_init(parse).as_ref()
     }

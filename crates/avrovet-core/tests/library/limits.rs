@@ -177,3 +177,32 @@ fn a_datum_may_have_more_values_than_a_schema() {
     assert_eq!(Encoder::new(&ints).encode(json.as_bytes(), measure).unwrap(), 1);
     assert_eq!(length, 4 + 16_000_001 + 1);
 }
+
+#[test]
+fn a_small_container_cannot_make_decoding_go_on_for_billions_of_values() {
+    use avrovet_core::{Compression, Decoder, Encoder, Packaging};
+    use std::io::Write;
+    const MILLION: [u8; 3] = [0x80, 0x89, 0x7a];
+    let zeros = {
+        let mut packed = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::best());
+        packed.write_all(&vec![0; 1_000_000]).unwrap();
+        packed.finish().unwrap()
+    };
+    let cases = [
+        ("'null'", Compression::Null, &MILLION[..], &[][..]),
+        ("{'type': 'array', 'items': 'null'}", Compression::Null, &[2], &[0x80, 0x89, 0x7a, 0]),
+        ("['null', 'int']", Compression::Bzip2, &MILLION, &zeros),
+    ];
+    for (ty, codec, records, bytes) in cases {
+        let mut file = Vec::new();
+        let encoder = Encoder::new(&schema(ty)).packaging(Packaging::Container(codec));
+        encoder.encode(&b""[..], |part| file.write_all(part)).unwrap();
+        let sync = file[file.len() - 16..].to_vec();
+        let block = [records, &[2 * u8::try_from(bytes.len()).unwrap()], bytes, &sync].concat();
+        file.extend(block.repeat(5_000));
+        let mut out = Vec::new();
+        let error = Decoder::new().decode(&file[..], &mut out).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Limit, "{ty}: {error}");
+        assert!((5_000_000..15_000_000).contains(&out.len()), "{ty}: {}", out.len());
+    }
+}

@@ -22,6 +22,7 @@ mod public_api;
 mod readers;
 mod released;
 mod renames;
+mod reuse;
 mod rollouts;
 mod safe_fixes;
 mod sample;

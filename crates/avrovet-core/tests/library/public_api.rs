@@ -87,7 +87,7 @@ fn subject(review: &Review) -> Value {
             "server": {"accepts": server.accepts, "messages": server.messages},
             "request": request.command, "request_body": request.body, "request_note": request.note,
         },
-        "passing_modes": answer.passing_modes, "areas": areas, "history": history, "notes": review.notes(),
+        "passing_modes": review.passing_modes(), "areas": areas, "history": history, "notes": review.notes(),
         "changes": changes, "unlisted_changes": diff.as_ref().map_or(0, |diff| diff.unlisted()),
         "deployment": deployment, "blockers": review.blocker_count(), "readers": review.readers(), "consumers": review.consumers(),
     })

@@ -16,6 +16,9 @@ use super::scope::Role;
 use super::types::Types;
 use crate::error::Error;
 
+/// Waking another thread for so few costs more than it saves. Most commits have fewer.
+pub(crate) const FEW_FILES: usize = 16;
+
 #[derive(Default)]
 pub(crate) struct Catalog {
     pub(crate) files: BTreeMap<PathBuf, Arc<SchemaFile>>,
@@ -61,7 +64,7 @@ impl Catalog {
             let twin = beside.and_then(|beside| beside.files.get(path));
             reader.read(path, standing, twin.map(Arc::as_ref))
         };
-        let files: Vec<_> = wanted.par_iter().with_min_len(4).map(read).collect();
+        let files: Vec<_> = wanted.par_iter().with_min_len(FEW_FILES).map(read).collect();
         for ((path, _), file) in wanted.into_iter().zip(files) {
             match file {
                 Ok(file) => self.files.extend(file.map(|file| (path.into(), file))),
@@ -112,7 +115,7 @@ impl Catalog {
         self.substitutes.iter().flat_map(|file| &file.stand_ins).cloned().collect()
     }
 
-    /// The files whose text may hold one of these full names. The others need not be parsed.
+    /// The files that may define one of these full names. The others need not be parsed.
     pub(crate) fn mentioning<'a>(
         &self,
         names: impl IntoIterator<Item = &'a str>,
@@ -123,12 +126,15 @@ impl Catalog {
             return Vec::new();
         }
         // JSON may spell a name with escapes.
-        let search = AhoCorasick::new(short_names.into_iter().chain(["\\u"])).ok();
+        let search = AhoCorasick::new(short_names.iter().chain(&["\\u"])).ok();
+        let may_define = |file: &&Arc<SchemaFile>| match file.declarations.known_names() {
+            Some(known) => known
+                .filter_map(|name| name.rsplit('.').next())
+                .any(|name| short_names.contains(name)),
+            None => search.as_ref().is_none_or(|search| search.is_match(file.text())),
+        };
         let files: Vec<&Arc<SchemaFile>> = self.offered().collect();
-        files
-            .into_par_iter()
-            .filter(|file| search.as_ref().is_none_or(|search| search.is_match(file.text())))
-            .collect()
+        files.into_par_iter().filter(may_define).collect()
     }
 
     /// By each of these full names, the files that define it, in the order of their paths.

@@ -86,6 +86,16 @@ impl Member {
         Self { declared: self.declared.clone().with_shared(shared), ..self.clone() }
     }
 
+    /// The same, with its text held as what differs from that of its newer self, if that can be done.
+    pub(crate) fn packed_beside(&self, newer: &Self) -> Option<Self> {
+        let declared = self.declared.packed_beside(&newer.declared)?;
+        let file = SchemaFile {
+            declarations: declared.declarations().clone(),
+            ..SchemaFile::clone(&self.file)
+        };
+        Some(Self { file: Arc::new(file), declared, ..self.clone() })
+    }
+
     /// Its file.
     pub fn file(&self) -> &SchemaFile {
         &self.file

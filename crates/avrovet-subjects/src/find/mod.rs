@@ -9,7 +9,7 @@ mod scope;
 mod snapshot;
 mod types;
 
-pub(crate) use catalog::Catalog;
+pub(crate) use catalog::{Catalog, FEW_FILES};
 pub use member::Member;
 pub(crate) use reader::{Reader, Substitutes};
 pub use schema_file::SchemaFile;

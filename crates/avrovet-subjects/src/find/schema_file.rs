@@ -8,6 +8,7 @@ use avrovet_core::{Declarations, Source};
 use crate::settings::{Config, FileVersion};
 
 /// One file, with all that it imports.
+#[derive(Clone)]
 pub struct SchemaFile {
     pub(crate) path: PathBuf,
     pub(crate) declarations: Declarations,

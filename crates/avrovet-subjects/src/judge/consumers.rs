@@ -59,8 +59,9 @@ impl<'a> Consumers<'a> {
         own_settings: &Config,
         member: Option<&Member>,
     ) -> Vec<Consumer> {
-        let type_name = member.and_then(Member::short_name);
-        let on_file = |consumer: &Consumer, path: &Path| match self.schema(None, path, type_name) {
+        let type_name = || member.and_then(Member::short_name);
+        let on_file = |consumer: &Consumer, path: &Path| match self.schema(None, path, type_name())
+        {
             Ok(schema) => consumer.clone().on_schema(schema),
             Err(error) => consumer.clone().unread(first_line(&error)),
         };
@@ -78,7 +79,7 @@ impl<'a> Consumers<'a> {
             (Some(path), _) => on_file(&entry.consumer, path),
             (None, Some(version)) => {
                 let at_revision = member
-                    .and_then(|member| self.schema(Some(version), member.path(), type_name).ok());
+                    .and_then(|member| self.schema(Some(version), member.path(), type_name()).ok());
                 entry.consumer.clone().on_version(version, at_revision)
             }
             (None, None) => entry.consumer.clone(),

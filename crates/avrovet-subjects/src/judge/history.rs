@@ -10,6 +10,7 @@ use super::ledger::Ending;
 use crate::error::Result;
 use crate::find::Member;
 use crate::past::{Lineage, Turn, Version};
+use crate::settings::VersionNumber;
 
 /// Which of a subject's versions are wanted.
 #[derive(Clone, Copy)]
@@ -33,6 +34,9 @@ pub(super) struct Origin<'a> {
 /// A text that may have been released.
 struct Candidate<'a> {
     version: &'a Version,
+    /// The version whose file it is, or became.
+    slot: Option<&'a VersionNumber>,
+    schema: std::result::Result<Schema, avrovet_core::Error>,
     /// The commit or the folder that it is from. `None` for the proposal's own files.
     label: Option<&'a str>,
     date: Option<&'a str>,
@@ -45,6 +49,7 @@ struct Parsed<'a> {
     date: Option<&'a str>,
     schema: &'a Schema,
     member: &'a Member,
+    slot: Option<&'a VersionNumber>,
 }
 
 /// For the member at `position` of the lineage's present ones, or for its last released self.
@@ -54,23 +59,33 @@ pub(super) fn history_of(
     wanted: Wanted<'_>,
     origin: Origin<'_>,
 ) -> Result<History> {
+    Ok(numbered_history_of(lineage, position, wanted, origin)?.0)
+}
+
+/// With the number of the file that each version is in, if it is in a versioned one.
+pub(super) fn numbered_history_of(
+    lineage: &Lineage,
+    position: usize,
+    wanted: Wanted<'_>,
+    origin: Origin<'_>,
+) -> Result<(History, Vec<Option<VersionNumber>>)> {
     let own = lineage.now.get(position).map(|version| &version.member);
     let slots = candidates(lineage, position, wanted);
     let all = || slots.iter().flatten();
     // A team whose newest version has such a fault has tools that take it, and so data.
-    let newest = all().rev().find_map(|candidate| candidate.version.schema().as_ref().ok());
+    let newest = all().rev().find_map(|candidate| candidate.schema.as_ref().ok());
     let skips_refused = origin.has_commits
         && matches!(wanted, Wanted::Before(policy) | Wanted::All(policy) if policy.needs_whole_history())
         && !newest.is_some_and(Schema::is_refused_by_all);
     let mut endings: Vec<Ending<Parsed<'_>>> = Vec::new();
-    let parsed = all().filter(|candidate| candidate.version.schema().is_ok());
+    let parsed = all().filter(|candidate| candidate.schema.is_ok());
     let seen = parsed.map(|candidate| &candidate.version.member).chain(own);
     let is_text_seen = |text: &str| seen.clone().any(|member| member.file.text() == text);
     for slot in &slots {
         add_slot(slot, origin.has_commits, skips_refused, &is_text_seen, &mut endings)?;
     }
 
-    let mut history = History::new();
+    let (mut history, mut numbers) = (History::new(), Vec::new());
     if origin.has_commits {
         history.mark_committed();
     }
@@ -84,8 +99,14 @@ pub(super) fn history_of(
             Wanted::Changes => true,
         };
         match ending {
-            Ending::Judged(Parsed { label, date, schema, member }) => {
-                history.push(label, schema.clone());
+            Ending::Judged(Parsed { label, date, schema, member, slot }) => {
+                let is_bulky = matches!(wanted, Wanted::All(_)) || schema.sources().len() > 1;
+                if is_bulky && !member.file.is_version() {
+                    history.push_briefly(label, schema.clone());
+                } else {
+                    history.push(label, schema.clone());
+                }
+                numbers.push(slot.cloned());
                 if let Some(date) = date {
                     history.set_date(date);
                 }
@@ -110,7 +131,7 @@ pub(super) fn history_of(
     if let Some(own) = own.or(lineage.latest()) {
         note_turns(lineage, own, &mut history);
     }
-    Ok(history)
+    Ok((history, numbers))
 }
 
 /// Those of these files that the schema takes a type from.
@@ -134,6 +155,8 @@ fn candidates<'a>(
         let (label, date) = (Some(&*state.stamp.label), state.stamp.date.as_deref());
         slots.entry(state.slot.as_ref()).or_default().push(Candidate {
             version: &state.version,
+            slot: state.slot.as_ref(),
+            schema: state.version.schema_for_history(),
             label,
             date,
             was_readable: state.was_readable,
@@ -151,11 +174,13 @@ fn candidates<'a>(
     let itself = lineage
         .now
         .get(position)
-        .filter(|version| own.is_some() && is_unreleased(version) && version.schema().is_ok());
+        .filter(|version| own.is_some() && is_unreleased(version) && version.is_parsed());
     let is_check = matches!(wanted, Wanted::Before(_));
     for version in unreleased.iter().copied().chain(itself.filter(|_| !is_check)) {
         slots.entry(version.member.number()).or_default().push(Candidate {
             version,
+            slot: version.member.number(),
+            schema: version.schema_for_history(),
             label: None,
             date: None,
             was_readable: false,
@@ -173,7 +198,7 @@ fn candidates<'a>(
 }
 
 fn add_slot<'a>(
-    slot: &[Candidate<'a>],
+    texts: &'a [Candidate<'a>],
     has_commits: bool,
     skips_refused: bool,
     is_text_seen: &dyn Fn(&str) -> bool,
@@ -182,15 +207,15 @@ fn add_slot<'a>(
     let first = endings.len();
     let mut previous: Option<&Version> = None;
     let mut previous_schema: Option<&Schema> = None;
-    for &Candidate { version, label, date, was_readable } in slot {
+    for &Candidate { version, slot, ref schema, label, date, was_readable } in texts {
         let member = &version.member;
         let file = member.declared.declarations().file();
         let number = member.file.version.as_ref().map(|version| version.label.as_str());
         let label = number.into_iter().chain(label).collect::<Vec<_>>().join("@");
         let is_repeat = previous.replace(version).is_some_and(|previous| {
-            previous.schema().is_err() && previous.member.declared.has_texts_of(&member.declared)
+            !previous.is_parsed() && previous.member.declared.has_texts_of(&member.declared)
         });
-        match version.schema() {
+        match schema {
             Ok(schema) if skips_refused && schema.is_refused_by_all() => {
                 endings.push(Ending::LeftOut(LeftOut::new(file.name(), Reason::RefusedByAll)))
             }
@@ -199,7 +224,7 @@ fn add_slot<'a>(
                     && previous_schema.is_some_and(|previous| previous.is_identical(schema)) => {}
             Ok(schema) => {
                 previous_schema = Some(schema);
-                endings.push(Ending::Judged(Parsed { label, date, schema, member }));
+                endings.push(Ending::Judged(Parsed { label, date, schema, member, slot }));
             }
             Err(error) if error.kind() != ErrorKind::Schema => return Err(error.clone().into()),
             Err(error) => {
@@ -225,7 +250,7 @@ fn add_slot<'a>(
         }
     }
     // The last text of a version's file is that version, whatever the file was called when it came.
-    let number = slot.last().and_then(|last| last.version.member.file.version.as_ref());
+    let number = texts.last().and_then(|last| last.version.member.file.version.as_ref());
     let last = endings[first..]
         .iter_mut()
         .rev()

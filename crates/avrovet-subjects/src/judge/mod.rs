@@ -4,6 +4,7 @@ mod consumers;
 mod data;
 mod given;
 mod history;
+mod ladder;
 mod ledger;
 mod log;
 mod outcome;

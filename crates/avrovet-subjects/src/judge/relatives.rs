@@ -137,8 +137,9 @@ impl<'a> Relatives<'a> {
             .last()
             .into_iter()
             .filter(|_| !names.is_empty())
-            .find_map(|version| version.schema().as_ref().ok());
-        let before = lineage.states.iter().find_map(|state| state.version.schema().as_ref().ok());
+            .find_map(|version| version.schema().ok());
+        let before = names.first().and_then(|_| lineage.newest_schema());
+        let (now, before) = (now.as_ref(), before.as_ref());
         // A link and its target were one file, not two copies.
         let was_link_to = |path: &PathBuf| {
             member.is_json()
@@ -181,14 +182,14 @@ impl Touched {
             defined.iter().chain(aliases).filter(|name| !known.contains(*name)).cloned().collect();
         let mut edited = Vec::new();
         for (lineage, _) in members.iter().filter(|(_, member)| !member.file.is_version()) {
-            let old = lineage.states.iter().find_map(|state| state.version.schema().as_ref().ok());
+            let old = lineage.newest_schema();
             let Some((old, Ok(new))) =
                 old.zip(lineage.now.last().map(|version| version.member.declared.schema()))
             else {
                 continue;
             };
             let is_edited = |name: &&String| {
-                new.has_type(name) && (is_editing || new.has_same_type(old, name) != Some(true))
+                new.has_type(name) && (is_editing || new.has_same_type(&old, name) != Some(true))
             };
             edited.extend(defined.iter().filter(is_edited).cloned());
         }

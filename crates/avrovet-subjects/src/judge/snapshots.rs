@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::history::{Origin, Wanted, history_of};
+use super::ladder::Ladder;
 use super::ledger::{Ending, Ledger};
 use super::outcome::Outcome;
 use super::relatives::Relatives;
@@ -108,9 +109,15 @@ impl Run<'_> {
         let is_judged =
             |lineage: &Lineage| lineage.has_been_subject() || self.snapshot.type_name().is_some();
         let mut work: Vec<(&Lineage, &Member, Task, bool)> = Vec::new();
+        // By the address of the lineage.
+        let mut ladders = HashMap::default();
         for (lineage, tasks) in lineages.iter().zip(tasks).filter(|(lineage, _)| is_judged(lineage))
         {
             let (Some(latest), count) = (lineage.latest(), tasks.len()) else { continue };
+            if tasks.iter().filter(|task| matches!(task, Task::Open(_))).count() > 2 {
+                let ladder = Ladder::new(lineage, known.origin)?;
+                ladders.extend(ladder.map(|own| (std::ptr::from_ref(lineage).addr(), own)));
+            }
             work.extend(
                 tasks
                     .into_iter()
@@ -128,12 +135,9 @@ impl Run<'_> {
                 Task::Removed => (latest, Ending::Judged(self.removal(latest, &edited))),
                 Task::Open(position) => {
                     let member = &lineage.now[position].member;
-                    (
-                        member,
-                        Ending::Judged(
-                            self.review(member, &self.history(lineage, position, known)?)?,
-                        ),
-                    )
+                    let ladder = ladders.get(&std::ptr::from_ref(lineage).addr());
+                    let history = self.history(lineage, position, ladder, known)?;
+                    (member, Ending::Judged(self.review(member, &history)?))
                 }
             };
             if let Ending::Judged(review) = &mut ending {
@@ -143,9 +147,14 @@ impl Run<'_> {
         };
         let endings: Vec<Result<_>> = work.into_par_iter().map(end).collect();
         let count = endings.len();
+        let mut previous = None;
         for ending in endings {
             let (lineage, member, ending) = ending?;
-            let members = lineage.now.iter().map(|version| &version.member);
+            // The first ending of a lineage answers for all of its files.
+            let is_first =
+                !previous.replace(lineage).is_some_and(|other| std::ptr::eq(other, lineage));
+            let members =
+                lineage.now.iter().take_while(|_| is_first).map(|version| &version.member);
             if let Ending::Judged(review) = &ending
                 && review.status() == Some(SubjectStatus::Unchanged)
                 && review.registry_accepts() == Some(false)
@@ -161,16 +170,24 @@ impl Run<'_> {
         Ok(count)
     }
 
-    fn history(&self, lineage: &Lineage, position: usize, known: &Known<'_>) -> Result<History> {
+    fn history(
+        &self,
+        lineage: &Lineage,
+        position: usize,
+        ladder: Option<&Ladder>,
+        known: &Known<'_>,
+    ) -> Result<History> {
         let member = &lineage.now[position].member;
         let policy = self.judge(member).policy(None);
         let is_audit = matches!(self.job, Job::Audit(_));
-        let mut history = history_of(
-            lineage,
-            position,
-            if is_audit { Wanted::All(&policy) } else { Wanted::Before(&policy) },
-            known.origin,
-        )?;
+        let wanted = if is_audit { Wanted::All(&policy) } else { Wanted::Before(&policy) };
+        let mut history = match ladder.and_then(|ladder| ladder.history_of(lineage, position)) {
+            Some(shared) => shared,
+            None => history_of(lineage, position, wanted, known.origin)?,
+        };
+        if position + 1 < lineage.now.len() {
+            history.mark_proposal_superseded();
+        }
         let Some((release, relatives)) = known.release else {
             history.mark_proposal_released();
             return Ok(history);
@@ -247,7 +264,7 @@ impl Run<'_> {
                 review.compare_released_file(
                     &version.label,
                     &name_of(released.path()),
-                    schema,
+                    &schema,
                     now.map(|now| &now.declared),
                 );
             }
@@ -263,7 +280,7 @@ fn edited_schemas(lineages: &[Lineage]) -> Vec<(Option<Schema>, Schema)> {
         if old.is_some_and(|old| old.member.declared.has_texts_of(&new.member.declared)) {
             return None;
         }
-        Some((old.and_then(|old| old.schema().clone().ok()), new.schema().clone().ok()?))
+        Some((old.and_then(|old| old.schema().ok()), new.schema().ok()?))
     };
     lineages.par_iter().filter_map(schemas).collect()
 }

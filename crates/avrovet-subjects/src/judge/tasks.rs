@@ -163,8 +163,7 @@ impl<'a> Planner<'a> {
         if stand_ins.peek().is_some()
             && released
                 .schema()
-                .as_ref()
-                .is_ok_and(|schema| stand_ins_of(schema, stand_ins).next().is_some())
+                .is_ok_and(|schema| stand_ins_of(&schema, stand_ins).next().is_some())
         {
             return None;
         }

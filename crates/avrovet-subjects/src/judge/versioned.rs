@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use avrovet_core::{Gap, History, LeftOut, Reason, Source};
+use avrovet_core::{Gap, History, LeftOut, Reason, Schema, Source};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
@@ -109,7 +109,8 @@ impl Run<'_> {
         let compared = lineages
             .iter()
             .filter_map(|lineage| lineage.now.iter().rev().nth(usize::from(!is_vouched)));
-        let schemas = compared.filter_map(|version| version.schema().as_ref().ok());
-        schemas.flat_map(|schema| schema.sources()).map(|source| source.name().to_owned()).collect()
+        let schemas = compared.filter_map(|version| version.schema().ok());
+        let schemas: Vec<Schema> = schemas.collect();
+        schemas.iter().flat_map(Schema::sources).map(|source| source.name().to_owned()).collect()
     }
 }

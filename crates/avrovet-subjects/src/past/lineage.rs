@@ -21,10 +21,11 @@ pub(crate) struct Lineage {
     pub(crate) reach: Reach,
 }
 
-/// A member, parsed at most once.
+/// A member, and what is worth keeping of its parse.
 pub(crate) struct Version {
     pub(crate) member: Member,
-    schema: OnceLock<Result<Schema, avrovet_core::Error>>,
+    /// `None` for a schema that is parsed again when it is needed.
+    parsed: OnceLock<Result<Option<Schema>, avrovet_core::Error>>,
 }
 
 /// What a subject was in some released snapshots in a row.
@@ -61,11 +62,33 @@ pub(crate) enum Reach {
 
 impl Version {
     pub(crate) fn new(member: Member) -> Self {
-        Self { member, schema: OnceLock::new() }
+        Self { member, parsed: OnceLock::new() }
     }
 
-    pub(crate) fn schema(&self) -> &Result<Schema, avrovet_core::Error> {
-        self.schema.get_or_init(|| self.member.declared.schema())
+    /// A schema has its own copy of each type that it borrows, so such a one is not kept.
+    pub(crate) fn schema(&self) -> Result<Schema, avrovet_core::Error> {
+        self.parse(|schema| schema.sources().len() == 1)
+    }
+
+    /// For the last time that it is needed here.
+    pub(crate) fn schema_for_history(&self) -> Result<Schema, avrovet_core::Error> {
+        self.parse(|_| false)
+    }
+
+    pub(crate) fn is_parsed(&self) -> bool {
+        self.parsed.get().map_or_else(|| self.schema().is_ok(), Result::is_ok)
+    }
+
+    /// The file of a version is always kept, since it is in the history of each one above it.
+    fn parse(&self, is_kept: fn(&Schema) -> bool) -> Result<Schema, avrovet_core::Error> {
+        if let Some(known) = self.parsed.get().cloned().and_then(Result::transpose) {
+            return known;
+        }
+        let parsed = self.member.declared.schema();
+        let keep =
+            |schema| Some(schema).filter(|own| self.member.file.is_version() || is_kept(own));
+        self.parsed.get_or_init(|| parsed.clone().map(keep));
+        parsed
     }
 }
 
@@ -110,8 +133,26 @@ impl Lineage {
         self.members().any(|member| member.is_subject && member.is_messages() == is_messages)
     }
 
+    /// Of the newest state that can be parsed.
+    pub(crate) fn newest_schema(&self) -> Option<Schema> {
+        self.states.iter().find_map(|state| state.version.schema().ok())
+    }
+
     pub(crate) fn has_parsed_state(&self) -> bool {
-        self.states.iter().any(|state| state.version.schema().is_ok())
+        self.states.iter().any(|state| state.version.is_parsed())
+    }
+
+    /// For a state that the walk has left behind. Older texts are nearly the same as the newest.
+    pub(super) fn pack(&mut self, position: usize) {
+        let (state, is_history) = (&self.states[position], self.reach > Reach::Newest);
+        let packed = self
+            .now
+            .last()
+            .filter(|_| is_history)
+            .and_then(|newest| state.version.member.packed_beside(&newest.member));
+        if let Some(packed) = packed {
+            self.states[position].version = Version::new(packed);
+        }
     }
 
     pub(super) fn is_open(&self) -> bool {

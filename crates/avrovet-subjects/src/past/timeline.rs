@@ -168,7 +168,9 @@ impl Timeline {
     pub(super) fn end_state(&mut self, track: usize, commit: Option<&Stamp>) {
         let track = &mut self.tracks[track];
         if let Some((state, commit)) = track.state.take().zip(commit) {
-            self.lineages[track.lineage].states[state].stamp = commit.clone();
+            let lineage = &mut self.lineages[track.lineage];
+            lineage.states[state].stamp = commit.clone();
+            lineage.pack(state);
         }
     }
 

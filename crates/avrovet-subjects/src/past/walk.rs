@@ -13,8 +13,7 @@ use super::source::{Need, Past, Stamp, Step, Unlisted};
 use super::timeline::{Content, Older, Timeline, Track};
 use super::type_index::TypeIndex;
 use crate::error::Result;
-use crate::files::in_order;
-use crate::find::{Catalog, Member, Reader, SchemaFile, Snapshot, Substitutes};
+use crate::find::{Catalog, FEW_FILES, Member, Reader, SchemaFile, Snapshot, Substitutes};
 
 pub(crate) struct Walk<'a> {
     proposal: &'a Snapshot,
@@ -94,7 +93,8 @@ impl<'a> Walk<'a> {
             .into_par_iter()
             .filter(|&position| lineages[position].is_open())
             .collect();
-        if open.iter().any(|&position| lineages[position].reach == Reach::Whole) {
+        let needs_whole = open.iter().any(|&position| lineages[position].reach == Reach::Whole);
+        if needs_whole {
             self.past.confirm_whole(Need::AllVersions)?;
         }
         let mut commits =
@@ -135,7 +135,7 @@ impl<'a> Walk<'a> {
         }
         let lineages = open.iter().map(|&position| &self.timeline.lineages[position]);
         let unproven = lineages
-            .filter(|lineage| lineage.now.len() == 1 && !lineage.has_parsed_state())
+            .filter(|lineage| !needs_whole && lineage.now.len() == 1 && !lineage.has_parsed_state())
             .find_map(Lineage::latest);
         unproven.map_or(Ok(()), |member| self.past.confirm_whole(Need::ProofOfNew(&member.name)))
     }
@@ -188,7 +188,9 @@ impl<'a> Walk<'a> {
             source.confirm_damage(path)?;
             Ok(members.pop().map(Content::Damaged))
         };
-        Ok(paths.iter().map(PathBuf::as_path).zip(in_order(paths, content)?).collect())
+        let contents: Vec<Result<_>> =
+            paths.par_iter().with_min_len(FEW_FILES).map(content).collect();
+        paths.iter().zip(contents).map(|(path, content)| Ok((path.as_path(), content?))).collect()
     }
 
     /// Returns the tracks that have a new state.
@@ -258,6 +260,7 @@ impl<'a> Walk<'a> {
             .collect::<Vec<_>>()
         {
             commits.note_parts(&file);
+            file.declarations.parse_ahead();
         }
         let names = commits
             .index

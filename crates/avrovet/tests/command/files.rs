@@ -227,3 +227,21 @@ fn a_named_pipe_in_a_folder_is_no_schema() {
     std::os::unix::fs::symlink("a.avsc", project.path("b.avsc")).unwrap();
     assert_eq!(rows(&project.json("validate .")["subjects"], "file"), ["order.avsc"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_named_pipe_called_gitignore_is_an_error_and_no_wait() {
+    for pipe in [".gitignore", "shop/.gitignore", "shop/new/.gitignore"] {
+        let project = Project::new();
+        project.write("shop/order.avsc", order(&[ID])).write("shop/new/notes", "");
+        let make = || finish(&mut project.command("mkfifo", pipe), b"");
+        make().exits(0);
+        project.run("validate .").tells(2, &format!("{pipe} is a pipe"));
+        std::fs::remove_file(project.path(pipe)).unwrap();
+        project.commit();
+        make().exits(0);
+        for line in ["validate shop", "check --git main"] {
+            project.run(line).tells(2, &format!("{pipe} is a pipe"));
+        }
+    }
+}

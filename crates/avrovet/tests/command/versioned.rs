@@ -155,3 +155,38 @@ fn a_pattern_that_cannot_work_is_said_to_be_so() {
     project.write("avrovet.toml", "versions = [\"schema/{subject}-v{version}.avsc\"]");
     project.run("check --git main").prints(1, "the `versions` pattern");
 }
+
+#[test]
+fn each_of_many_new_versions_gets_the_verdict_that_it_gets_as_the_highest() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let fields = [
+        ID,
+        NARROW_ID,
+        NOTE,
+        REQUIRED_NOTE,
+        r#"{"name": "notes", "type": "string", "default": ""}"#,
+    ];
+    for mode in ["BACKWARD", "FULL", "FORWARD_TRANSITIVE", "FULL_TRANSITIVE"] {
+        let project = Project::new();
+        project.write(
+            "avrovet.toml",
+            format!("mode = '{mode}'\nversions = ['{{subject}}-v{{version}}.avsc']"),
+        );
+        let mut alone = Vec::new();
+        let verdicts = || {
+            let keys =
+                "file verdict status registry/reason passing_modes history blockers deployment";
+            rows(&project.json("check --git main")["subjects"], keys)
+        };
+        for version in 1..=9 {
+            let chosen = [fields[rng.usize(..2)], fields[rng.usize(2..fields.len())]];
+            project.write(&format!("order-v{version}.avsc"), order(&chosen[..rng.usize(1..=2)]));
+            if version < 3 {
+                project.commit();
+            } else {
+                alone.extend(verdicts().pop());
+            }
+        }
+        assert_eq!(verdicts(), alone, "{mode}");
+    }
+}

@@ -93,16 +93,23 @@ pub(crate) struct Kinship {
     stated: Vec<FieldRename>,
     /// Read only once two fields look alike, which is rare.
     releases: Option<Arc<Lazy>>,
+    /// Only the versions before this position count.
+    released: u32,
 }
 
 impl Kinship {
-    pub(crate) fn new(
-        stated: &[FieldRename],
-        released: impl Iterator<Item = Schema> + Send + 'static,
+    pub(crate) fn stated(stated: &[FieldRename]) -> Self {
+        Self::default().up_to(0, stated)
+    }
+
+    /// Oldest first, with `None` for one that cannot be had. Nothing counts before [`Self::up_to`] says how much.
+    pub(crate) fn of_versions(
+        versions: impl Iterator<Item = Option<Schema>> + Send + 'static,
     ) -> Self {
         let index = move || {
             let mut releases = Releases::new();
-            for (schema, position) in released.zip(0..) {
+            for (schema, position) in versions.zip(0..) {
+                let Some(schema) = schema else { continue };
                 for record in schema.types().filter(|ty| ty.fields().len() > 0) {
                     let fields = releases.entry(record.short_name().into()).or_default();
                     for field in record.fields() {
@@ -112,7 +119,13 @@ impl Kinship {
             }
             releases
         };
-        Self { stated: stated.to_vec(), releases: Some(Arc::new(LazyLock::new(Box::new(index)))) }
+        Self { releases: Some(Arc::new(LazyLock::new(Box::new(index)))), ..Self::default() }
+    }
+
+    /// With the user's word, for so many of its oldest versions. It shares what is read of them.
+    pub(crate) fn up_to(&self, versions: usize, stated: &[FieldRename]) -> Self {
+        let releases = self.releases.clone().filter(|_| versions > 0);
+        Self { stated: stated.to_vec(), releases, released: versions as u32 }
     }
 
     /// Either field may be the older.
@@ -140,7 +153,7 @@ impl Kinship {
         records.any(|fields| {
             let both = fields.get(first.name()).zip(fields.get(second.name()));
             both.is_some_and(|(ours, theirs)| {
-                ours.iter().any(|own| theirs.binary_search(own).is_ok())
+                ours.iter().any(|own| *own < self.released && theirs.binary_search(own).is_ok())
             })
         })
     }
@@ -154,16 +167,20 @@ impl fmt::Debug for Kinship {
 
 /// On its way to another process.
 #[derive(Serialize, Deserialize)]
-struct Sent(Vec<FieldRename>, Releases);
+struct Sent(Vec<FieldRename>, Releases, u32);
 
 impl From<Kinship> for Sent {
-    fn from(Kinship { stated, releases }: Kinship) -> Self {
-        Self(stated, releases.map_or_else(Releases::new, |releases| Releases::clone(&releases)))
+    fn from(Kinship { stated, releases, released }: Kinship) -> Self {
+        Self(
+            stated,
+            releases.map_or_else(Releases::new, |releases| Releases::clone(&releases)),
+            released,
+        )
     }
 }
 
 impl From<Sent> for Kinship {
-    fn from(Sent(stated, releases): Sent) -> Self {
-        Self { stated, releases: Some(Arc::new(LazyLock::new(Box::new(|| releases)))) }
+    fn from(Sent(stated, releases, released): Sent) -> Self {
+        Self { stated, releases: Some(Arc::new(LazyLock::new(Box::new(|| releases)))), released }
     }
 }

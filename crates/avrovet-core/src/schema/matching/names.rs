@@ -18,7 +18,7 @@ vocabulary! {
 }
 
 /// How names are matched.
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Matching {
     pub(crate) aliases: AliasPolicy,
     pub(crate) dialect: Dialect,

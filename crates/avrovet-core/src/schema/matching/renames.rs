@@ -4,9 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
 
-use super::evidence::{
-    name_similarity, names_are_alike, names_contradict, plain_name, telling_doc,
-};
+use super::evidence::{Name, name_similarity, names_contradict, plain_name, telling_doc};
 pub(crate) use super::kinship::Kinship;
 use crate::schema::{Field, FieldId, Kind, MeaningChange, Type};
 
@@ -142,17 +140,24 @@ impl<'a> Search<'a, '_> {
     /// Pairs fields with like names and types, where neither has another such partner but in another place.
     fn by_like_names(&mut self) {
         let is_affordable = self.removed.len() * self.added.len() <= NAME_COMPARISONS;
-        let by_position: HashMap<usize, Field<'a>> =
-            self.added.iter().map(|&field| (field.position(), field)).collect();
+        let with_name = |&field: &Field<'a>| (field, Name::new(field.name()));
+        let added: Vec<(Field<'a>, Name)> = self.added.iter().map(with_name).collect();
+        let by_position: HashMap<usize, &(Field<'a>, Name)> =
+            added.iter().map(|own| (own.0.position(), own)).collect();
         let mut alike = Vec::new();
-        for &removed in &self.removed {
-            let in_its_place = by_position.get(&removed.position()).map(std::slice::from_ref);
-            let others = if is_affordable { &self.added } else { in_its_place.unwrap_or_default() };
-            let pairs =
-                others.iter().map(|&added| Rename { removed, added, likeness: Likeness::Likely });
-            alike.extend(pairs.filter(|rename| {
-                rename.has_like_names() && (rename.keeps_values() || rename.keeps_place())
-            }));
+        for (removed, old) in self.removed.iter().map(with_name) {
+            let in_its_place =
+                by_position.get(&removed.position()).copied().map(std::slice::from_ref);
+            for (added, new) in
+                if is_affordable { &added } else { in_its_place.unwrap_or_default() }
+            {
+                let rename = Rename { removed, added: *added, likeness: Likeness::Likely };
+                if rename.has_names_like(&old, new)
+                    && (rename.keeps_values() || rename.keeps_place())
+                {
+                    alike.push(rename);
+                }
+            }
         }
         let mut partners: HashMap<(bool, FieldId), usize> = HashMap::default();
         let ends = |rename: &Rename<'_>| [(false, rename.removed.id), (true, rename.added.id)];
@@ -172,13 +177,16 @@ impl Rename<'_> {
     }
 
     pub(crate) fn has_like_names(self) -> bool {
-        let [old, new] = [self.removed, self.added].map(Field::name);
+        self.has_names_like(&Name::new(self.removed.name()), &Name::new(self.added.name()))
+    }
+
+    fn has_names_like(self, old: &Name, new: &Name) -> bool {
+        let (is_same_flag, is_like) = (old.bare == new.bare, old.is_like(new));
         // Flags come and go often, and one more word makes another flag.
-        if is_flag(self.added) {
-            let bare = |name| plain_name(name).trim_start_matches("is").to_owned();
-            return bare(old) == bare(new);
+        if (is_same_flag || is_like) && is_flag(self.added) {
+            return is_same_flag;
         }
-        names_are_alike(old, new) && !names_contradict(old, new)
+        is_like && !names_contradict(self.removed.name(), self.added.name())
     }
 
     /// Whether one field stands in the place of another of its type, and all others are as they were.

@@ -7,8 +7,10 @@ mod references;
 use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 
-use super::graph::{Graph, NamedData, TypeData};
-use super::{Dialect, Fault, FieldId, Kind, Logical, Parsers, Part, Schema, SharedTypes, TypeId};
+use super::graph::{Graph, NamedData, Shape, TypeData};
+use super::{
+    Dialect, Fault, FieldId, Kind, Logical, Parsers, Part, Schema, SharedTypes, Type, TypeId,
+};
 use crate::error::{Error, Result};
 use crate::finding::{Advice, Rule, advice, rules};
 use crate::hint::Hint;
@@ -17,6 +19,7 @@ use crate::source::{JsonError, JsonKind, LimitPassed, Node, Source, Span, Syntax
 use references::{Reference, Repeat};
 
 pub(super) fn parse(source: &Source, shared: &SharedTypes, dialect: Dialect) -> Result<Schema> {
+    let source = &source.for_parsing();
     let graph = Graph {
         sources: vec![source.clone()],
         shared: shared.clone(),
@@ -93,7 +96,10 @@ impl Parser {
     fn ty(&mut self, node: Node<'_>, scope: Scope<'_>) -> TypeId {
         if let Some(word) = node.as_str() {
             return match Kind::from_word(&word).filter(|kind| kind.is_primitive()) {
-                Some(kind) => self.push(kind, node.index, scope),
+                Some(kind) => {
+                    let id = self.push(kind, node.index, scope);
+                    self.close(id)
+                }
                 None => self.reference(&word, node, Parsers::NONE, scope),
             };
         }
@@ -120,6 +126,13 @@ impl Parser {
         let id = self.push(Kind::Union, node.index, scope);
         self.graph.has_empty_choice |= node.items().next().is_none();
         self.children(id, node.items(), scope);
+        self.close(id)
+    }
+
+    /// For a type whose parts have all been read.
+    #[inline]
+    fn close(&mut self, id: TypeId) -> TypeId {
+        self.data(id).shape = Shape::of(Type::new(&self.graph, id));
         id
     }
 
@@ -170,7 +183,7 @@ impl Parser {
             self.data(id).logical =
                 Logical::read(node, kind, size).and_then(std::result::Result::ok);
         }
-        usable
+        if usable == id { self.close(id) } else { usable }
     }
 
     fn collection(&mut self, id: TypeId, node: Node<'_>, scope: Scope<'_>) -> TypeId {
@@ -213,6 +226,7 @@ impl Parser {
             first: 0,
             count: 0,
             named: 0,
+            shape: Shape::default(),
         });
         TypeId(self.graph.types.len() as u32 - 1)
     }

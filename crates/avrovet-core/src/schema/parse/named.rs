@@ -159,7 +159,6 @@ impl Parser {
             type_id: record,
             node: field.index,
             default: 0,
-            plain_type: 0,
             has_null_default: false,
             has_aliases: false,
             has_properties: false,
@@ -235,8 +234,6 @@ impl Parser {
                 self.push(Kind::Broken, node.index, scope)
             }
         };
-        self.graph.fields[at].plain_type =
-            plain_type(Type::new(&self.graph, self.graph.fields[at].type_id));
         if let Some(default) = default {
             self.field_default(id, default, scope.source);
         }
@@ -345,15 +342,6 @@ impl Parser {
         self.fault(&rules::INVALID_SIZE, size.unwrap_or(node), source, Part::Type(id), advice)
             .refused_by(refused_by);
     }
-}
-
-/// Four bits for each branch, after a mark for a union.
-fn plain_type(ty: Type<'_>) -> u32 {
-    let append = |code: u32, branch: Type<'_>| {
-        (branch.kind().is_primitive() && branch.logical().is_none() && !branch.has_connect_name())
-            .then(|| code.checked_mul(16).map(|code| code + 1 + branch.kind() as u32))?
-    };
-    ty.alternatives().try_fold(if ty.is(Kind::Union) { 15 } else { 0 }, append).unwrap_or(0)
 }
 
 fn distinct(names: impl IntoIterator<Item = CompactString>) -> Vec<CompactString> {

@@ -192,7 +192,7 @@ impl Parser {
         let first = self.borrow(chosen);
         let text =
             |definition: &Definition| definition.source.node(definition.node).raw().to_owned();
-        let mut spellings = foldhash::HashSet::from_iter([text(chosen)]);
+        let mut spellings = foldhash::HashSet::from_iter(others.first().map(|_| text(chosen)));
         for other in others.iter().filter(|other| spellings.insert(text(other))) {
             let repeat = self.repeats.len();
             self.borrow(other);
