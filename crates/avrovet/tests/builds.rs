@@ -78,6 +78,28 @@ impl Build {
         String::from_utf8(self.project.read(&format!("{module}/{}", self.junit))).unwrap()
     }
 
+    /// Releases these files of `orders` and breaks them. The build's own settings let that pass.
+    fn blocks_in_each(&self, files: &[&str], line: &str) {
+        let write = |field: &str| {
+            for (number, file) in files.iter().enumerate() {
+                let record = format!(
+                    r#"{{"type": "record", "name": "shop.Extra{number}", "fields": [{field}]}}"#
+                );
+                self.project.write(&format!("orders/{file}"), record);
+            }
+        };
+        write(ID);
+        self.project.commit();
+        self.project.git("branch --force main");
+        write(NARROW_ID);
+        self.run(line).prints(0, "NONE checks the structure only");
+        self.run(&format!("{line} {}avrovet.mode=FULL", self.property)).exits(1);
+        for file in files {
+            let junit = self.junit("orders");
+            assert!(junit.contains(&format!(r#"classname="{file}"><failure"#)), "{file}: {junit}");
+        }
+    }
+
     fn passes_one_change_and_fails_another(&self) {
         self.edit(ORDER, ID, &format!("{ID}, {NOTE}"));
         self.check().prints(0, "compatible: ").prints(0, "under FULL");
@@ -89,6 +111,10 @@ impl Build {
         // Only the mode of avrovet.toml forbids this, and the type is in another module.
         self.edit(MONEY, "long cents;", "");
         self.check().prints(1, "avrovet blocks").prints(1, "[missing-default]");
+        assert!(self.junit("common").contains(r#"<failure type="missing-default""#));
+        // Maven builds no module after one that it needs has failed.
+        self.edit("avrovet.toml", "mode =", "exclude = ['common/src/main/resources']\nmode =");
+        self.check().exits(1);
         assert!(self.junit("billing").contains(r#"<failure type="missing-default""#));
         self.check_with("skip").prints(0, "`avrovet.skip` is set");
         assert!(!self.project.path("billing").join(self.junit).exists());
@@ -147,8 +173,9 @@ fn maven_takes_other_sources_of_history_and_another_binary() {
     build.edit(ORDER, ID, NARROW_ID);
     build.project.commit();
     run("-Davrovet.git=topic").prints(0, "compatible: ");
-    run("-Davrovet.against=released -Davrovet.oldRefs=../common/src/main/avro")
-        .prints(1, "[type-mismatch]");
+    let against = "-Davrovet.against=released -Davrovet.oldRefs=../common/src/main/avro";
+    run(against).prints(1, "name in `sources`");
+    run(&format!("{against} -Davrovet.sources=src/main/schemas")).prints(1, "[type-mismatch]");
     run(&format!("'-Davrovet.executable={}'", env!("CARGO_BIN_EXE_avrovet")))
         .prints(1, "[type-mismatch]");
     run("-Davrovet.executable=true").prints(1, "could not check");
@@ -172,7 +199,33 @@ fn gradle_takes_other_sources_of_history_and_another_binary() {
     build.edit(
         "common/build.gradle",
         "dependencies {",
-        "avrovet { against.from 'released' }\ndependencies {",
+        "avrovet { sources.from 'src/main/avro'; against.from 'released' }\ndependencies {",
     );
     run("").prints(1, "[type-mismatch]");
+}
+
+#[test]
+fn maven_checks_every_schema_of_a_module_as_the_command_line_asks() {
+    let build = Build::maven();
+    build.edit("orders/pom.xml", "<imports>", "<imports><import>lib/unused.avsc</import>");
+    let settings = "<configuration><mode>NONE</mode></configuration><executions>";
+    build.edit("pom.xml", "<executions>", settings);
+    build.blocks_in_each(
+        &["lib/unused.avsc", "src/main/resources/loaded.avsc"],
+        "--batch-mode -pl orders avrovet:check",
+    );
+}
+
+#[test]
+fn gradle_checks_every_schema_of_a_module_as_the_command_line_asks() {
+    let build = Build::gradle();
+    let staging = "avrovet { mode = 'NONE' }
+        def stage = tasks.register('stage', Copy) { from 'lib'; into layout.buildDirectory.dir('avro') }
+        tasks.named('generateAvroJava') { source stage }
+        dependencies {";
+    build.edit("orders/build.gradle", "dependencies {", staging);
+    build.blocks_in_each(
+        &["lib/staged.avsc", "src/main/resources/loaded.avsc"],
+        "--configuration-cache :orders:avrovetCheck",
+    );
 }

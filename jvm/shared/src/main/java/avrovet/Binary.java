@@ -26,7 +26,8 @@ public final class Binary {
 
   public static String notFound(String artifact) {
     return "No repository of this build has avrovet's binary " + String.join(":", parts(artifact))
-        + ". Add one that has it, or install the command and name it in `executable`.";
+        + ". Add one that has it where this module gets its dependencies,"
+        + " or install the command and name it in `executable`.";
   }
 
   /** A repository keeps no permissions. */

@@ -29,6 +29,11 @@ public final class Check {
   /** Each may be null or empty. Without any of them, the released versions are on the default branch. */
   public Check released(
       String git, Collection<File> against, File history, String registry, boolean versionedFiles) {
+    if (!against.isEmpty() && sources.areSeveralFound()) {
+      throw new IllegalArgumentException("this module has schemas in "
+          + sources.checked().stream().map(this::name).collect(Collectors.joining(" and "))
+          + "; name in `sources` the place whose released copy `against` is");
+    }
     add(released, "--git", git);
     against.forEach(path -> add(released, "--against", name(path)));
     add(released, "--history", history == null ? null : name(history));

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import java.util.stream.Collectors;
 import javax.inject.Inject;
 import org.gradle.api.DefaultTask;
 import org.gradle.api.GradleException;
@@ -79,18 +78,12 @@ public abstract class AvrovetCheck extends DefaultTask {
   }
 
   /** Found anew on each run, so that the configuration cache cannot hide a new schema. */
-  private Sources sources(File module) {
+  private Sources sources(File module) throws IOException {
     Set<File> folders = compiledFolders();
     folders.removeAll(getGenerated().getFiles());
-    // What the build has put into its own folder, such as the schemas of a dependency, is not this module's.
-    File build = getLayout().getBuildDirectory().get().getAsFile();
-    Set<File> unpacked =
-        folders.stream().filter(folder -> folder.toPath().startsWith(build.toPath())).collect(Collectors.toSet());
-    folders.removeAll(unpacked);
-    Sources sources = new Sources(module, settings.getSources().getFiles(), folders);
+    File output = getLayout().getBuildDirectory().get().getAsFile();
+    Sources sources = new Sources(module, output, settings.getSources().getFiles(), folders);
     sources.addRefs(settings.getRefs().getFiles());
-    sources.addImports(folders);
-    sources.addImports(unpacked);
     sources.addClassPath(getClassPath().getFiles());
     return sources;
   }

@@ -7,7 +7,7 @@ import org.gradle.api.provider.Property;
 
 /** The block {@code avrovet} of a build script. */
 public interface AvrovetExtension {
-  /** The files and folders to check. By default, those that the build compiles to classes. */
+  /** The files and folders to check. By default, those that the build compiles to classes, and those in src/main. */
   ConfigurableFileCollection getSources();
 
   /** More files and folders with shared types. */

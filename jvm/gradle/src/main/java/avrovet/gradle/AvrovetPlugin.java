@@ -15,6 +15,8 @@ import org.gradle.api.artifacts.Configuration;
 import org.gradle.api.artifacts.component.ProjectComponentIdentifier;
 import org.gradle.api.artifacts.result.ResolvedComponentResult;
 import org.gradle.api.file.FileCollection;
+import org.gradle.api.provider.Property;
+import org.gradle.api.provider.Provider;
 import org.gradle.api.provider.ProviderFactory;
 import org.gradle.api.tasks.SourceSet;
 import org.gradle.api.tasks.SourceSetContainer;
@@ -48,20 +50,31 @@ public final class AvrovetPlugin implements Plugin<Project> {
 
   private static AvrovetExtension settings(Project project) {
     AvrovetExtension settings = project.getExtensions().create("avrovet", AvrovetExtension.class);
-    ProviderFactory providers = project.getProviders();
-    settings.getGit().convention(providers.gradleProperty("avrovet.git"));
-    settings.getRegistry().convention(providers.gradleProperty("avrovet.registry"));
-    settings.getMode().convention(providers.gradleProperty("avrovet.mode"));
-    settings.getExecutable().convention(providers.gradleProperty("avrovet.executable"));
-    settings.getArtifact().convention(providers.gradleProperty("avrovet.artifact")
-        .orElse(Binary.ofVersion(AvrovetPlugin.class.getPackage().getImplementationVersion())));
-    settings.getSkip().convention(providers.gradleProperty("avrovet.skip")
-        .map(value -> value.isEmpty() || Boolean.parseBoolean(value))
-        .orElse(false));
+    settings.getArtifact().convention(Binary.ofVersion(AvrovetPlugin.class.getPackage().getImplementationVersion()));
+    settings.getSkip().convention(false);
     settings.getVersionedFiles().convention(false);
     settings.getJunit().convention(
         project.getLayout().getBuildDirectory().file("test-results/avrovetCheck/TEST-avrovet.xml"));
+    project.afterEvaluate(evaluated -> preferProperties(evaluated.getProviders(), settings));
     return settings;
+  }
+
+  /** A job that asks for a stricter check must not get that of the build script in silence. */
+  private static void preferProperties(ProviderFactory providers, AvrovetExtension settings) {
+    prefer(providers.gradleProperty("avrovet.git"), settings.getGit());
+    prefer(providers.gradleProperty("avrovet.registry"), settings.getRegistry());
+    prefer(providers.gradleProperty("avrovet.mode"), settings.getMode());
+    prefer(providers.gradleProperty("avrovet.executable"), settings.getExecutable());
+    prefer(providers.gradleProperty("avrovet.artifact"), settings.getArtifact());
+    prefer(
+        providers.gradleProperty("avrovet.skip").map(value -> value.isEmpty() || Boolean.parseBoolean(value)),
+        settings.getSkip());
+  }
+
+  private static <T> void prefer(Provider<T> given, Property<T> setting) {
+    if (given.isPresent()) {
+      setting.set(given);
+    }
   }
 
   /** Lenient, since a module without schemas needs none. The task says what is missing. */

@@ -33,7 +33,14 @@ final class AvroBuild {
     configurations.add(configuration == null ? new Xpp3Dom("configuration") : (Xpp3Dom) configuration);
   }
 
-  List<File> sourceFolders() {
+  /** Avro's plugin generates classes for its imports too. */
+  List<File> compiled() {
+    List<File> paths = sourceFolders();
+    paths.addAll(imports());
+    return paths;
+  }
+
+  private List<File> sourceFolders() {
     // Avro's plugin also takes its folder from a property of this name.
     String byProperty = project.getProperties().getProperty("sourceDirectory", "src/main/avro");
     String otherwise = session.getUserProperties().getProperty("sourceDirectory", byProperty);
@@ -45,7 +52,7 @@ final class AvroBuild {
     return folders;
   }
 
-  List<File> imports() {
+  private List<File> imports() {
     List<File> paths = new ArrayList<>();
     for (Xpp3Dom configuration : configurations) {
       Xpp3Dom imports = configuration.getChild("imports");

@@ -27,7 +27,7 @@ import org.eclipse.aether.resolution.ArtifactResolutionException;
 /** Checks the module's Avro schemas against their released versions. */
 @Mojo(name = "check", defaultPhase = LifecyclePhase.VERIFY, threadSafe = true)
 public final class CheckMojo extends AbstractMojo {
-  /** The files and folders to check. By default, those that Avro's plugin compiles. */
+  /** The files and folders to check. By default, those that Avro's plugin compiles, and those in src/main. */
   @Parameter(property = "avrovet.sources")
   private List<File> sources = new ArrayList<>();
 
@@ -101,6 +101,7 @@ public final class CheckMojo extends AbstractMojo {
 
   @Override
   public void execute() throws MojoExecutionException, MojoFailureException {
+    preferCommandLine();
     try {
       Files.deleteIfExists(junit.toPath());
       if (skip) {
@@ -116,15 +117,33 @@ public final class CheckMojo extends AbstractMojo {
     }
   }
 
+  private void preferCommandLine() {
+    CommandLine given = new CommandLine(session.getUserProperties(), project.getBasedir());
+    sources = given.files("sources", sources);
+    refs = given.files("refs", refs);
+    oldRefs = given.files("oldRefs", oldRefs);
+    git = given.text("git", git);
+    against = given.files("against", against);
+    history = given.file("history", history);
+    registry = given.text("registry", registry);
+    versionedFiles = given.flag("versionedFiles", versionedFiles);
+    mode = given.text("mode", mode);
+    arguments = given.texts("arguments", arguments);
+    junit = given.file("junit", junit);
+    executable = given.text("executable", executable);
+    artifact = given.text("artifact", artifact);
+    skip = given.flag("skip", skip);
+  }
+
   private void check() throws IOException, InterruptedException, MojoExecutionException, MojoFailureException {
     AvroBuild build = new AvroBuild(project, session);
-    Sources found = new Sources(project.getBasedir(), sources, build.sourceFolders());
+    File output = new File(project.getBuild().getDirectory());
+    Sources found = new Sources(project.getBasedir(), output, sources, build.compiled());
     if (found.isEmpty()) {
       getLog().info(Sources.NONE);
       return;
     }
     found.addRefs(refs);
-    found.addImports(build.imports());
     found.addClassPath(build.classPath());
     Result result = new Check(project.getBasedir(), found)
         .released(git, against, history, registry, versionedFiles)
