@@ -26,7 +26,14 @@ impl Repository {
     pub fn default_branch(&self) -> Option<&'static str> {
         const USUAL: [&str; 7] =
             ["origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", "develop"];
-        let usual = USUAL.into_iter().find(|branch| self.git.find(branch).is_some());
+        // In a clone of a working copy, `origin/HEAD` is whatever was checked out there.
+        let branch = |name| self.git.line(["symbolic-ref", "--quiet", "--short", name]).ok();
+        let is_topic = branch("HEAD").is_some_and(|own| {
+            !USUAL.contains(&&*own)
+                && branch("refs/remotes/origin/HEAD") == Some(format!("origin/{own}"))
+        });
+        let likelier = ["origin/main", "origin/master"].into_iter().filter(|_| is_topic);
+        let usual = likelier.chain(USUAL).find(|branch| self.git.find(branch).is_some());
         usual.or_else(|| self.git.find("HEAD").is_none().then_some("HEAD"))
     }
 
@@ -93,6 +100,9 @@ impl Git {
     fn remedy(&self, revision: &str) -> String {
         if self.find("HEAD").is_none() {
             return "there is no commit yet; make one with `git commit`".into();
+        }
+        if self.line(["remote"]).unwrap_or_default().is_empty() {
+            return "check the name; this repository has no remote to fetch it from".into();
         }
         let (remote, rest) = self.remote_and_branch(revision);
         let name = rest.split(['~', '^']).next().unwrap_or_default();

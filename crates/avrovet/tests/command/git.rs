@@ -154,11 +154,23 @@ fn it_works_in_a_worktree() {
 }
 
 #[test]
+fn a_clone_of_a_working_copy_does_not_take_its_topic_branch_for_the_default() {
+    let project = Project::new();
+    project.write("order.avsc", order(&[ID])).commit();
+    project.git("checkout -b topic");
+    project.write("order.avsc", order(&[NARROW_ID])).commit();
+    project.git("clone . clone");
+    project.run_in("clone", "check --git").prints(1, "type-mismatch");
+}
+
+#[test]
 fn what_git_lacks_gets_the_command_that_mends_it() {
     let project = Project::new();
     project.write("order.avsc", order(&[ID])).run("check --git main").tells(2, "no git repository");
     project.commit();
     project.write("order.avsc", order(&[ID, NOTE])).commit();
+    project.run("check --git release").tells(2, "has no remote");
+    project.git("remote add origin .");
     project.run("check --git release").tells(2, "git fetch origin release:release");
     project.run("check missing --git main").tells(2, "no such file");
     project.git("clone --depth 1 --no-local . shallow");
