@@ -21,6 +21,17 @@ use crate::value::smallest::WritableTypes;
 
 /// Every fault of the schema, its parser's included.
 pub(crate) fn faults(schema: &Schema) -> Result<Vec<Fault>> {
+    let Some(kept) = schema.found_later().map(|found| &found.by_lints) else {
+        return find_faults(schema);
+    };
+    if let Some(faults) = kept.get() {
+        return Ok(faults.clone());
+    }
+    let faults = find_faults(schema)?;
+    Ok(kept.get_or_init(|| faults).clone())
+}
+
+fn find_faults(schema: &Schema) -> Result<Vec<Fault>> {
     let at_file = |limit| Error::from(limit).at(schema.source().name());
     let mut faults = schema.faults().to_vec();
     let mut defaults = defaults::Checker::new();

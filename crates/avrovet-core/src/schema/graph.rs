@@ -1,6 +1,7 @@
 //! The arena that a schema lives in. Docs, defaults and properties stay in the JSON.
 
 use std::hash::BuildHasher;
+use std::sync::OnceLock;
 
 use compact_str::CompactString;
 use foldhash::HashMap;
@@ -40,11 +41,19 @@ pub(super) struct Graph {
     pub(super) wide_unions: HashMap<TypeId, HashMap<CompactString, Vec<u32>>>,
     pub(super) reachable: Vec<TypeId>,
     pub(super) faults: Vec<Fault>,
+    pub(super) found_later: FoundLater,
     pub(super) is_recursive: bool,
     pub(super) has_empty_choice: bool,
     pub(super) has_type_aliases: bool,
     /// Set only if the other dialect would bind some name differently.
     pub(super) bound_as: Option<Dialect>,
+}
+
+/// Faults that the parser does not look for. A check and its diff both ask for them.
+#[derive(Default)]
+pub(crate) struct FoundLater {
+    pub(crate) by_lints: OnceLock<Vec<Fault>>,
+    pub(crate) of_classes: OnceLock<Vec<Fault>>,
 }
 
 pub(super) struct TypeData {

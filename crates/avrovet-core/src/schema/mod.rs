@@ -39,7 +39,7 @@ pub use view::{FieldView, TypeKind, TypeView};
 
 use crate::error::{Error, Result};
 use crate::source::Source;
-use graph::Graph;
+use graph::{FoundLater, Graph};
 
 /// A parsed schema. Cloning is cheap.
 #[derive(Clone)]
@@ -135,6 +135,11 @@ impl Schema {
     /// Its own text, then each that it takes a type from.
     pub fn sources(&self) -> &[Source] {
         &self.graph.sources
+    }
+
+    /// `None` for a part of a graph, whose faults are not those of the whole.
+    pub(crate) fn found_later(&self) -> Option<&FoundLater> {
+        self.part.is_none().then_some(&self.graph.found_later)
     }
 
     pub(crate) fn is_self_contained(&self) -> bool {

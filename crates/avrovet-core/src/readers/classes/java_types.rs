@@ -58,7 +58,10 @@ impl<'a> JavaType<'a> {
 
 /// The other branch of a union with `null`, or else the type itself.
 pub(super) fn without_null(ty: Type<'_>) -> Type<'_> {
-    match ty.null_position().filter(|_| ty.branches().len() == 2) {
+    if ty.branches().len() != 2 {
+        return ty;
+    }
+    match ty.branches().position(|branch| branch.is(Kind::Null)) {
         Some(position) => ty.child(1 - position),
         None => ty,
     }

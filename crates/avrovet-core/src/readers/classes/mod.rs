@@ -12,6 +12,13 @@ use java_types::{JavaType, without_null};
 
 /// Why the schema's classes do not compile, or throw whatever the data.
 pub(crate) fn faults(schema: &Schema) -> Vec<Fault> {
+    match schema.found_later() {
+        Some(found) => found.of_classes.get_or_init(|| find_faults(schema)).clone(),
+        None => find_faults(schema),
+    }
+}
+
+fn find_faults(schema: &Schema) -> Vec<Fault> {
     if !schema.is_usable() || schema.is_protocol() {
         return Vec::new();
     }
