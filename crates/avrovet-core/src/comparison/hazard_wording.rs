@@ -117,10 +117,7 @@ fn wrong_field(view: &CauseView<'_>, meant: FieldId, field: FieldId) -> Advice {
 
 fn logical_default(view: &CauseView<'_>, field: Field<'_>) -> Advice {
     let name = field.name();
-    let first = field.ty().alternatives().next();
-    let found =
-        first.zip(field.default()).and_then(|(ty, default)| lint::logical_default(ty, default));
-    let own = found.map_or_else(|| advice("", ""), |(_, advice)| advice);
+    let own = lint::logical_default(field).unwrap_or_else(|| advice("", ""));
     let action =
         if view.is_backward() { own.action } else { format!("Keep writing `{name}`.").into() };
     advice(

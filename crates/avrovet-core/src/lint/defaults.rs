@@ -65,14 +65,17 @@ impl Checker {
             // Text that Java cannot convert was reported by the parser.
             return Ok(java_double(&text).map(|_| fault));
         }
-        let misfit =
-            default_value(field).and_then(|read| read.map_or_else(Some, |value| value.bent));
+        let (misfit, mut logical_values) = match default_value(field) {
+            Some(Ok(value)) => (value.bent, value.logical_values),
+            read => (read.and_then(Result::err), Vec::new()),
+        };
         // A default too large to build may still be a value; Java's own check has the last word then.
         let misfit = misfit.filter(|misfit| misfit.limit().is_none());
         if misfit.is_none() && refused_by == Parsers::NONE {
-            return Ok(first
-                .and_then(|first| logical_default(first, default))
-                .map(|(rule, advice)| fault(rule, advice)));
+            // A member that it leaves out has a default, and a finding, of its own.
+            logical_values.retain(|(_, value)| default.range().contains(&value.range().start));
+            let found = worst_logical_value(default, logical_values);
+            return Ok(found.map(|(rule, advice)| fault(rule, advice)));
         }
         let mut fault =
             fault(&rules::INVALID_DEFAULT, misfit_advice(field, default, misfit.as_deref()));
@@ -236,9 +239,26 @@ fn is_quoted_value(ty: Type<'_>, text: &str) -> bool {
 }
 
 /// A default that fits the underlying type, but not what the logical type makes of it.
-pub(crate) fn logical_default(
+pub(crate) fn logical_default(field: Field<'_>) -> Option<Advice> {
+    let values = default_value(field)?.ok()?.logical_values;
+    worst_logical_value(field.default()?, values).map(|(_, advice)| advice)
+}
+
+/// The first on which consumers throw, or else the first that they misread.
+fn worst_logical_value(
+    default: Node<'_>,
+    values: Vec<(Type<'_>, Node<'_>)>,
+) -> Option<(&'static crate::Rule, Advice)> {
+    values
+        .into_iter()
+        .filter_map(|(ty, value)| logical_value(ty, value, value.range() == default.range()))
+        .min_by_key(|(rule, _)| *rule != &rules::LOGICAL_DEFAULT)
+}
+
+fn logical_value(
     ty: Type<'_>,
     default: Node<'_>,
+    is_whole: bool,
 ) -> Option<(&'static crate::Rule, Advice)> {
     let logical = ty.logical()?;
     let text = default.as_str();
@@ -252,9 +272,14 @@ pub(crate) fn logical_default(
         None => logical_text::from_bytes(logical, ty.kind(), &bytes),
     };
     let Some(shown) = shown else {
+        let value = default.excerpt();
+        let subject = if is_whole {
+            format!("the default {value}")
+        } else {
+            format!("{value} in the default")
+        };
         let message = format!(
-            "the default {} is no `{logical}`, so consumers that convert logical types throw when they use it",
-            default.excerpt()
+            "{subject} is no `{logical}`, so consumers that convert logical types throw when they use it"
         );
         return Some((
             &rules::LOGICAL_DEFAULT,

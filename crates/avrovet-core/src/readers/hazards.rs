@@ -357,7 +357,6 @@ fn default_hazard(consumer: &Library, library: &dyn Choices, field: Field<'_>) -
         return None;
     }
     let default = field.default()?;
-    let first = field.ty().alternatives().next();
     let is_empty_array = default.is(JsonKind::Array) && default.items().next().is_none();
     match library.default_use(field) {
         DefaultUse::Missing => None,
@@ -373,7 +372,7 @@ fn default_hazard(consumer: &Library, library: &dyn Choices, field: Field<'_>) -
             Some(Effect::FastReaderDefault(field.id))
         }
         DefaultUse::Value(_) => {
-            lint::logical_default(first?, default).map(|_| Effect::LogicalDefault(field.id))
+            lint::logical_default(field).map(|_| Effect::LogicalDefault(field.id))
         }
     }
 }

@@ -30,6 +30,8 @@ pub(crate) struct DefaultValue<'a> {
     pub(crate) bytes: Vec<u8>,
     /// Set if the default is no value of its type, and Java bends it into one.
     pub(crate) bent: Option<Box<Misfit<'a>>>,
+    /// Its values of logical types, at any depth.
+    pub(crate) logical_values: Vec<(Type<'a>, Node<'a>)>,
 }
 
 /// `None` if there is no default, and an error if Java's reader throws on it.
@@ -38,8 +40,8 @@ pub(crate) fn default_value(field: Field<'_>) -> Option<Result<DefaultValue<'_>,
     let mut bytes = Vec::new();
     let mut encoder = Encoder::new(Form::Default, &mut bytes, node);
     let fit = encoder.field_default(field, node);
-    let bent = encoder.bent;
-    Some(fit.map(|()| DefaultValue { bytes, bent }))
+    let Encoder { bent, logical_values, .. } = encoder;
+    Some(fit.map(|()| DefaultValue { bytes, bent, logical_values }))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,6 +56,8 @@ struct Encoder<'a, 'o> {
     form: Form,
     out: &'o mut Vec<u8>,
     bent: Option<Box<Misfit<'a>>>,
+    /// Kept only within a default.
+    logical_values: Vec<(Type<'a>, Node<'a>)>,
     /// The misfits that it has gone on after. `None` where the first ends it, as in a branch that is only tried.
     passed: Option<Vec<Misfit<'a>>>,
     /// Counts values that fit, but that `decode` would have written in another way.
@@ -66,7 +70,17 @@ struct Encoder<'a, 'o> {
 impl<'a, 'o> Encoder<'a, 'o> {
     fn new(form: Form, out: &'o mut Vec<u8>, root: Node<'_>) -> Self {
         let step_limit = limits::VALUE_STEPS + 16 * root.range().len();
-        Self { form, out, bent: None, passed: None, liberties: 0, depth: 0, steps: 0, step_limit }
+        Self {
+            form,
+            out,
+            bent: None,
+            logical_values: Vec::new(),
+            passed: None,
+            liberties: 0,
+            depth: 0,
+            steps: 0,
+            step_limit,
+        }
     }
 
     fn field_default(&mut self, field: Field<'a>, node: Node<'a>) -> Fit<'a> {
@@ -150,6 +164,9 @@ impl<'a, 'o> Encoder<'a, 'o> {
             && let Some(logical) = ty.shown_as(Annotation::LogicalType)
         {
             return self.logical(ty, logical, node);
+        }
+        if self.form == Form::Default && ty.logical().is_some() {
+            self.logical_values.push((ty, node));
         }
         match (ty.kind(), node.kind()) {
             (Kind::Broken, _) | (Kind::Null, JsonKind::Null) => {}

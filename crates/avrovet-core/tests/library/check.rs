@@ -209,6 +209,36 @@ fn nothing_is_high_for_data_that_cannot_be_written() {
 }
 
 #[test]
+fn a_value_that_is_none_of_its_logical_type_is_a_break_at_any_depth_of_a_default() {
+    let uuid = "{'type': 'string', 'logicalType': 'uuid'}";
+    let holder = |rest: &str| {
+        format!(
+            "{{'type': 'record', 'name': 'H', 'fields': [{{'name': 'v', 'type': {uuid}{rest}}}]}}"
+        )
+    };
+    let id = "{'name': 'id', 'type': 'int'}";
+    for (ty, default) in [
+        (holder(""), "{'v': 'VALUE'}"),
+        (holder(", 'default': 'VALUE'"), "{}"),
+        (format!("[{}, 'null']", holder("")), "{'v': 'VALUE'}"),
+        (format!("{{'type': 'array', 'items': [{uuid}, 'null']}}"), "['VALUE']"),
+        (format!("{{'type': 'map', 'values': {uuid}}}"), "{'k': 'VALUE'}"),
+    ] {
+        let new = format!("{id}, {{'name': 'added', 'type': {ty}, 'default': {default}}}");
+        let good = new.replace("VALUE", "00000000-0000-0000-0000-000000000000");
+        assert_eq!(outline(backward(id, &good)), NOTHING, "{new}");
+        let report = report(backward(id, &new));
+        let finding = &report.findings()[0];
+        assert_eq!(
+            (finding.rule().id(), finding.witness().map(|witness| witness.outcome())),
+            ("unfit-default", Some(Outcome::Fails)),
+            "{new}"
+        );
+        assert!(finding.message().contains(r#""VALUE" in the default is no `uuid`"#), "{new}");
+    }
+}
+
+#[test]
 fn a_bad_default_in_a_branch_that_java_only_tries_is_a_break() {
     let records = "{'type': 'record', 'name': 'A', 'fields': [{'name': 'n', 'type': 'string', 'default': null}]}, {'type': 'record', 'name': 'B', 'fields': []}";
     let under_7 = policy(Mode::Backward, |policy| policy.target = Target::Confluent7);

@@ -281,7 +281,9 @@ fn default_use(field: Field<'_>) -> DefaultUse<'_> {
             DefaultUse::Throws(misfit)
         }
         Some(Err(misfit)) => DefaultUse::TooLarge(misfit),
-        Some(Ok(DefaultValue { bytes, bent: Some(misfit) })) => DefaultUse::Altered(bytes, misfit),
-        Some(Ok(DefaultValue { bytes, bent: None })) => DefaultUse::Value(bytes),
+        Some(Ok(DefaultValue { bytes, bent: Some(misfit), .. })) => {
+            DefaultUse::Altered(bytes, misfit)
+        }
+        Some(Ok(DefaultValue { bytes, bent: None, .. })) => DefaultUse::Value(bytes),
     }
 }
