@@ -210,9 +210,7 @@ impl Review {
                 steps.push(self.step(before, schema, &Vec::from_iter(stages), &kinship)?);
             }
         }
-        if let Some(first) = steps.first_mut() {
-            first.wait_for = first.wait_for.max(wait_for_older(history, &first.schema)?);
-        }
+        wait_for_older(history, &mut steps)?;
         self.conclude(steps, history, [&old, &goal], &kinship)
     }
 
@@ -343,13 +341,28 @@ impl Review {
     }
 }
 
-/// A check without a transitive mode does not look at the version before the newest, whose records
-/// and consumers may still be there.
-fn wait_for_older(history: &History, step: &Schema) -> Result<Option<Wait>> {
-    let Some(older) = history.versions.iter().rev().nth(1) else { return Ok(None) };
-    Ok(match Diff::new(&older.schema()?, step)?.deployment() {
-        Deployment::Either => None,
-        Deployment::ConsumersFirst => Some(Wait::Consumers),
-        Deployment::ProducersFirst | Deployment::Neither => Some(Wait::Retention),
-    })
+/// A check without a transitive mode looks only at the release just before. The records and consumers
+/// of earlier ones may still be there.
+fn wait_for_older(history: &History, steps: &mut [Step]) -> Result<()> {
+    let newest = history.versions.iter().rev().take(2).rev();
+    let mut in_use = newest.map(|version| version.schema()).collect::<Result<Vec<_>>>()?;
+    for step in steps {
+        let older = in_use.len().saturating_sub(1);
+        for schema in &in_use[..older] {
+            let wait = match Diff::new(schema, &step.schema)?.deployment() {
+                Deployment::Either => None,
+                Deployment::ConsumersFirst => Some(Wait::Consumers),
+                Deployment::ProducersFirst | Deployment::Neither => Some(Wait::Retention),
+            };
+            step.wait_for = step.wait_for.max(wait);
+        }
+        if step.deployment == Deployment::ProducersFirst {
+            // Its consumers upgrade only once they have read all older records.
+            in_use.clear();
+        } else if step.wait_for == Some(Wait::Retention) {
+            in_use.drain(..older);
+        }
+        in_use.push(step.schema.clone());
+    }
+    Ok(())
 }

@@ -114,6 +114,18 @@ fn a_field_goes_only_when_no_record_holds_the_value_there_alone() {
 }
 
 #[test]
+fn a_step_waits_for_records_of_any_earlier_release_that_it_cannot_read() {
+    // Java applies a field's alias only within a record of the same full name.
+    let old = "{'type': 'record', 'name': 'a.R', 'fields': [{'name': 'x', 'type': 'int'}]}";
+    let goal = "{'type': 'record', 'name': 'b.R', 'fields': [{'name': 'y', 'aliases': ['x'], 'type': 'int'}]}";
+    for mode in [Backward, Forward, Full] {
+        let plan = plan(&[&field(old)], &field(goal), mode);
+        let waits = Vec::from_iter(plan.steps().iter().map(|step| step.wait_for()));
+        assert_eq!(waits, [None, Some(Wait::Retention)], "{mode}");
+    }
+}
+
+#[test]
 fn a_transitive_mode_keeps_the_name_taken() {
     for mode in [BackwardTransitive, FullTransitive] {
         let plan = plan(&[&field("'int'")], &field("'string'"), mode);
