@@ -220,12 +220,16 @@ fn maven_checks_every_schema_of_a_module_as_the_command_line_asks() {
 fn gradle_checks_every_schema_of_a_module_as_the_command_line_asks() {
     let build = Build::gradle();
     let staging = "avrovet { mode = 'NONE' }
-        def stage = tasks.register('stage', Copy) { from 'lib'; into layout.buildDirectory.dir('avro') }
+        def stage = tasks.register('stage', Copy) {
+            from('lib/renamed') { rename { 'other.avsc' } }
+            from('lib/filtered') { filter { it + ' ' } }
+            into layout.buildDirectory.dir('avro')
+        }
         tasks.named('generateAvroJava') { source stage }
         dependencies {";
     build.edit("orders/build.gradle", "dependencies {", staging);
     build.blocks_in_each(
-        &["lib/staged.avsc", "src/main/resources/loaded.avsc"],
+        &["lib/renamed/one.avsc", "lib/filtered/two.avsc", "src/main/resources/loaded.avsc"],
         "--configuration-cache :orders:avrovetCheck",
     );
 }

@@ -8,11 +8,11 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** The files of a repository from which its build may have copied a schema. */
@@ -20,9 +20,9 @@ final class Originals {
   private static final Pattern NO_SOURCES = Pattern.compile("\\..*|build|target|node_modules");
 
   private final Path module;
-  private final Map<Path, List<Path>> byName = new HashMap<>();
+  private final Set<Path> schemas = new TreeSet<>();
 
-  Originals(Path module) throws IOException {
+  Originals(Path module, Pattern name) throws IOException {
     this.module = module;
     Path repository = repositoryAround(module);
     Files.walkFileTree(repository, new SimpleFileVisitor<Path>() {
@@ -35,24 +35,27 @@ final class Originals {
 
       @Override
       public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-        byName.computeIfAbsent(file.getFileName(), name -> new ArrayList<>()).add(file);
+        if (name.matcher(file.toString()).find()) {
+          schemas.add(file);
+        }
         return FileVisitResult.CONTINUE;
       }
     });
   }
 
-  /** A file of this name with the same bytes, or else one in the module, since a copy can be filtered. Or null. */
-  Path of(Path copy) throws IOException {
-    List<Path> namesakes = new ArrayList<>(byName.getOrDefault(copy.getFileName(), Collections.emptyList()));
-    namesakes.remove(copy);
-    namesakes.sort(Comparator.comparing((Path file) -> !file.startsWith(module)).thenComparing(file -> file));
+  /** A file with the same bytes, since a copy can be renamed, or else of the same name, since it can be filtered. */
+  Optional<Path> of(Path copy) throws IOException {
+    List<Path> candidates = new ArrayList<>(schemas);
+    candidates.remove(copy);
+    candidates.sort(Comparator.comparing((Path file) -> !file.endsWith(copy.getFileName()))
+        .thenComparing(file -> !file.startsWith(module)));
     byte[] bytes = Files.readAllBytes(copy);
-    for (Path namesake : namesakes) {
-      if (Arrays.equals(Files.readAllBytes(namesake), bytes)) {
-        return namesake;
+    for (Path file : candidates) {
+      if (file.toFile().length() == bytes.length && Arrays.equals(Files.readAllBytes(file), bytes)) {
+        return Optional.of(file);
       }
     }
-    return namesakes.stream().filter(file -> file.startsWith(module)).findFirst().orElse(null);
+    return candidates.stream().filter(file -> file.endsWith(copy.getFileName())).findFirst();
   }
 
   private static Path repositoryAround(Path module) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -47,7 +48,7 @@ public final class Sources {
       }
     }
     if (!staged.isEmpty()) {
-      Originals originals = new Originals(normal(module));
+      Originals originals = new Originals(normal(module), SCHEMA);
       for (Path path : staged) {
         addStaged(path, originals);
       }
@@ -120,11 +121,11 @@ public final class Sources {
     List<Path> copies = filesIn(path, SCHEMA);
     List<Path> ofDependencies = new ArrayList<>();
     for (Path copy : copies) {
-      Path original = originals.of(copy);
-      if (original == null) {
-        ofDependencies.add(copy);
+      Optional<Path> original = originals.of(copy);
+      if (original.isPresent()) {
+        addOwn(original.get());
       } else {
-        addOwn(original);
+        ofDependencies.add(copy);
       }
     }
     if (ofDependencies.size() < copies.size()) {
