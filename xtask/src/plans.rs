@@ -27,20 +27,9 @@ impl Plans {
         shell: &Shell,
         folder: &Path,
     ) -> Result<()> {
-        for history in shell.read_dir(folder)?.into_iter().filter(|path| path.is_dir()) {
-            let mut files = shell.read_dir(history)?;
-            files.retain(|file| file.extension().is_some_and(|extension| extension == "avsc"));
-            for pair in files.windows(2) {
-                let (old, goal) = (shell.read_file(&pair[0])?, shell.read_file(&pair[1])?);
-                if judge::schema(&old).is_ok() && judge::schema(&goal).is_ok() {
-                    self.pair(
-                        oracle,
-                        tally,
-                        ("real histories", &pair[1].display().to_string()),
-                        &old,
-                        &goal,
-                    )?;
-                }
+        for history in judge::RealHistory::all_in(shell, folder)? {
+            for (file, old, goal) in history.steps() {
+                self.pair(oracle, tally, ("real histories", file), old, goal)?;
             }
         }
         Ok(())

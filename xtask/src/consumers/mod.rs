@@ -80,13 +80,8 @@ pub(crate) fn run(shell: &Shell, options: &Options) -> Result<()> {
 
 impl Run {
     fn histories(&mut self, shell: &Shell, folder: &Path) -> Result<()> {
-        for history in shell.read_dir(folder)? {
-            let versions = shell
-                .read_dir(&history)?
-                .iter()
-                .map(|file| shell.read_file(file))
-                .collect::<Result<Vec<_>, _>>()?;
-            let name = history.file_name().unwrap_or_default().to_string_lossy();
+        for judge::RealHistory { name, versions } in judge::RealHistory::all_in(shell, folder)? {
+            let versions: Vec<String> = versions.into_iter().map(|(_, text)| text).collect();
             println!("{name}: {} versions", versions.len());
             self.history("histories", &name, &versions)?;
         }

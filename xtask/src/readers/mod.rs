@@ -157,14 +157,9 @@ impl Libraries {
         shell: &xshell::Shell,
         folder: &Path,
     ) -> Result<()> {
-        for history in shell.read_dir(folder)?.iter().filter(|path| path.is_dir()) {
-            let mut files = shell.read_dir(history)?;
-            files.retain(|path| path.extension().is_some_and(|extension| extension == "avsc"));
-            for step in files.windows(2) {
-                let (old, new) = (shell.read_file(&step[0])?, shell.read_file(&step[1])?);
-                if judge::schema(&old).is_ok() && judge::schema(&new).is_ok() {
-                    self.pair(tally, "histories", &step[1].display().to_string(), &old, &new)?;
-                }
+        for history in judge::RealHistory::all_in(shell, folder)? {
+            for (file, old, new) in history.steps() {
+                self.pair(tally, "histories", file, old, new)?;
             }
         }
         Ok(())
